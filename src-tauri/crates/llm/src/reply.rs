@@ -1,0 +1,58 @@
+use serde_json::Value;
+
+use crate::Usd;
+
+#[derive(Debug, Clone, Default)]
+pub struct Reply {
+    /// What the model said, without the thinking that the provider set apart.
+    pub text: String,
+    pub tool_calls: Vec<ToolCall>,
+    pub stop: Stop,
+    /// None where the provider did not say.
+    pub usage: Option<Usage>,
+    /// The provider's own figure, where it gives one.
+    pub billed: Option<Usd>,
+    /// The model that really answered.
+    pub served_model: Option<String>,
+    /// The model's turn in the provider's own form, thinking included, to be replayed unchanged.
+    pub(crate) turn: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// JSON text, as far as the model kept to it.
+    pub arguments: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Stop {
+    #[default]
+    Finished,
+    /// The output limit or the context ran out.
+    Truncated,
+    /// With the model's or the filter's reason.
+    Refused(String),
+}
+
+/// Token counts that do not overlap, so each is priced once.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Neither read from the cache nor written to it.
+    pub uncached_input: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    /// Reasoning included.
+    pub output: u64,
+}
+
+impl Usage {
+    pub fn plain(input: u64, output: u64) -> Usage {
+        Usage { uncached_input: input, output, ..Usage::default() }
+    }
+
+    pub fn input(&self) -> u64 {
+        self.uncached_input.saturating_add(self.cache_read).saturating_add(self.cache_write)
+    }
+}

@@ -1,0 +1,3 @@
+//! An adapter for each wire format.
+
+pub mod chat;

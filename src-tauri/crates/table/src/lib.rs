@@ -1,0 +1,25 @@
+//! Tables whose cells keep their text, and the files that hold them.
+//!
+//! A [`Table`] is cheap to clone: its columns are immutable and shared, so adding a column or
+//! picking rows copies no cell.
+
+mod cell;
+mod column;
+mod format;
+mod number;
+mod profile;
+pub mod read;
+mod row;
+pub mod snapshot;
+mod table;
+mod value;
+pub mod write;
+
+pub use cell::{Cell, Cells};
+pub use column::{Column, ColumnInfo, Field, Heading, find_name, unused_name};
+pub use format::{Format, Separator};
+pub use number::thousands;
+pub use profile::ColumnProfile;
+pub use row::{Failure, RowCounts, RowId, RowStatus};
+pub use table::{Coverage, Table};
+pub use value::{ColumnType, Value};

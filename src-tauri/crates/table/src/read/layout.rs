@@ -1,0 +1,82 @@
+//! Working out a delimited file's separator, and which of its first rows names the columns.
+
+use csv::StringRecord;
+
+use crate::Separator;
+
+const SAMPLE_ROWS: usize = 100;
+
+/// A parser that splits at `separator`, or without one gives each row a single cell.
+pub(super) fn parser(separator: Option<Separator>) -> csv::ReaderBuilder {
+    let mut builder = csv::ReaderBuilder::new();
+    // Decoded text never holds a NUL.
+    builder.has_headers(false).flexible(true).delimiter(separator.map_or(0, Separator::byte));
+    builder
+}
+
+pub(super) fn is_blank(row: &StringRecord) -> bool {
+    row.as_slice().trim().is_empty()
+}
+
+/// How many cells a row has, up to its last one that holds something.
+pub(super) fn span(row: &StringRecord) -> usize {
+    row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
+}
+
+pub(super) fn sample(text: &str, separator: Option<Separator>) -> Vec<StringRecord> {
+    let rows = parser(separator).from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+    rows.filter(|row| !is_blank(row)).take(SAMPLE_ROWS).collect()
+}
+
+/// The separator that a first line such as `sep=;` declares, and the text without that declaration.
+pub(super) fn declared_separator(text: &str) -> Option<(Separator, &str)> {
+    let line = text.split(['\r', '\n']).next()?;
+    let declared = line.trim_matches('"').strip_prefix("sep=")?.as_bytes().first()?;
+    let separator = Separator::ALL.into_iter().find(|separator| separator.byte() == *declared)?;
+    Some((separator, &text[line.len()..]))
+}
+
+/// The separator that splits the most rows into the same number of cells. None for one column.
+pub(super) fn guess_separator(text: &str) -> Option<Separator> {
+    let score = |separator| Some((regularity(&sample(text, Some(separator)))?, separator));
+    let best = Separator::ALL.into_iter().filter_map(score).max_by_key(|(score, _)| *score);
+    best.map(|(_, separator)| separator)
+}
+
+/// The share of `rows`, in thousandths, that have the commonest width. None if the split is chance.
+fn regularity(rows: &[StringRecord]) -> Option<usize> {
+    let split = || rows.iter().filter(|row| row.len() > 1);
+    let alike = split().map(|row| split().filter(|other| other.len() == row.len()).count()).max()?;
+    if rows[0].len() == 1 {
+        // The first line is a title, or else the name of the only column. Sentences put a space
+        // after a comma, and tables do not.
+        let is_prose = split().next()?.iter().skip(1).all(|cell| cell.starts_with(' '));
+        let is_split_throughout =
+            rows.iter().skip_while(|row| row.len() == 1).filter(|row| row.len() == 1).count() < alike;
+        if is_prose || alike < 2 || !is_split_throughout {
+            return None;
+        }
+    }
+    Some(alike * 1000 / rows.len())
+}
+
+/// Where the table starts among the first rows of a file.
+pub(super) struct Start {
+    pub row: usize,
+    pub is_header: bool,
+}
+
+/// Finds the first row that is as wide as the table. Narrower rows above it are titles.
+pub(super) fn find_start(rows: &[StringRecord]) -> Start {
+    let mut spans: Vec<usize> = rows.iter().map(span).collect();
+    spans.sort_unstable();
+    let usual = spans.get(spans.len() / 2).copied().unwrap_or(0);
+    let row = rows.iter().position(|row| span(row) >= usual).unwrap_or(0);
+    let is_figure = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic);
+    // A header may leave its last columns unnamed, and is then narrower than the rows beneath it.
+    if row > 0 && span(&rows[row - 1]) * 2 > usual && rows[row].iter().any(is_figure) {
+        return Start { row: row - 1, is_header: true };
+    }
+    let is_header = rows.get(row).is_some_and(|row| row.iter().any(|cell| !cell.trim().is_empty() && !is_figure(cell)));
+    Start { row, is_header }
+}

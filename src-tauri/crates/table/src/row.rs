@@ -1,0 +1,103 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use ts_rs::TS;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Column;
+
+/// Names a row whatever its position, so that it is found again in a re-sorted file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, TS)]
+#[ts(type = "string")]
+pub struct RowId(pub u64);
+
+impl RowId {
+    /// Ids from the text of `columns` and, for rows that are alike, which occurrence each is.
+    pub(crate) fn of_rows(columns: &[Column], len: usize) -> Arc<[RowId]> {
+        let mut occurrences = HashMap::<u64, u64>::with_capacity(len);
+        let id_of = |row| {
+            let content = columns.iter().fold(0, |hash, c| xxh3_64_with_seed(c.cell(row).text().as_bytes(), hash));
+            let occurrence = occurrences.entry(content).and_modify(|seen| *seen += 1).or_default();
+            RowId(content).derive(*occurrence)
+        };
+        (0..len).map(id_of).collect()
+    }
+
+    /// The id of the `index`th row made from this one.
+    pub fn derive(self, index: u64) -> RowId {
+        RowId(xxh3_64_with_seed(&self.0.to_le_bytes(), index))
+    }
+}
+
+/// Hexadecimal text, because JavaScript's numbers cannot hold 64 bits.
+impl Serialize for RowId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{:016x}", self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for RowId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u64::from_str_radix(&String::deserialize(deserializer)?, 16).map(RowId).map_err(de::Error::custom)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RowStatus {
+    Ok,
+    /// Due to be worked on, in a run that is under way or only being quoted.
+    Pending,
+    NotRun,
+    Failed(Arc<Failure>),
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub node: String,
+    pub reason: String,
+}
+
+impl RowStatus {
+    pub fn failed(node: &str, reason: impl Into<String>) -> Self {
+        RowStatus::Failed(Arc::new(Failure { node: node.to_owned(), reason: reason.into() }))
+    }
+
+    pub fn is_ok(&self) -> bool {
+        *self == RowStatus::Ok
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            RowStatus::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RowCounts {
+    pub rows: usize,
+    pub failed: usize,
+    pub not_run: usize,
+}
+
+impl RowCounts {
+    pub fn of<'a>(statuses: impl IntoIterator<Item = &'a RowStatus>) -> Self {
+        let mut counts = RowCounts::default();
+        for status in statuses {
+            counts.rows += 1;
+            match status {
+                RowStatus::Ok => {}
+                RowStatus::Pending | RowStatus::NotRun => counts.not_run += 1,
+                RowStatus::Failed(_) => counts.failed += 1,
+            }
+        }
+        counts
+    }
+
+    pub fn ok(self) -> usize {
+        self.rows - self.failed - self.not_run
+    }
+}

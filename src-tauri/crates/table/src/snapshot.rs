@@ -1,0 +1,55 @@
+//! A table as a series of byte strings, for storage.
+//!
+//! A column's cells are a part of their own, which is the same in every table that shares the
+//! column. A store that keeps each distinct part once therefore keeps each column once.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::Typing;
+use crate::{Column, Coverage, Heading, RowId, Table};
+
+#[derive(Debug, thiserror::Error)]
+#[error("a saved table is damaged")]
+pub struct Damaged;
+
+#[derive(Serialize, Deserialize)]
+struct Outline {
+    columns: Vec<(Heading, Typing)>,
+    coverage: Option<Coverage>,
+}
+
+/// The parts of `table`, each encoded only when it is asked for.
+pub fn encode(table: &Table) -> impl Iterator<Item = Vec<u8>> {
+    let outline = Outline {
+        columns: table.columns.iter().map(|column| (column.heading.clone(), column.stored.typing)).collect(),
+        coverage: table.coverage,
+    };
+    let ids: Vec<u8> = table.ids.iter().flat_map(|id| id.0.to_le_bytes()).collect();
+    let columns = table.columns.iter().flat_map(|column| [to_part(&column.stored.cells), to_part(&column.order)]);
+    [to_part(&outline), ids, to_part(&table.statuses)].into_iter().chain(columns)
+}
+
+pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged> {
+    let mut parts = parts.into_iter();
+    let outline: Outline = from_part(parts.next())?;
+    let ids = parts.next().ok_or(Damaged)?;
+    let ids: Arc<[RowId]> = ids.as_chunks().0.iter().map(|bytes| RowId(u64::from_le_bytes(*bytes))).collect();
+    let statuses = from_part(parts.next())?;
+    let read_column = |(heading, typing)| {
+        let column = Column::new(heading, from_part(parts.next())?, typing);
+        let column = Column { order: from_part(parts.next())?, ..column };
+        if column.len() == ids.len() { Ok(column) } else { Err(Damaged) }
+    };
+    let columns = outline.columns.into_iter().map(read_column).collect::<Result<_, _>>()?;
+    Ok(Table { columns, ids, statuses, coverage: outline.coverage })
+}
+
+fn to_part(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data always encodes")
+}
+
+fn from_part<T: for<'a> Deserialize<'a>>(part: Option<Vec<u8>>) -> Result<T, Damaged> {
+    postcard::from_bytes(&part.ok_or(Damaged)?).map_err(|_| Damaged)
+}

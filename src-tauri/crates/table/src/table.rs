@@ -1,0 +1,162 @@
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::Typing;
+use crate::{Cell, Cells, Column, ColumnType, Heading, RowCounts, RowId, RowStatus};
+use crate::{find_name, thousands, unused_name};
+
+/// How much of its input a whole-table result was made from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub used: usize,
+    pub total: usize,
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} rows", thousands(self.used), thousands(self.total))
+    }
+}
+
+/// Ordered, named columns, and for each row an id and a status.
+#[derive(Debug, Clone)]
+pub struct Table {
+    pub(crate) columns: Arc<[Column]>,
+    pub(crate) ids: Arc<[RowId]>,
+    pub(crate) statuses: Arc<[RowStatus]>,
+    pub(crate) coverage: Option<Coverage>,
+}
+
+impl Table {
+    /// A table of these rows, with no columns yet.
+    pub fn of_rows(ids: impl Into<Arc<[RowId]>>) -> Table {
+        let ids = ids.into();
+        Table { columns: Arc::new([]), statuses: ids.iter().map(|_| RowStatus::Ok).collect(), ids, coverage: None }
+    }
+
+    /// A table as a file gave it. Columns with no name, or a repeated one, get names of their own.
+    pub(crate) fn from_source(origin: &str, len: usize, named: Vec<(String, Cells)>, typing: Typing) -> Table {
+        let given: HashSet<String> = named.iter().map(|(name, _)| name.clone()).collect();
+        let mut used = HashSet::new();
+        let mut columns = Vec::new();
+        for (position, (mut name, cells)) in named.into_iter().enumerate() {
+            if name.is_empty() || used.contains(&name) {
+                let stem = if name.is_empty() { format!("column_{}", position + 1) } else { name };
+                name = unused_name(&stem, |name| given.contains(name) || used.contains(name));
+            }
+            used.insert(name.clone());
+            let heading = Heading { field: name.clone(), name, origin: origin.to_owned() };
+            columns.push(Column::new(heading, cells, typing));
+        }
+        let rows = Table::of_rows(RowId::of_rows(&columns, len));
+        Table { columns: columns.into(), ..rows }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.columns.iter().map(Column::name)
+    }
+
+    /// The column of that name, matched as [`find_name`] does.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        find_name(self.names(), name).map(|position| &self.columns[position])
+    }
+
+    pub fn ids(&self) -> &[RowId] {
+        &self.ids
+    }
+
+    pub fn statuses(&self) -> &[RowStatus] {
+        &self.statuses
+    }
+
+    pub fn counts(&self) -> RowCounts {
+        RowCounts::of(self.statuses.iter())
+    }
+
+    /// Set where the table was made from only part of its input.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.coverage
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.coverage.is_none() && self.statuses.iter().all(RowStatus::is_ok)
+    }
+
+    /// The same table with row ids that follow `key` alone, so they survive edits to other cells.
+    pub fn keyed_by(&self, key: &Column) -> Table {
+        Table { ids: RowId::of_rows(std::slice::from_ref(key), self.len()), ..self.clone() }
+    }
+
+    pub fn with_column(&self, heading: Heading, kind: ColumnType, cells: Cells) -> Table {
+        assert_eq!(cells.len(), self.len(), "a column has a cell for every row");
+        let column = Column::new(heading, cells, Typing::Declared(kind));
+        Table { columns: self.columns.iter().cloned().chain([column]).collect(), ..self.clone() }
+    }
+
+    pub fn with_statuses(&self, statuses: impl Into<Arc<[RowStatus]>>) -> Table {
+        let statuses = statuses.into();
+        assert_eq!(statuses.len(), self.len(), "every row has a status");
+        Table { statuses, ..self.clone() }
+    }
+
+    pub fn with_coverage(&self, coverage: Option<Coverage>) -> Table {
+        Table { coverage: coverage.filter(|coverage| coverage.used < coverage.total), ..self.clone() }
+    }
+
+    /// The rows at these positions, in this order. No cell is copied.
+    pub fn pick(&self, rows: impl IntoIterator<Item = usize>) -> Table {
+        let rows: Arc<[u32]> = rows.into_iter().map(|row| row as u32).collect();
+        let pick_column = |column: &Column| {
+            let order = match &column.order {
+                None => rows.clone(),
+                Some(order) => pick_from(order, &rows),
+            };
+            Column { order: Some(order), ..column.clone() }
+        };
+        Table {
+            columns: self.columns.iter().map(pick_column).collect(),
+            ids: pick_from(&self.ids, &rows),
+            statuses: pick_from(&self.statuses, &rows),
+            coverage: self.coverage,
+        }
+    }
+
+    /// The rows whose status passes `keep`.
+    pub fn filter_by_status(&self, keep: impl Fn(&RowStatus) -> bool) -> Table {
+        self.pick((0..self.len()).filter(|&row| keep(&self.statuses[row])))
+    }
+
+    /// Appends a row as a JSON object, in column order. A missing cell is left out.
+    pub fn write_row_json(&self, row: usize, out: &mut String) {
+        out.push('{');
+        let present = self.columns.iter().filter(|column| column.cell(row) != Cell::Missing);
+        for (position, column) in present.enumerate() {
+            if position > 0 {
+                out.push(',');
+            }
+            Cell::Text(column.name()).write_json(out);
+            out.push(':');
+            column.cell(row).write_json(out);
+        }
+        out.push('}');
+    }
+}
+
+fn pick_from<T: Clone>(items: &[T], rows: &[u32]) -> Arc<[T]> {
+    rows.iter().map(|&row| items[row as usize].clone()).collect()
+}

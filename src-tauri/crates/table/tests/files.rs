@@ -1,0 +1,205 @@
+//! Reading and writing files, from bytes to bytes.
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rowmill_table::read::{self, Options};
+use rowmill_table::{Cell, ColumnType, Format, RowStatus, Table, Value, snapshot, write};
+
+fn load(bytes: impl AsRef<[u8]>, format: Format) -> Result<read::Loaded, read::Error> {
+    read::from_bytes(bytes.as_ref(), format, "source", &Options::default())
+}
+
+fn csv(bytes: impl AsRef<[u8]>) -> Table {
+    load(bytes, Format::Csv).unwrap().table
+}
+
+fn save(table: &Table, format: Format) -> String {
+    let mut out = Vec::new();
+    write::to_writer(table, format, None, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+fn grid(table: &Table) -> Vec<Vec<String>> {
+    let row = |row| table.columns().iter().map(|column| column.cell(row).text().to_owned()).collect();
+    [table.names().map(str::to_owned).collect()].into_iter().chain((0..table.len()).map(row)).collect()
+}
+
+#[test]
+fn cells_go_back_out_as_they_came() {
+    let text = "id,name,price,long\n00123,NA,1.00,9007199254740993123\n-5, padded ,1e3,\n";
+    assert_eq!(save(&csv(text), Format::Csv), text);
+}
+
+#[test]
+fn json_numbers_keep_their_digits_and_absent_keys_stay_absent() {
+    let text = "[\n  {\"id\":123456789012345678901234,\"price\":1.00,\"tags\":[\"a\",\"b\"]},\n  {\"id\":2,\"note\":null}\n]\n";
+    let table = load(text, Format::Json).unwrap().table;
+    assert_eq!(save(&table, Format::Json), text);
+    assert_eq!(save(&table, Format::Csv), "id,price,tags,note\n123456789012345678901234,1.00,a; b,\n2,,,\n");
+}
+
+#[test]
+fn the_same_table_saved_in_other_ways_reads_the_same() {
+    let clean = "id,name,city\n1,Zoë,Besançon\n2,André,Orléans\n3,Hélène,Nîmes\n";
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants: Vec<Vec<u8>> = vec![
+        format!("\u{feff}{}", clean.replace(',', ";")).into(),
+        clean.replace(',', "\t").into(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        clean.replace('\n', ",\n").into(),
+        clean.replace('\n', "\n\n,,\n").into(),
+        format!("sep=|\n{}", clean.replace(',', "|")).into(),
+        format!("Customers\n\n{clean}").into(),
+        format!("Customers\r{}", clean.replace('\n', "\r")).into(),
+        format!("Customers,,\nExported,2026-07-02,\n,,\n{clean}").into(),
+        clean.chars().map(|c| c as u8).collect(),
+        utf16,
+    ];
+    for variant in variants {
+        assert_eq!(grid(&csv(&variant)), grid(&csv(clean)), "{}", String::from_utf8_lossy(&variant));
+    }
+}
+
+#[test]
+fn one_column_of_sentences_is_not_split_at_its_commas() {
+    let table = csv("comment\nGood, but slow\nFine, thanks\nNo\n");
+    assert_eq!(grid(&table), [["comment"], ["Good, but slow"], ["Fine, thanks"], ["No"]]);
+}
+
+#[test]
+fn ragged_rows_and_unnamed_or_repeated_columns_lose_no_cell() {
+    let loaded = load("id,name,name,\n1,a,b,c\n2,d\n3,e,f,,g\n", Format::Csv).unwrap();
+    assert_eq!(grid(&loaded.table)[0], ["id", "name", "name_2", "column_4", "column_5"]);
+    assert_eq!(grid(&loaded.table)[3], ["3", "e", "f", "", "g"]);
+    assert!(loaded.notes.iter().any(|note| note.contains("Line 2 has more cells")), "{:?}", loaded.notes);
+}
+
+#[test]
+fn the_header_line_can_be_chosen_or_switched_off() {
+    let with_header = |line| {
+        let options = Options { header_line: Some(line), ..Options::default() };
+        read::from_bytes(b"a,b\n\nc,d\ne,f\n", Format::Csv, "source", &options).map(|loaded| grid(&loaded.table))
+    };
+    assert_eq!(with_header(3).unwrap(), [["c", "d"], ["e", "f"]]);
+    assert_eq!(with_header(0).unwrap()[..2], [["column_1", "column_2"], ["a", "b"]]);
+    assert!(with_header(9).unwrap_err().to_string().contains("no line 9"));
+}
+
+#[test]
+fn a_file_that_cannot_be_a_table_is_refused_with_the_cause() {
+    let cases: [(&[u8], Format, &str); 7] = [
+        (b"id,text\n1,ok\n2,\"never closed\n3,lost\n", Format::Csv, "line 3 is never closed"),
+        (b" \n\n", Format::Csv, "empty"),
+        (b"PK\x03\x04\0\0\0", Format::Csv, "not UTF-8 text"),
+        (b"[{\"a\": 1},", Format::Json, "not valid JSON"),
+        (b"[{\"a\": 1}, 2]", Format::Json, "item 2 is not an object"),
+        (b"[{\"a\": 1, \"a\": 2}]", Format::Json, "\"a\" twice"),
+        (&b"a,".repeat(20_000), Format::Csv, "limit of 16,384 columns"),
+    ];
+    for (bytes, format, cause) in cases {
+        let error = load(bytes, format).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn types_are_inferred_for_calculation_only() {
+    let table =
+        csv("code,price,big,ok,day,name\n007,\"1,234.50\",9007199254740993123,yes,2026-07-02,NA\n8,NA,1,No,,Bo\n");
+    let kinds: Vec<_> = table.columns().iter().map(|column| column.kind()).collect();
+    use ColumnType::*;
+    assert_eq!(kinds, [Text, Number, Text, Boolean, Date, Text]);
+    let price = table.column("price").unwrap();
+    assert_eq!((price.value(0), price.value(1)), (Value::Float(1234.5), Value::Null));
+    assert_eq!(price.cell(1), Cell::Text("NA"));
+    assert_eq!(table.column("NAME").unwrap().value(0), Value::Text("NA"));
+}
+
+#[test]
+fn a_decimal_mark_that_could_be_either_is_not_guessed() {
+    let table = csv("sure;unsure\n1,5;1.234\n2.000,25;5.678\n");
+    assert_eq!(table.columns()[0].value(1), Value::Float(2000.25));
+    assert_eq!(table.columns()[1].kind(), ColumnType::Text);
+}
+
+#[test]
+fn text_that_a_spreadsheet_would_run_stays_text_and_figures_are_left_alone() {
+    let table = csv("a\n=1+1\n@SUM(A1)\n-2+3+cmd|x\n- a point\n-5\n+44 (20) 7946-0958\n-1.5e-3\n-\n");
+    let mut out = Vec::new();
+    assert_eq!(write::to_writer(&table, Format::Csv, None, &mut out).unwrap().defused, 4);
+    let expected = "a\n'=1+1\n'@SUM(A1)\n'-2+3+cmd|x\n'- a point\n-5\n+44 (20) 7946-0958\n-1.5e-3\n-\n";
+    assert_eq!(String::from_utf8(out).unwrap(), expected);
+}
+
+#[test]
+fn an_incomplete_table_says_which_rows_are_not_answers() {
+    let table =
+        csv("a\nx\ny\nz\n").with_statuses([RowStatus::Ok, RowStatus::NotRun, RowStatus::failed("ask", "refused")]);
+    assert_eq!(save(&table, Format::Csv), "a,_status\nx,ok\ny,not run\nz,failed: ask: refused\n");
+}
+
+#[test]
+fn a_row_keeps_its_id_in_a_resorted_file_and_twins_differ() {
+    let (before, after) = (csv("k,v\na,1\nb,2\nb,2\n"), csv("k,v\nb,2\nb,2\na,9\n"));
+    assert_eq!(before.ids()[1..], after.ids()[..2]);
+    assert_ne!(before.ids()[1], before.ids()[2]);
+    assert_ne!(before.ids()[0], after.ids()[2]);
+    let keyed = |table: &Table| table.keyed_by(&table.columns()[0]);
+    assert_eq!(keyed(&before).ids()[0], keyed(&after).ids()[2]);
+}
+
+#[test]
+fn a_header_describes_its_column() {
+    let table = csv("id,topic,n\na,x,1\nb,x,2\nc,y,3\nd,,10\n");
+    let captions: Vec<_> = table.columns().iter().map(|column| column.profile().caption).collect();
+    assert_eq!(captions, ["all unique", "x 50% · 25% empty", "1 to 10"]);
+    assert_eq!(table.columns()[1].profile().bars, [1.0, 0.5]);
+}
+
+#[test]
+fn public_files_give_their_expected_cells() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/data/csv");
+    let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
+        return eprintln!("skipped: the public files are not in {}", folder.display());
+    };
+    let expected: serde_json::Value = serde_json::from_slice(&expected).unwrap();
+    for (name, file) in expected["files"].as_object().unwrap() {
+        let read::Loaded { table, notes } = read::from_path(&folder.join(name), "source", &Options::default()).unwrap();
+        let number = |value: &serde_json::Value| value.as_u64().unwrap() as usize;
+        assert_eq!(table.len(), number(&file["row_count"]) + number(&file["footer_rows"]), "{name}");
+        if name == "backslash-escaped-commas.csv" {
+            // Not CSV by any standard, so the row that does not fit is pointed out.
+            assert!(notes.iter().any(|note| note.contains("Line 66 has more cells")), "{notes:?}");
+            continue;
+        }
+        for cell in file["cells"].as_array().unwrap() {
+            assert_eq!(
+                table.columns()[number(&cell["col"])].cell(number(&cell["row"])).text(),
+                cell["value"],
+                "{name}"
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_cells_survive_json_csv_and_storage(
+        rows in prop::collection::vec(prop::array::uniform2("[a-cé0-9 ,;|\t\"\r\n{}]{0,8}"), 1..12),
+    ) {
+        let objects = rows.iter().enumerate().map(|(id, [a, b])| serde_json::json!({"id": id.to_string(), "a": a, "b": b}));
+        let table = read::from_json(&objects.collect::<serde_json::Value>().to_string(), "source").unwrap();
+        prop_assert_eq!(grid(&csv(save(&table, Format::Csv))), grid(&table));
+
+        let picked = table.pick((0..table.len()).rev()).pick((0..table.len()).step_by(2));
+        let stored = snapshot::decode(snapshot::encode(&picked)).unwrap();
+        prop_assert_eq!(&grid(&stored)[1], &grid(&table)[table.len()]);
+        prop_assert_eq!(grid(&stored), grid(&picked));
+        prop_assert_eq!(stored.ids(), picked.ids());
+    }
+}
