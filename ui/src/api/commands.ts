@@ -1,0 +1,60 @@
+import { Channel, invoke } from "@tauri-apps/api/core";
+import type * as T from "./types";
+
+type Id = { id: T.WorkflowId };
+type Connection = { provider: T.Provider; key: string | null };
+
+/** Every Tauri command, as its arguments and its result. */
+type Commands = {
+  kinds: [undefined, T.KindInfo[]];
+
+  list_workflows: [undefined, T.WorkflowEntry[]];
+  create_workflow: [{ workflow: T.Workflow }, T.WorkflowId];
+  open_workflow: [Id, T.Workflow];
+  save_workflow: [Id & { workflow: T.Workflow }, null];
+  delete_workflow: [Id, null];
+  restore_workflow: [Id, null];
+  export_workflow: [Id, string | null];
+  check_workflow: [Id, T.Outline];
+  preview_workflow: [Id, T.Preview | null];
+
+  quote_run: [Id & { request: T.RunRequest }, T.Quote];
+  start_run: [Id & { request: T.RunRequest; progress: Channel<T.Progress> }, T.RunReport];
+  stop_run: [Id, null];
+  list_runs: [Id, T.RunReport[]];
+
+  read_rows: [{ table: T.TableRef; query: T.RowQuery }, T.RowWindow | null];
+  profile_columns: [{ table: T.TableRef }, T.ColumnProfile[]];
+  inspect_row: [{ table: T.TableRef; index: number }, T.RowDetail];
+  inspect_prompt: [Id & { node: T.NodeId; index: number }, T.RowDetail];
+  save_table: [{ table: T.TableRef }, string | null];
+  choose_file: [{ purpose: "open" | "save"; current: string | null }, string | null];
+
+  list_providers: [undefined, T.ProviderEntry[]];
+  save_provider: [Connection, null];
+  delete_provider: [{ name: string }, null];
+  set_default_provider: [{ name: string }, null];
+  list_models: [Connection, T.ModelEntry[]];
+  list_presets: [undefined, T.Preset[]];
+  save_preset: [{ preset: T.Preset }, null];
+  delete_preset: [{ id: string }, null];
+  get_settings: [undefined, T.Settings];
+  save_settings: [{ settings: T.Settings }, null];
+};
+
+export type Command = keyof Commands;
+export type Args<C extends Command> = Commands[C][0] extends undefined ? [] : [Commands[C][0]];
+export type Result<C extends Command> = Commands[C][1];
+
+/** Rejects with an error whose message is fit to show. */
+export async function call<C extends Command>(command: C, ...[args]: Args<C>): Promise<Result<C>> {
+  try {
+    return await invoke<Result<C>>(command, args);
+  } catch (reason) {
+    throw new Error(String(reason));
+  }
+}
+
+export function progressChannel(onProgress: (progress: T.Progress) => void): Channel<T.Progress> {
+  return new Channel(onProgress);
+}

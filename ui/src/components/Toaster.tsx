@@ -1,0 +1,48 @@
+import { X } from "lucide-react";
+import { Toast } from "radix-ui";
+import type { ReactNode } from "react";
+import { classes } from "@/lib/classes";
+import { Button, IconButton } from "./Button";
+import { dismiss, useToasts } from "./toasts";
+import { TONE_ICONS, TONE_TEXT } from "./tones";
+
+const GOOD_NEWS_MS = 7000;
+
+/** Good news leaves by itself; anything else stays until it has been read. */
+export function Toaster(): ReactNode {
+  const toasts = useToasts((state) => state.toasts);
+  return (
+    <Toast.Provider>
+      {toasts.map(({ id, tone, title, lines, action }) => {
+        const Icon = TONE_ICONS[tone];
+        return (
+          <Toast.Root
+            key={id}
+            duration={tone === "good" ? GOOD_NEWS_MS : Infinity}
+            onOpenChange={() => dismiss(id)}
+            className="floating pointer-events-auto flex items-start gap-2 py-2 pr-2 pl-3"
+          >
+            <Icon className={classes("mt-1.75", TONE_TEXT[tone])} />
+            <div className="min-w-0 flex-1 py-1 wrap-anywhere select-text">
+              <Toast.Title className="font-medium">{title}</Toast.Title>
+              {lines?.map((line) => (
+                <Toast.Description key={line} className="text-muted">
+                  {line}
+                </Toast.Description>
+              ))}
+            </div>
+            {action && (
+              <Toast.Action asChild altText={action.label} onClick={action.run}>
+                <Button>{action.label}</Button>
+              </Toast.Action>
+            )}
+            <Toast.Close asChild>
+              <IconButton icon={X} label="Dismiss" />
+            </Toast.Close>
+          </Toast.Root>
+        );
+      })}
+      <Toast.Viewport className="fixed top-15 right-4 z-60 flex w-100 flex-col gap-2 outline-none" />
+    </Toast.Provider>
+  );
+}
