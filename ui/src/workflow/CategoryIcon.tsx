@@ -1,0 +1,16 @@
+import { Box, FileOutput, type LucideIcon, Sparkles, Table2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Category } from "@/api/types";
+import { classes } from "@/lib/classes";
+
+const ICONS: Record<Category, LucideIcon> = { input: Table2, ai: Sparkles, output: FileOutput };
+
+export function CategoryIcon({ category }: { category: Category | undefined }): ReactNode {
+  const Icon = category ? ICONS[category] : Box;
+  const colours = category === "ai" ? "bg-accent-soft text-accent" : "bg-hover text-ink";
+  return (
+    <span className={classes("grid size-7 shrink-0 place-items-center rounded-md", colours)}>
+      <Icon />
+    </span>
+  );
+}

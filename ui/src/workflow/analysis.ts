@@ -1,0 +1,60 @@
+import { replaceEqualDeep } from "@tanstack/react-query";
+import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
+import { call } from "@/api/commands";
+import { refetch } from "@/api/queries";
+import type { NodeId, NodeOutline, NodePreview, Outline, Preview, Problem } from "@/api/types";
+import { currentId } from "./document";
+
+/** What the engine makes of the saved workflow. */
+type Analysis = {
+  outline: Outline | null;
+  preview: Preview | null;
+  /** True while `preview`, and so the quote, may be behind the workflow. */
+  previewing: boolean;
+};
+
+export const useAnalysis = create<Analysis>(() => ({ outline: null, preview: null, previewing: false }));
+
+/** Replies can overtake each other, and only the one to the latest request counts. */
+const latest = { check: 0, preview: 0 };
+
+export function resetAnalysis(): void {
+  latest.check++;
+  latest.preview++;
+  useAnalysis.setState(useAnalysis.getInitialState());
+}
+
+export async function check(): Promise<void> {
+  const request = ++latest.check;
+  const outline = await call("check_workflow", { id: currentId() });
+  if (request !== latest.check) return;
+  useAnalysis.setState((state) => ({ outline: replaceEqualDeep(state.outline, outline) }));
+  refetch("inspect_prompt");
+}
+
+export async function preview(): Promise<void> {
+  const request = ++latest.preview;
+  useAnalysis.setState({ previewing: true });
+  try {
+    const result = await call("preview_workflow", { id: currentId() });
+    if (request !== latest.preview || result === null) return;
+    useAnalysis.setState((state) => ({ preview: replaceEqualDeep(state.preview, result) }));
+    refetch("profile_columns", "inspect_row", "inspect_prompt", "quote_run");
+    await refetch("read_rows");
+  } finally {
+    if (request === latest.preview) useAnalysis.setState({ previewing: false });
+  }
+}
+
+export function useNodeOutline(id: NodeId): NodeOutline | undefined {
+  return useAnalysis((state) => state.outline?.nodes[id]);
+}
+
+export function useNodePreview(id: NodeId): NodePreview | undefined {
+  return useAnalysis((state) => state.preview?.nodes[id]);
+}
+
+export function useProblems(keep: (problem: Problem) => boolean = () => true): Problem[] {
+  return useAnalysis(useShallow((state) => state.outline?.problems.filter(keep) ?? []));
+}

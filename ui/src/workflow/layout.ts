@@ -1,0 +1,60 @@
+import dagre from "@dagrejs/dagre";
+import type { Node, NodeId, Position, Workflow } from "@/api/types";
+import { parseEnd } from "./wires";
+
+/** The room that a node is given. */
+export const NODE_SIZE = { width: 220, height: 104 };
+const GAP = { x: 84, y: 32 };
+
+export function positionOf(node: Node): Position {
+  return node.position ?? { x: 0, y: 0 };
+}
+
+/** Where a node that follows this one belongs. */
+export function after(node: Node): Position {
+  const { x, y } = positionOf(node);
+  return { x: x + NODE_SIZE.width + GAP.x, y };
+}
+
+/** `near`, or the first place beneath it that covers no node. */
+export function freeSpot(workflow: Workflow, near: Position): Position {
+  const spot = { x: Math.round(near.x), y: Math.round(near.y) };
+  const covers = ({ x, y }: Position): boolean =>
+    Math.abs(x - spot.x) < NODE_SIZE.width && Math.abs(y - spot.y) < NODE_SIZE.height;
+  while (workflow.nodes.map(positionOf).some(covers)) spot.y += NODE_SIZE.height + GAP.y;
+  return spot;
+}
+
+export function moveNodes(workflow: Workflow, positions: Map<NodeId, Position>): Workflow {
+  const nodes = workflow.nodes.map((node) => {
+    const to = positions.get(node.id);
+    return to ? { ...node, position: { x: Math.round(to.x), y: Math.round(to.y) } } : node;
+  });
+  return { ...workflow, nodes };
+}
+
+/** Lays every node out from left to right. */
+export function tidy(workflow: Workflow): Workflow {
+  const graph = new dagre.graphlib.Graph();
+  graph.setGraph({ rankdir: "LR", ranksep: GAP.x, nodesep: GAP.y });
+  for (const { id } of workflow.nodes) graph.setNode(id, { ...NODE_SIZE });
+  for (const edge of workflow.edges) {
+    const [from, to] = [parseEnd(edge.from).node, parseEnd(edge.to).node];
+    if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, {});
+  }
+  dagre.layout(graph);
+  return moveNodes(workflow, new Map(workflow.nodes.map(({ id }) => [id, graph.node(id)])));
+}
+
+/** Gives a place to the nodes that have none, and moves no other. */
+export function placeUnplaced(workflow: Workflow): Workflow {
+  if (workflow.nodes.every((node) => node.position)) return workflow;
+  const placed = { ...workflow, nodes: workflow.nodes.filter((node) => node.position) };
+  const positions = new Map<NodeId, Position>();
+  for (const node of tidy(workflow).nodes.filter((_, index) => !workflow.nodes[index]?.position)) {
+    const position = freeSpot(placed, positionOf(node));
+    placed.nodes.push({ ...node, position });
+    positions.set(node.id, position);
+  }
+  return moveNodes(workflow, positions);
+}
