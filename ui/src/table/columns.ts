@@ -1,0 +1,30 @@
+import type { ColumnInfo, NodeId, RowView } from "@/api/types";
+import { clamp, sum } from "@/lib/numbers";
+
+/** `cell` is the column's place in a row's cells; `added` marks one that the node put beside its input's. */
+export type Column = ColumnInfo & { cell: number; added: boolean };
+
+export function columnsOf(infos: ColumnInfo[], node: NodeId): Column[] {
+  const inherits = infos.some(({ origin }) => origin !== node);
+  return infos.map((info, cell) => ({ ...info, cell, added: inherits && info.origin === node }));
+}
+
+const CHARACTER = 7.4;
+const PADDING = 24;
+const [NARROWEST, COMFORTABLE, WIDEST] = [88, 170, 520];
+
+function naturalWidth(column: Column, sample: RowView[]): number {
+  const longest = Math.max(column.name.length + 2, ...sample.map((row) => (row.cells[column.cell] || "").length));
+  // An added column may be empty now, and should not jump when its answers arrive.
+  return clamp(longest * CHARACTER + PADDING, column.added ? COMFORTABLE : NARROWEST, WIDEST);
+}
+
+/** Widths that suit the sample, with the wide columns giving or taking what is needed to fill `room`. */
+export function fitWidths(columns: Column[], sample: RowView[], room: number): number[] {
+  const natural = columns.map((column) => naturalWidth(column, sample));
+  const spare = room - sum(natural);
+  const slack = natural.map((width) => Math.max(0, width - COMFORTABLE));
+  if (sum(slack) === 0) return natural.map((width) => Math.floor(width + Math.max(0, spare) / natural.length));
+  const share = Math.max(-1, spare / sum(slack));
+  return natural.map((width, index) => Math.floor(width + share * (slack[index] ?? 0)));
+}

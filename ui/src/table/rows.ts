@@ -1,0 +1,44 @@
+import {
+  keepPreviousData,
+  type UseQueryOptions,
+  type UseQueryResult,
+  useQueries,
+  useQuery,
+} from "@tanstack/react-query";
+import { query } from "@/api/queries";
+import type { RowFilter, RowView, RowWindow, TableRef } from "@/api/types";
+import { useWorkflowId } from "@/workflow/document";
+import type { End } from "@/workflow/wires";
+
+/** The rows of a table that pass a filter and a search. A row's place among them is its position. */
+export type RowSource = { table: TableRef; filter: RowFilter; search: string };
+
+export const PAGE_SIZE = 100;
+
+export function everyRow(table: TableRef): RowSource {
+  return { table, filter: "all", search: "" };
+}
+
+/** The table on an output port of the open workflow, as it stands now. */
+export function useTableAt(end: End): TableRef {
+  return { workflow: useWorkflowId(), ...end };
+}
+
+function pageQuery(source: RowSource | null, page: number): UseQueryOptions<RowWindow | null> {
+  if (!source) return { queryKey: ["no table", page], queryFn: () => null };
+  const { table, filter, search } = source;
+  return query("read_rows", { table, query: { filter, search, offset: page * PAGE_SIZE, limit: PAGE_SIZE } });
+}
+
+/** The first rows, with the table's columns and counts. Null while there is no such table. */
+export function useFirstPage(source: RowSource | null): UseQueryResult<RowWindow | null> {
+  return useQuery({ ...pageQuery(source, 0), placeholderData: keepPreviousData });
+}
+
+/** Fetches the pages that hold these positions. A row is undefined until its page arrives. */
+export function useRowsAt(source: RowSource | null, positions: number[]): (position: number) => RowView | undefined {
+  const pageOf = (position: number): number => Math.floor(position / PAGE_SIZE);
+  const pages = [...new Set(positions.map(pageOf))];
+  const results = useQueries({ queries: pages.map((page) => pageQuery(source, page)) });
+  return (position) => results[pages.indexOf(pageOf(position))]?.data?.rows[position % PAGE_SIZE];
+}
