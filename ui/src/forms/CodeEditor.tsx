@@ -1,0 +1,82 @@
+import { standardKeymap } from "@codemirror/commands";
+import { Annotation, Compartment, type Extension } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { type ReactNode, type RefObject, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { classes } from "@/lib/classes";
+import { difference } from "./difference";
+
+const fromOutside = Annotation.define<true>();
+const configurable = new Compartment();
+
+const theme = EditorView.theme({
+  "&": { flex: 1, minWidth: 0, maxHeight: "22rem" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { flex: 1, fontFamily: "inherit", lineHeight: "1.7" },
+  ".cm-content": { padding: "6px 0", caretColor: "var(--color-ink)" },
+  ".cm-line": { padding: "0 10px" },
+  ".cm-placeholder": { color: "var(--color-muted)" },
+  ".cm-tooltip.cm-tooltip-autocomplete": {
+    padding: "4px",
+    border: "1px solid var(--color-edge)",
+    borderRadius: "8px",
+    background: "var(--color-surface)",
+    boxShadow: "var(--shadow-float)",
+    "& > ul": { fontFamily: "inherit", maxHeight: "14rem", maxWidth: "24rem" },
+    "& > ul > li": { padding: "6px 8px", borderRadius: "6px" },
+    "& > ul > li[aria-selected]": { background: "var(--color-hover)", color: "inherit" },
+  },
+  ".cm-completionDetail": { color: "var(--color-muted)", fontStyle: "normal", marginLeft: "12px" },
+  ".cm-completionMatchedText": { textDecoration: "none", fontWeight: 600 },
+});
+
+type Props = {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  extension: Extension;
+  className?: string;
+  viewRef?: RefObject<EditorView | null>;
+};
+
+/** CodeMirror as a controlled input. It keeps no history, because undo belongs to the workflow. */
+export function CodeEditor({ label, value, onChange, extension, className, viewRef }: Props): ReactNode {
+  const parent = useRef<HTMLDivElement>(null);
+  const ownRef = useRef<EditorView>(null);
+  const view = viewRef ?? ownRef;
+  const report = useEffectEvent(onChange);
+
+  useLayoutEffect(() => {
+    const editor = new EditorView({
+      parent: parent.current ?? undefined,
+      extensions: [
+        theme,
+        configurable.of([]),
+        keymap.of(standardKeymap),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((change) => change.annotation(fromOutside)))
+            report(state.doc.toString());
+        }),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [label, view]);
+
+  useLayoutEffect(() => view.current?.dispatch({ effects: configurable.reconfigure(extension) }), [extension, view]);
+
+  useLayoutEffect(() => {
+    const editor = view.current;
+    // CodeMirror counts any line ending as one character.
+    const changes = editor && difference(editor.state.doc.toString(), value.replace(/\r\n?/g, "\n"));
+    if (!changes) return;
+    editor.dispatch({
+      changes,
+      selection: { anchor: changes.from + changes.insert.length },
+      annotations: fromOutside.of(true),
+    });
+  }, [value, view]);
+
+  return <div ref={parent} className={classes("control flex cursor-text px-0 select-text", className)} />;
+}

@@ -1,0 +1,135 @@
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, IconButton } from "@/components/Button";
+import { Checkbox, TextInput } from "@/components/inputs";
+import type { Choice } from "@/components/Segmented";
+import { Select } from "@/components/Select";
+import { asText } from "@/lib/json";
+import { useDraft } from "@/lib/useDraft";
+import {
+  choicesOf,
+  type FieldType,
+  formatChoices,
+  isNamed,
+  newField,
+  type OutputField,
+  parseChoices,
+  typeOf,
+  withChoices,
+  withDescription,
+  withType,
+} from "./fields";
+
+const TYPES: Choice<FieldType | null>[] = [
+  { value: "text", label: "Text" },
+  { value: "number", label: "Number" },
+  { value: "integer", label: "Whole number" },
+  { value: "boolean", label: "Yes/no" },
+  { value: "date", label: "Date" },
+  { value: "choice", label: "Choice" },
+  { value: "list", label: "List" },
+];
+
+type Props = { fields: OutputField[]; onChange: (fields: OutputField[]) => void };
+
+export function FieldsForm({ fields, onChange }: Props): ReactNode {
+  const [justAdded, setJustAdded] = useState<number | null>(null);
+  const add = (): void => {
+    setJustAdded(fields.length);
+    onChange([...fields, newField("")]);
+  };
+  return (
+    <div className="divide-y overflow-hidden rounded-md border border-edge">
+      {fields.map((field, index) => (
+        <FieldRow
+          // biome-ignore lint/suspicious/noArrayIndexKey: a name changes as it is typed, so it cannot be the key.
+          key={index}
+          label={`column ${index + 1}`}
+          field={field}
+          repeated={field.name.trim() !== "" && !isNamed(fields, field)}
+          autoFocus={index === justAdded}
+          onChange={(changed) => onChange(fields.with(index, changed))}
+          onRemove={() => onChange(fields.toSpliced(index, 1))}
+        />
+      ))}
+      <Button variant="link" className="control-cell" onClick={add}>
+        <Plus />
+        Add column
+      </Button>
+    </div>
+  );
+}
+
+type RowProps = {
+  label: string;
+  field: OutputField;
+  repeated: boolean;
+  autoFocus: boolean;
+  onChange: (field: OutputField) => void;
+  onRemove: () => void;
+};
+
+function FieldRow({ label, field, repeated, autoFocus, onChange, onRemove }: RowProps): ReactNode {
+  const { name, required, schema } = field;
+  const type = typeOf(schema);
+  const setSchema = (changed: OutputField["schema"]): void => onChange({ ...field, schema: changed });
+  const [choices, setChoices] = useDraft(
+    choicesOf(schema),
+    (list) => setSchema(withChoices(schema, list)),
+    formatChoices,
+    parseChoices,
+  );
+  return (
+    <div>
+      <div className="grid grid-cols-[1fr_6rem_1.3fr_auto] divide-x">
+        <TextInput
+          label={`Name of ${label}`}
+          placeholder="Name"
+          className="control-cell"
+          autoFocus={autoFocus}
+          aria-invalid={repeated}
+          value={name}
+          onChange={(typed) => onChange({ ...field, name: typed })}
+        />
+        <Select
+          label={`Type of ${label}`}
+          placeholder="Custom"
+          className="control-cell"
+          choices={TYPES}
+          value={type}
+          onChange={(chosen) => chosen && setSchema(withType(schema, chosen))}
+        />
+        <TextInput
+          label={`Description of ${label}`}
+          placeholder="What goes in it"
+          className="control-cell"
+          value={asText(schema.description)}
+          onChange={(typed) => setSchema(withDescription(schema, typed))}
+        />
+        <div className="flex items-center pl-2">
+          <Checkbox
+            label="required"
+            aria-label={`Require ${label}`}
+            value={required}
+            onChange={(ticked) => onChange({ ...field, required: ticked })}
+          />
+          <IconButton icon={X} label={`Remove ${label}`} onClick={onRemove} />
+        </div>
+      </div>
+      {type === "choice" && (
+        <TextInput
+          label={`Choices of ${label}`}
+          placeholder="Choices, between commas: Billing, Access, Other"
+          className="control-cell border-t bg-sunken"
+          value={choices}
+          onChange={setChoices}
+        />
+      )}
+      {repeated && (
+        <p role="alert" className="border-t px-2.5 py-1 text-xs text-bad">
+          Another column has this name. Rename this one, or it is left out.
+        </p>
+      )}
+    </div>
+  );
+}

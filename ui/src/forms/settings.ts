@@ -1,0 +1,58 @@
+import type { JsonValue, KindInfo, Node } from "@/api/types";
+import type { Choice } from "@/components/Segmented";
+import { asList, asText, isObject, type JsonObject } from "@/lib/json";
+import { humanise } from "@/lib/names";
+
+/** One property of a kind's schema. */
+export type Setting = {
+  name: string;
+  title: string;
+  description: string;
+  /** The schema's `x-widget`, or else "choice" or its JSON type. */
+  widget: string;
+  tab: "setup" | "settings";
+  half: boolean;
+  required: boolean;
+  default: JsonValue | undefined;
+  choices: Choice<JsonValue>[];
+  minimum: number | undefined;
+  maximum: number | undefined;
+};
+
+/** `value` is what the user set, and undefined unsets it. */
+export type WidgetProps = {
+  node: Node;
+  setting: Setting;
+  value: JsonValue | undefined;
+  onChange: (value: JsonValue | undefined) => void;
+};
+
+export function settingsOf(kind: KindInfo | undefined): Setting[] {
+  const schema = kind?.schema;
+  if (!isObject(schema) || !isObject(schema.properties)) return [];
+  const required = asList(schema.required);
+  return Object.entries(schema.properties).map(([name, property]) =>
+    settingFrom(name, isObject(property) ? property : {}, required.includes(name)),
+  );
+}
+
+function settingFrom(name: string, property: JsonObject, required: boolean): Setting {
+  const choices = asList(property.oneOf)
+    .filter(isObject)
+    .map((choice) => ({ value: choice.const ?? null, label: asText(choice.title ?? choice.const) }));
+  const type = [property.type].flat().find((candidate) => candidate !== "null");
+  const bound = (value: JsonValue | undefined): number | undefined => (typeof value === "number" ? value : undefined);
+  return {
+    name,
+    title: asText(property.title) || humanise(name),
+    description: asText(property.description),
+    widget: asText(property["x-widget"] ?? (choices.length > 0 ? "choice" : type)),
+    tab: property["x-tab"] === "settings" ? "settings" : "setup",
+    half: property["x-half"] === true,
+    required,
+    default: property.default ?? undefined,
+    choices,
+    minimum: bound(property.minimum),
+    maximum: bound(property.maximum),
+  };
+}

@@ -1,0 +1,90 @@
+import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import type { Extension } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import type { Variable } from "@/api/types";
+
+const PLACEHOLDER = /\{\{\s*(.*?)\s*\}\}/g;
+
+export function placeholderFor({ expression }: Variable): string {
+  return `{{ ${expression} }}`;
+}
+
+/** Each `{{ … }}` in a template, with the variable it names if it is exactly one that the engine offered. */
+export function placeholdersIn(
+  text: string,
+  variables: Variable[],
+): { from: number; to: number; variable: Variable | undefined }[] {
+  return [...text.matchAll(PLACEHOLDER)].map((match) => ({
+    from: match.index,
+    to: match.index + match[0].length,
+    variable: variables.find(({ expression }) => expression === match[1]),
+  }));
+}
+
+class Chip extends WidgetType {
+  constructor(readonly variable: Variable) {
+    super();
+  }
+
+  override eq({ variable }: Chip): boolean {
+    return variable.expression === this.variable.expression && variable.label === this.variable.label;
+  }
+
+  override toDOM(): HTMLElement {
+    const chip = document.createElement("span");
+    chip.className = "chip";
+    chip.textContent = this.variable.label;
+    chip.title = placeholderFor(this.variable);
+    return chip;
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+const formula = Decoration.mark({ class: "rounded bg-hover py-0.5 font-mono text-xs" });
+
+function completeFrom(variables: Variable[]): CompletionSource {
+  return (context) => {
+    const opened = context.matchBefore(/\{\{[^{}]*/);
+    if (!opened) return null;
+    return {
+      from: opened.from + opened.text.search(/[^{\s]|$/),
+      options: variables.map((variable, index) => ({
+        label: variable.expression,
+        displayLabel: variable.label,
+        detail: variable.group,
+        sortText: String(index).padStart(6, "0"),
+        apply(view, _completion, _from, to) {
+          const rest = /^[^{}\n]*\}\}/.exec(view.state.sliceDoc(to))?.[0] ?? "";
+          const insert = placeholderFor(variable);
+          view.dispatch({
+            changes: { from: opened.from, to: to + rest.length, insert },
+            selection: { anchor: opened.from + insert.length },
+          });
+        },
+      })),
+    };
+  };
+}
+
+/** Shows variables as chips that move and delete as one, and completes them after `{{`. */
+export function chips(variables: Variable[]): Extension {
+  const found = (view: EditorView): ReturnType<typeof placeholdersIn> =>
+    placeholdersIn(view.state.doc.toString(), variables);
+  const asChips = (view: EditorView): DecorationSet =>
+    Decoration.set(
+      found(view).flatMap(({ from, to, variable }) =>
+        variable ? Decoration.replace({ widget: new Chip(variable) }).range(from, to) : [],
+      ),
+    );
+  const asFormulas = (view: EditorView): DecorationSet =>
+    Decoration.set(found(view).flatMap(({ from, to, variable }) => (variable ? [] : formula.range(from, to))));
+  return [
+    EditorView.decorations.of(asChips),
+    EditorView.decorations.of(asFormulas),
+    EditorView.atomicRanges.of(asChips),
+    autocompletion({ override: [completeFrom(variables)], icons: false, interactionDelay: 0 }),
+  ];
+}
