@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import { Dialog } from "@/components/Dialog";
+import { FORM_GRID } from "@/components/Field";
+import { CapField } from "./CapField";
+import { useDialogs } from "./dialogs";
+import { PresetList, ProviderList } from "./lists";
+import { PresetDialog } from "./PresetDialog";
+import { ProviderDialog } from "./provider/ProviderDialog";
+
+export function SettingsDialogs(): ReactNode {
+  const { settings, preset, provider } = useDialogs();
+  return (
+    <>
+      {settings && (
+        <Dialog wide title="Settings" onClose={() => useDialogs.setState({ settings: false })}>
+          <div className={`${FORM_GRID} gap-y-6`}>
+            <ProviderList />
+            <PresetList />
+            <CapField />
+          </div>
+        </Dialog>
+      )}
+      {preset && <PresetDialog {...preset} onClose={() => useDialogs.setState({ preset: null })} />}
+      {provider && <ProviderDialog {...provider} onClose={() => useDialogs.setState({ provider: null })} />}
+    </>
+  );
+}

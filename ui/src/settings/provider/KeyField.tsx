@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+import { Field } from "@/components/Field";
+import { TextInput } from "@/components/inputs";
+import type { Choice } from "@/components/Segmented";
+import { Select } from "@/components/Select";
+import type { ProviderForm } from "./form";
+
+const PLACES: Choice<ProviderForm["keyIn"]>[] = [
+  { value: "keychain", label: "In the keychain" },
+  { value: "env", label: "In a variable" },
+];
+
+export function KeyField({
+  form,
+  onChange,
+}: {
+  form: ProviderForm;
+  onChange: (part: Partial<ProviderForm>) => void;
+}): ReactNode {
+  const inKeychain = form.keyIn === "keychain";
+  const hint = inKeychain
+    ? "Kept in this computer's keychain, never in a workflow. Local servers usually need none."
+    : "Read from this environment variable, which must be set when Rowmill starts.";
+  return (
+    <Field label="Key" hint={hint}>
+      <div className="flex gap-2">
+        {inKeychain ? (
+          <TextInput
+            type="password"
+            label="Key"
+            placeholder={form.hasStoredKey ? "Leave empty to keep the stored key" : "Paste the key"}
+            value={form.key}
+            onChange={(key) => onChange({ key })}
+          />
+        ) : (
+          <TextInput
+            label="Environment variable"
+            placeholder="Its name, such as OPENAI_API_KEY"
+            required
+            value={form.variable}
+            onChange={(variable) => onChange({ variable })}
+          />
+        )}
+        <Select
+          label="Where the key is kept"
+          className="control w-36 shrink-0"
+          choices={PLACES}
+          value={form.keyIn}
+          onChange={(keyIn) => onChange({ keyIn })}
+        />
+      </div>
+    </Field>
+  );
+}
