@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { call } from "@/api/commands";
+import { useCommand } from "@/api/queries";
+import { Spacer, TopBar } from "@/components/Bars";
+import { Button } from "@/components/Button";
+import { TextInput } from "@/components/inputs";
+import { TabList } from "@/components/Tabs";
+import { notify } from "@/components/toasts";
+import { facts, usd } from "@/lib/format";
+import { RunButton } from "@/run/RunButton";
+import { openSettings } from "@/settings/dialogs";
+import { SettingsButton } from "@/settings/SettingsButton";
+import { useAnalysis } from "@/workflow/analysis";
+import { currentId, edit, useDocument } from "@/workflow/document";
+import { flush } from "@/workflow/sync";
+import { openLibrary } from "./navigation";
+import { ProblemsButton } from "./ProblemsButton";
+import { SaveState } from "./SaveState";
+
+export function EditorHeader(): ReactNode {
+  return (
+    <TopBar>
+      <Button variant="link" onClick={openLibrary}>
+        Library
+      </Button>
+      <span className="text-muted">/</span>
+      <WorkflowName />
+      <SaveState />
+      <TabList label="Views of the workflow" tabs={{ editor: "Editor", runs: "Runs" }} />
+      <Spacer />
+      <Spending />
+      <SettingsButton />
+      <Button onClick={exportWorkflow}>Export</Button>
+      <ProblemsButton />
+      <RunButton />
+    </TopBar>
+  );
+}
+
+function WorkflowName(): ReactNode {
+  const name = useDocument((state) => state.history.present.name);
+  return (
+    <div className="relative max-w-72 min-w-16 font-semibold">
+      {/* An input cannot size itself to its text, so an unseen copy of the text does it. */}
+      <div aria-hidden className="invisible h-7 overflow-hidden px-2 whitespace-pre">
+        {name}
+      </div>
+      <TextInput
+        label="Workflow name"
+        placeholder="Name"
+        className="absolute inset-0 w-full truncate rounded-md px-1.5 hover:bg-hover"
+        value={name}
+        onChange={(typed) => edit((workflow) => ({ ...workflow, name: typed }), "name")}
+        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+      />
+    </div>
+  );
+}
+
+function Spending(): ReactNode {
+  const lastRun = useAnalysis((state) => state.preview?.lastRun);
+  const settings = useCommand("get_settings").data;
+  if (!settings) return null;
+  const cap = settings.capUsd === null ? "no cap" : `cap ${usd(settings.capUsd)}`;
+  return (
+    <Button variant="quiet" title="Change the cap per run" onClick={openSettings}>
+      {facts(lastRun && `Last run ${usd(lastRun.costUsd)}`, cap)}
+    </Button>
+  );
+}
+
+async function exportWorkflow(): Promise<void> {
+  await flush();
+  const path = await call("export_workflow", { id: currentId() });
+  if (path !== null) notify({ tone: "good", title: "Workflow exported", lines: [path] });
+}

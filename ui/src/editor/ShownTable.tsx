@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { Button } from "@/components/Button";
+import { EmptyState } from "@/components/EmptyState";
+import { NodeTable } from "@/table/NodeTable";
+import { useDocument } from "@/workflow/document";
+import { findNode, titleOf } from "@/workflow/nodes";
+import { openNode, useView } from "./view";
+
+/** The rows of the node last selected on the canvas or, before any is, of the newest node. */
+export function ShownTable(): ReactNode {
+  const shown = useView((view) => view.shownNode);
+  const node = useDocument(({ history: { present } }) => findNode(present, shown ?? "") ?? present.nodes.at(-1));
+  if (!node) return <EmptyState title="Rows appear here" hint="Add a table to the canvas to see them." />;
+  return (
+    <NodeTable key={node.id} node={node} title={titleOf(node)}>
+      <Button onClick={() => openNode(node.id)}>Open node</Button>
+    </NodeTable>
+  );
+}

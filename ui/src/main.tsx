@@ -1,0 +1,25 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { queryClient } from "@/api/queries";
+import { beforeClose } from "@/api/window";
+import { notifyError } from "@/components/toasts";
+import { reopenLastWorkflow } from "@/editor/navigation";
+import { flush } from "@/workflow/sync";
+import { App } from "./App";
+import "./styles.css";
+
+// Commands reject with sentences fit to show, so an action with no better place for its error lets it rise to here.
+window.addEventListener("unhandledrejection", (event) => notifyError(event.reason));
+beforeClose(flush);
+
+const root = createRoot(document.getElementById("root") as HTMLElement);
+reopenLastWorkflow().finally(() =>
+  root.render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <App />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
+);

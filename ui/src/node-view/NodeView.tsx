@@ -1,0 +1,78 @@
+import { ArrowLeft } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { Node } from "@/api/types";
+import { Spacer, TopBar } from "@/components/Bars";
+import { Button } from "@/components/Button";
+import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
+import { ProblemsButton } from "@/editor/ProblemsButton";
+import { SaveState } from "@/editor/SaveState";
+import { closeNode, type Opened } from "@/editor/view";
+import { settingsOf } from "@/forms/settings";
+import { useShortcuts } from "@/lib/shortcuts";
+import { kindOf, useWorkflow } from "@/workflow/document";
+import { titleOf } from "@/workflow/nodes";
+import { DataTab } from "./DataTab";
+import { PortsTab } from "./PortsTab";
+import { SettingsTab } from "./SettingsTab";
+import { SetupTab } from "./SetupTab";
+import { TestButton } from "./TestButton";
+import { useTesting } from "./useTesting";
+
+type Tab = "setup" | "data" | "ports" | "settings";
+
+export function NodeView({ node, opened }: { node: Node; opened: Opened }): ReactNode {
+  const { name } = useWorkflow();
+  const kind = kindOf(node);
+  const isAi = kind?.category === "ai";
+  const [tab, setTab] = useState<Tab>("setup");
+  const testing = useTesting(node);
+
+  useShortcuts({ Escape: closeNode });
+  useEffect(() => {
+    const settings = settingsOf(kind);
+    const wanted = settings.find((setting) => (opened.setting ? setting.name === opened.setting : setting.required));
+    setTab(wanted?.tab ?? "setup");
+    // The field exists only once its tab has been drawn.
+    const frame = requestAnimationFrame(() => wanted && focusSetting(wanted.name));
+    return () => cancelAnimationFrame(frame);
+  }, [kind, opened]);
+
+  return (
+    <TabScreen value={tab} onChange={setTab}>
+      <TopBar>
+        <Button variant="link" aria-label="Back to the canvas" title="Back to the canvas (Esc)" onClick={closeNode}>
+          <ArrowLeft />
+          <span className="max-w-48 truncate">{name}</span>
+        </Button>
+        <span className="text-muted">/</span>
+        <h1 className="max-w-60 truncate px-1.5 font-semibold">{titleOf(node)}</h1>
+        <SaveState />
+        <TabList
+          label="Views of the node"
+          tabs={{ setup: isAi ? "Prompt" : "Setup", data: "Data", ports: "Ports", settings: "Settings" }}
+        />
+        <Spacer />
+        <ProblemsButton />
+        {isAi && <TestButton testing={testing} />}
+      </TopBar>
+      <TabPanel value="setup">
+        <SetupTab node={node} testing={testing} />
+      </TabPanel>
+      <TabPanel value="data">
+        <DataTab node={node} />
+      </TabPanel>
+      <TabPanel value="ports">
+        <PortsTab node={node} />
+      </TabPanel>
+      <TabPanel value="settings">
+        <SettingsTab node={node} />
+      </TabPanel>
+    </TabScreen>
+  );
+}
+
+function focusSetting(name: string): void {
+  const field = document.querySelector(`[data-setting="${CSS.escape(name)}"]`);
+  const control = field?.querySelector("input, textarea, [contenteditable]") ?? field?.querySelector("button");
+  if (control instanceof HTMLElement) control.focus();
+}

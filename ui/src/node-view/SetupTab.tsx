@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from "react";
+import type { Node } from "@/api/types";
+import { FORM_GRID } from "@/components/Field";
+import { Message } from "@/components/Status";
+import { SchemaForm } from "@/forms/SchemaForm";
+import { settingsOf } from "@/forms/settings";
+import { SampleRow } from "@/forms/template/sample";
+import { NodeTable } from "@/table/NodeTable";
+import { useNodeOutline, useProblems } from "@/workflow/analysis";
+import { kindOf } from "@/workflow/document";
+import { AnswersPane } from "./AnswersPane";
+import { InputPane } from "./InputPane";
+import type { Testing } from "./useTesting";
+
+/** The settings beside the rows that they shape; for a node that calls a model, between its input and its answers. */
+export function SetupTab({ node, testing }: { node: Node; testing: Testing }): ReactNode {
+  const [sample, setSample] = useState(0);
+  if (kindOf(node)?.category !== "ai") {
+    return (
+      <div className="grid h-full grid-cols-[minmax(26rem,2fr)_minmax(0,4fr)] grid-rows-1 divide-x">
+        <Form node={node} />
+        <NodeTable node={node} title="Rows" />
+      </div>
+    );
+  }
+  return (
+    <div className="grid h-full grid-cols-[minmax(0,29fr)_minmax(29rem,38fr)_minmax(0,33fr)] grid-rows-1 divide-x">
+      <InputPane node={node} testing={testing} position={sample} onPosition={setSample} />
+      <SampleRow value={sample}>
+        <Form node={node} />
+      </SampleRow>
+      <AnswersPane node={node} testing={testing} inputPosition={sample} onInputPosition={setSample} />
+    </div>
+  );
+}
+
+function Form({ node }: { node: Node }): ReactNode {
+  const names = settingsOf(kindOf(node)).map(({ name }) => name);
+  const fieldless = useProblems((problem) => problem.node === node.id && !names.includes(problem.setting ?? ""));
+  const notes = useNodeOutline(node.id)?.notes ?? [];
+  return (
+    <section aria-label="Settings of the node" className={`${FORM_GRID} overflow-y-auto px-5 py-4`}>
+      {fieldless.map(({ message }) => (
+        <Message key={message} tone="warn">
+          {message}
+        </Message>
+      ))}
+      <SchemaForm node={node} tab="setup" />
+      {notes.map((note) => (
+        <p key={note} className="passage col-span-full bg-sunken text-muted">
+          {note}
+        </p>
+      ))}
+    </section>
+  );
+}

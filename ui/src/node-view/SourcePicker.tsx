@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { addWire } from "@/canvas/actions";
+import { Select } from "@/components/Select";
+import { kindOf, nodeTitle, useWorkflow } from "@/workflow/document";
+import { type End, MAIN } from "@/workflow/wires";
+
+export function endTitle({ node, port }: End): string {
+  return port === MAIN ? nodeTitle(node) : `${nodeTitle(node)} (${port})`;
+}
+
+/** Wires an input without the mouse. */
+export function SourcePicker({ input }: { input: End }): ReactNode {
+  const choices = useWorkflow()
+    .nodes.filter(({ id }) => id !== input.node)
+    .flatMap((node) => kindOf(node)?.outputs.map((port) => ({ node: node.id, port })) ?? [])
+    .map((end) => ({ value: end, label: endTitle(end) }));
+  if (choices.length === 0) return null;
+  return (
+    <Select<End | null>
+      label={`Wire the ${input.port} input from`}
+      placeholder="Wire from…"
+      className="control w-40"
+      choices={choices}
+      value={null}
+      onChange={(source) => source && addWire(source, input)}
+    />
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import { Button, ButtonNote } from "@/components/Button";
+import { plural, usd } from "@/lib/format";
+import { chordLabel, useShortcuts } from "@/lib/shortcuts";
+import { useIsRunning } from "@/run/runs";
+import { StopButton } from "@/run/StopButton";
+import { ConnectButton, useLacksProvider } from "@/settings/ConnectButton";
+import type { Testing } from "./useTesting";
+
+export function TestButton({ testing: { wholeTable, ticks, ready, last, test } }: { testing: Testing }): ReactNode {
+  const running = useIsRunning();
+  const lacksProvider = useLacksProvider();
+  const hasRows = wholeTable || ticks.ids.length > 0;
+  const run = (): void => void test(ticks.ids, false);
+  // The shortcut does not wait for `ready`, which lags a moment behind typing; the engine refuses a faulty node.
+  useShortcuts({ "Mod+Enter": run }, () => hasRows && !running);
+
+  if (running) return <StopButton />;
+  if (lacksProvider) return <ConnectButton />;
+  return (
+    <>
+      {last && <span className="px-2 whitespace-nowrap text-muted">Last test {usd(last.report.costUsd)}</span>}
+      <Button variant="primary" disabled={!ready || !hasRows} onClick={run}>
+        {wholeTable ? "Test the table" : hasRows ? `Test ${plural(ticks.ids.length, "row")}` : "Tick rows to test"}
+        {hasRows && <ButtonNote> · {chordLabel("Mod+Enter")}</ButtonNote>}
+      </Button>
+    </>
+  );
+}

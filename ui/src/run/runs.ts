@@ -1,0 +1,62 @@
+import { create } from "zustand";
+import { call, progressChannel } from "@/api/commands";
+import { poll, refetch } from "@/api/queries";
+import type { NodeId, NodeProgress, Progress, RunReport, RunRequest, WorkflowId } from "@/api/types";
+import { dismissAll } from "@/components/toasts";
+import { currentId, useWorkflowId } from "@/workflow/document";
+import { flush, reanalyse } from "@/workflow/sync";
+
+export type ActiveRun = { progress: Progress | null; stopping: boolean };
+
+const ROW_REFRESH_MS = 300;
+
+/** By workflow, because a run goes on while the user looks at another. */
+const useActiveRuns = create<Record<WorkflowId, ActiveRun | undefined>>(() => ({}));
+
+function update(id: WorkflowId, change: Partial<ActiveRun>): void {
+  // A last progress message can arrive after the run's result.
+  useActiveRuns.setState((runs) => (runs[id] ? { [id]: { ...runs[id], ...change } } : runs));
+}
+
+/** Runs or tests the open workflow as it is on screen. Null if it is running already. */
+export async function startRun(request: RunRequest): Promise<RunReport | null> {
+  const id = currentId();
+  if (useActiveRuns.getState()[id]) return null;
+  useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
+  dismissAll();
+  const refreshing = setInterval(() => poll("read_rows"), ROW_REFRESH_MS);
+  try {
+    await flush();
+    return await call("start_run", { id, request, progress: progressChannel((progress) => update(id, { progress })) });
+  } finally {
+    clearInterval(refreshing);
+    refetch("list_runs", "list_workflows");
+    // The run stays on screen until the states that replace it are known, so that the old ones never flash by.
+    await reanalyse().finally(() => useActiveRuns.setState({ [id]: undefined }));
+  }
+}
+
+/** The first call lets sent calls finish; a second drops them. */
+export async function stopRun(): Promise<void> {
+  update(currentId(), { stopping: true });
+  await call("stop_run", { id: currentId() });
+}
+
+export function useActiveRun(): ActiveRun | undefined {
+  const id = useWorkflowId();
+  return useActiveRuns((runs) => runs[id]);
+}
+
+export function useIsRunning(): boolean {
+  const id = useWorkflowId();
+  return useActiveRuns((runs) => runs[id] !== undefined);
+}
+
+/** Defined only while the node is at work. */
+export function useNodeProgress(node: NodeId): NodeProgress | undefined {
+  const id = useWorkflowId();
+  return useActiveRuns((runs) => {
+    const progress = runs[id]?.progress?.nodes[node];
+    return progress?.finished ? undefined : progress;
+  });
+}

@@ -1,0 +1,29 @@
+import { Check, CirclePause, CircleStop, CircleX, Contrast, LoaderCircle } from "lucide-react";
+import type { Estimate, RunReport, RunStatus } from "@/api/types";
+import type { StatusLook } from "@/components/Status";
+import { cost, count, duration, facts, plural, usdRange } from "@/lib/format";
+
+export const RUN_STATUS: Record<RunStatus, StatusLook> = {
+  running: { icon: LoaderCircle, word: "Running", tone: "accent" },
+  done: { icon: Check, word: "Done", tone: "good" },
+  incomplete: { icon: Contrast, word: "Incomplete", tone: "warn" },
+  paused: { icon: CirclePause, word: "Paused", tone: "warn" },
+  stopped: { icon: CircleStop, word: "Stopped", tone: "muted" },
+  failed: { icon: CircleX, word: "Failed", tone: "bad" },
+};
+
+/** "310 reused · $0.08–0.14" */
+export function quoteTerms(estimate: Estimate): string {
+  const reused = estimate.reused > 0 && `${count(estimate.reused)} reused`;
+  return facts(reused, estimate.calls > 0 ? usdRange(estimate) : "no new calls");
+}
+
+/** "930 calls · 310 reused · 12 s · $0.11" */
+export function receipt({ calls, reused, elapsedMs, costUsd }: RunReport): string {
+  return facts(plural(calls, "call"), reused > 0 && `${count(reused)} reused`, duration(elapsedMs), cost(costUsd));
+}
+
+/** The length of the longest table that the run handled. */
+export function rowsOf(report: RunReport): number {
+  return Math.max(0, ...Object.values(report.nodes).map((node) => node.rows));
+}
