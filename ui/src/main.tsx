@@ -5,12 +5,17 @@ import { queryClient } from "@/api/queries";
 import { beforeClose } from "@/api/window";
 import { notifyError } from "@/components/toasts";
 import { reopenLastWorkflow } from "@/editor/navigation";
+import { isWithin } from "@/lib/shortcuts";
 import { flush } from "@/workflow/sync";
 import { App } from "./App";
 import "./styles.css";
 
 // Commands reject with sentences fit to show, so an action with no better place for its error lets it rise to here.
 window.addEventListener("unhandledrejection", (event) => notifyError(event.reason));
+// The web view's own menu offers Back and Reload, so it is kept for text alone.
+window.addEventListener("contextmenu", (event) => {
+  if (!isWithin(event.target, "input, textarea, .passage, .select-text")) event.preventDefault();
+});
 beforeClose(flush);
 
 const root = createRoot(document.getElementById("root") as HTMLElement);

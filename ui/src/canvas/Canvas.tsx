@@ -82,7 +82,14 @@ function Surface(): ReactNode {
   );
 
   return (
-    <section ref={surface} data-canvas aria-label="Canvas" tabIndex={-1} className="relative h-full outline-none">
+    <section
+      ref={surface}
+      data-canvas
+      data-dropping={hovering}
+      aria-label="Canvas"
+      tabIndex={-1}
+      className="relative h-full outline-none"
+    >
       <Button ref={addButton} className="absolute top-4 left-4 z-10 shadow-card" onClick={searchAfterSelection}>
         <Plus />
         Add node <ButtonNote>Tab</ButtonNote>

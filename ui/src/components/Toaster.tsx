@@ -42,7 +42,7 @@ export function Toaster(): ReactNode {
           </Toast.Root>
         );
       })}
-      <Toast.Viewport className="fixed top-15 right-4 z-60 flex w-100 flex-col gap-2 outline-none" />
+      <Toast.Viewport className="fixed bottom-5 left-1/2 z-60 flex w-110 -translate-x-1/2 flex-col gap-2 outline-none" />
     </Toast.Provider>
   );
 }

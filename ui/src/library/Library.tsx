@@ -60,6 +60,7 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
   return (
     <section
       aria-label="New workflow"
+      data-dropping={hovering}
       className={classes(
         "flex items-center gap-4 rounded-xl border border-dashed",
         large ? "flex-col py-14 text-center" : "p-4",

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type UIEvent, useState } from "react";
 import type { Node } from "@/api/types";
 import { FORM_GRID } from "@/components/Field";
 import { Message } from "@/components/Status";
@@ -24,7 +24,10 @@ export function SetupTab({ node, testing }: { node: Node; testing: Testing }): R
     );
   }
   return (
-    <div className="grid h-full grid-cols-[minmax(0,29fr)_minmax(29rem,38fr)_minmax(0,33fr)] grid-rows-1 divide-x">
+    <div
+      onScrollCapture={keepGridsLevel}
+      className="grid h-full grid-cols-[minmax(0,29fr)_minmax(29rem,38fr)_minmax(0,33fr)] grid-rows-1 divide-x"
+    >
       <InputPane node={node} testing={testing} position={sample} onPosition={setSample} />
       <SampleRow value={sample}>
         <Form node={node} />
@@ -32,6 +35,14 @@ export function SetupTab({ node, testing }: { node: Node; testing: Testing }): R
       <AnswersPane node={node} testing={testing} inputPosition={sample} onInputPosition={setSample} />
     </div>
   );
+}
+
+/** Input and output scroll together while they have the same rows. Only the grid under the pointer leads. */
+function keepGridsLevel({ target: leader, currentTarget: panes }: UIEvent): void {
+  if (!(leader instanceof Element) || !leader.matches("[role=grid]:hover")) return;
+  for (const grid of panes.querySelectorAll("[role=grid]")) {
+    if (grid !== leader && grid.ariaRowCount === leader.ariaRowCount) grid.scrollTop = leader.scrollTop;
+  }
 }
 
 function Form({ node }: { node: Node }): ReactNode {

@@ -20,12 +20,14 @@ type Props = {
   table: TableRef;
   /** Shown while there is no such table. */
   absent: ReactNode;
+  /** Shown between the bar and the rows. */
+  notice?: ReactNode;
   /** More controls for the bar. */
   children?: ReactNode;
 };
 
 /** A table with its filters, search and row inspector. */
-export function TableView({ title, table, absent, children }: Props): ReactNode {
+export function TableView({ title, table, absent, notice, children }: Props): ReactNode {
   const [filter, setFilter] = useState<RowFilter>("all");
   const [typed, setTyped] = useState("");
   const source = { table, filter, search: useDebounced(typed, 200) };
@@ -80,6 +82,7 @@ export function TableView({ title, table, absent, children }: Props): ReactNode 
         {children}
         {whole && <Button onClick={() => saveTable(table)}>Save as…</Button>}
       </PaneBar>
+      {whole && notice}
       {body()}
     </section>
   );

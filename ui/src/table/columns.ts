@@ -11,7 +11,7 @@ export function columnsOf(infos: ColumnInfo[], node: NodeId): Column[] {
 
 const CHARACTER = 7.4;
 const PADDING = 24;
-const [NARROWEST, COMFORTABLE, WIDEST] = [88, 170, 520];
+const [NARROWEST, COMFORTABLE, WIDEST] = [80, 150, 520];
 
 function naturalWidth(column: Column, sample: RowView[]): number {
   const longest = Math.max(column.name.length + 2, ...sample.map((row) => (row.cells[column.cell] || "").length));
@@ -19,12 +19,12 @@ function naturalWidth(column: Column, sample: RowView[]): number {
   return clamp(longest * CHARACTER + PADDING, column.added ? COMFORTABLE : NARROWEST, WIDEST);
 }
 
-/** Widths that suit the sample, with the wide columns giving or taking what is needed to fill `room`. */
+/** Widths that suit the sample and fill `room`: long text gives way first, and added columns gain most. */
 export function fitWidths(columns: Column[], sample: RowView[], room: number): number[] {
   const natural = columns.map((column) => naturalWidth(column, sample));
   const spare = room - sum(natural);
-  const slack = natural.map((width) => Math.max(0, width - COMFORTABLE));
-  if (sum(slack) === 0) return natural.map((width) => Math.floor(width + Math.max(0, spare) / natural.length));
-  const share = Math.max(-1, spare / sum(slack));
-  return natural.map((width, index) => Math.floor(width + share * (slack[index] ?? 0)));
+  const weights =
+    spare < 0 ? natural.map((width) => Math.max(0, width - COMFORTABLE)) : columns.map(({ added }) => (added ? 3 : 1));
+  const share = Math.max(-1, spare / Math.max(1, sum(weights)));
+  return natural.map((width, index) => Math.floor(width + share * (weights[index] ?? 0)));
 }

@@ -39,5 +39,6 @@ export async function copyCells(source: RowSource, first: number, last: number, 
     (lines) => new Blob([toTsv(lines)], { type: "text/plain" }),
   );
   await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-  if (rows > 1) notify({ tone: "good", title: `Copied ${plural(rows, "row")}` });
+  const cells = rows * columns.length;
+  if (cells > 1) notify({ tone: "good", title: `Copied ${plural(cells, "cell")}` });
 }

@@ -15,7 +15,7 @@ export { ReactFlowProvider as FlowProvider } from "@xyflow/react";
 
 // The card takes no position, so moving it does not render it again.
 const Card = memo(NodeCard);
-const NODE_TYPES = { default: ({ id, selected }: NodeProps) => <Card id={id} selected={selected} /> };
+const NODE_TYPES = { card: ({ id, selected }: NodeProps) => <Card id={id} selected={selected} /> };
 const EDGE_TYPES = { default: Wire };
 const MULTI_SELECT_KEYS = ["Shift", "Control", "Meta"];
 const PRO_OPTIONS = { hideAttribution: true };

@@ -9,7 +9,7 @@ import type { LooseEnd } from "../actions";
 export const FIT: FitViewOptions = { maxZoom: 1, padding: "56px" };
 
 /** How far below a node's top its main ports are. */
-const PORT_HEIGHT = 27;
+const PORT_HEIGHT = 26;
 
 /** Moves the view, and turns points on screen into spots for nodes. */
 export type Camera = {

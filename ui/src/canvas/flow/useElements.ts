@@ -30,6 +30,7 @@ export function useFlowNodes(): [Node[], OnNodesChange] {
         const position = old?.dragging ? old.position : positionOf(node);
         const next = {
           id: node.id,
+          type: "card",
           data: {},
           ...old,
           position,

@@ -47,7 +47,7 @@ export function Grid({
 }: Props): ReactNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const gutter = 26 + 8 * Math.max(2, count(rowCount).length) + (ticks ? 18 : 0);
+  const gutter = 16 + 8 * count(rowCount).length + (ticks || onOpen ? 18 : 0);
   const vertical = useRowScroll(scroller, rowCount, ROW_HEIGHT * (profiles ? 2 : 1));
   const horizontal = useColumnScroll(scroller, { columns, sample, gutter, room: vertical.width });
   const rowAt = useRowsAt(source, vertical.positions);

@@ -40,9 +40,9 @@ test("keys move the cursor as in a spreadsheet, and stop at the edges", () => {
   expect(move("x")).toBeNull();
 });
 
-test("a column of long text gives or takes the width needed to fill the table", () => {
+test("long text gives way in a narrow table, and every column gains in a wide one", () => {
   const columns = ["id", "text"].map((name, cell) => ({ name, cell, added: false }));
   const sample = [{ cells: ["1", "long ".repeat(50)] }];
-  expect(fitWidths(columns, sample, 400)).toEqual([88, 312]);
-  expect(fitWidths(columns, sample, 1000)).toEqual([88, 912]);
+  expect(fitWidths(columns, sample, 400)).toEqual([80, 320]);
+  expect(fitWidths(columns, sample, 1000)).toEqual([280, 720]);
 });
