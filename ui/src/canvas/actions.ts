@@ -1,6 +1,7 @@
 import type { NodeId, Position, Workflow } from "@/api/types";
-import { selectNodes, useView } from "@/editor/view";
+import { openNode, selectNodes, useView } from "@/editor/view";
 import { currentWorkflow, edit, kindOf } from "@/workflow/document";
+import { after } from "@/workflow/layout";
 import { addNode, duplicateNodes, findNode, type NodeDraft, removeNodes } from "@/workflow/nodes";
 import { connect, disconnect, type End, MAIN } from "@/workflow/wires";
 
@@ -27,6 +28,20 @@ export function placeNode(draft: NodeDraft, near: Position, loose: LooseEnd | nu
   });
   selectNodes([id]);
   return id;
+}
+
+/** The place and the wire for a node that follows the selected one, or the only one. */
+export function afterSelection(): { spot: Position; loose: LooseEnd } | null {
+  const { nodes } = currentWorkflow();
+  const selected = useView.getState().selectedNodes.at(-1);
+  const previous = nodes.find(({ id }) => id === selected || nodes.length === 1);
+  if (!previous || !kindOf(previous)?.outputs.includes(MAIN)) return null;
+  return { spot: after(previous), loose: { node: previous.id, port: MAIN, side: "output" } };
+}
+
+export function openSelection(): void {
+  const id = useView.getState().selectedNodes.at(-1);
+  if (id) openNode(id);
 }
 
 export function deleteSelection(): void {
