@@ -1,1 +1,100 @@
-fn main(){}
+//! The `rowmill` command. Progress and messages go to standard error, and results to standard output.
+
+mod arguments;
+mod print;
+mod provider;
+mod run;
+mod runs;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use rowmill_engine::{Engine, Error, Result, RunStatus};
+use serde_json::json;
+
+use crate::arguments::{Arguments, Command};
+
+#[derive(Debug, Clone, Copy)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    Invalid = 2,
+    Incomplete = 3,
+    Paused = 4,
+}
+
+impl From<RunStatus> for Exit {
+    fn from(status: RunStatus) -> Exit {
+        match status {
+            RunStatus::Done => Exit::Done,
+            RunStatus::Failed => Exit::Failed,
+            RunStatus::Incomplete => Exit::Incomplete,
+            RunStatus::Running | RunStatus::Paused | RunStatus::Stopped => Exit::Paused,
+        }
+    }
+}
+
+// One thread drives every call. The journal and the work on whole tables have threads of their own.
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let is_run = matches!(command, Command::Run(_) | Command::Resume { .. });
+    let exit = execute(command, json).await.unwrap_or_else(|error| {
+        print::message(&error);
+        if json {
+            let problems = if let Error::Invalid(problems) = &error { problems.as_slice() } else { &[] };
+            let mut report = json!({ "status": "failed", "message": error.to_string(), "problems": problems });
+            if let (true, Some(fields)) = (is_run, report.as_object_mut()) {
+                let nothing = [
+                    ("run", json!(null)),
+                    ("calls", json!(0)),
+                    ("reused", json!(0)),
+                    ("costUsd", json!(0)),
+                    ("nodes", json!({})),
+                ];
+                fields.extend(nothing.map(|(name, value)| (name.to_owned(), value)));
+            }
+            print::json(&report);
+        }
+        match error {
+            Error::Invalid(_) | Error::Refused(_) => Exit::Invalid,
+            Error::Failed(_) | Error::Library(_) => Exit::Failed,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+async fn execute(command: Command, json: bool) -> Result<Exit> {
+    match command {
+        Command::Run(arguments) => return run::run(&open()?, arguments, json).await,
+        Command::Resume { run, budget } => return run::resume(&open()?, run, budget, json).await,
+        Command::Check(job) => run::check(&open()?, job, json).await?,
+        Command::Quote(job) => run::quote(&open()?, job, json).await?,
+        Command::Runs(arguments) => runs::show(&open()?, &arguments, json)?,
+        Command::Provider { action } => provider::manage(&open()?, action, json).await?,
+        Command::Nodes { kind } => nodes(kind.as_deref(), json)?,
+    }
+    Ok(Exit::Done)
+}
+
+fn open() -> Result<Engine> {
+    let engine = Engine::open(&Engine::default_home()?)?;
+    if let Err(error) = rowmill_engine::log_to(engine.home()) {
+        print::message(error);
+    }
+    Ok(engine)
+}
+
+fn nodes(wanted: Option<&str>, json: bool) -> Result<()> {
+    let mut kinds = rowmill_engine::kinds();
+    kinds.retain(|kind| wanted.is_none_or(|wanted| kind.about.kind == wanted));
+    if kinds.is_empty() {
+        return Err(Error::Refused("There is no such kind of node. rowmill nodes lists them all.".to_owned()));
+    }
+    if json {
+        print::json(&kinds);
+    } else {
+        print::line(kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n").trim_end());
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! Rowmill's behaviour, behind one [`Engine`] that the app and the command line share.
+//!
+//! A `workflow` is `check`ed into steps, one for each of its `nodes`. The same steps are then `run`
+//! for a preview, a quote, a test or in earnest. Calls to models go through the `journal`, which is
+//! part of the `store`.
+
+mod ai;
+mod api;
+mod background;
+mod check;
+mod error;
+mod files;
+mod journal;
+mod kind;
+mod logging;
+mod models;
+mod nodes;
+mod run;
+mod store;
+mod template;
+mod workflow;
+
+pub use ai::{Estimate, PromptView, RunOn};
+pub use api::*;
+pub use check::{NodeOutline, Outline};
+pub use error::{Error, Problem, Result, counted};
+pub use journal::{AttemptView, Purpose};
+pub use kind::{Category, Example, KindInfo};
+pub use logging::log_to;
+pub use models::{KeySource, Preset, Provider};
+pub use nodes::kinds;
+pub use rowmill_llm::{Price, ProviderKind, Secret, Usd};
+pub use rowmill_table as table;
+pub use run::{Focus, NodeProgress, NodeReport, Progress, Quote, RunId, RunReport, RunStatus};
+pub use store::{Settings, SpendLine, Spending, WorkflowId};
+pub use workflow::{NodeId, Workflow};

@@ -67,6 +67,11 @@ impl RowStatus {
         *self == RowStatus::Ok
     }
 
+    /// Whether the row is sound, or is expected to be by the time that it is needed.
+    pub fn is_usable(&self) -> bool {
+        matches!(self, RowStatus::Ok | RowStatus::Pending)
+    }
+
     pub fn failure(&self) -> Option<&Failure> {
         match self {
             RowStatus::Failed(failure) => Some(failure),

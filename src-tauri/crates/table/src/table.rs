@@ -114,6 +114,22 @@ impl Table {
         Table { statuses, ..self.clone() }
     }
 
+    pub fn has_pending(&self) -> bool {
+        self.statuses.contains(&RowStatus::Pending)
+    }
+
+    /// The same table once it is clear that its pending rows will not be run.
+    pub fn without_pending(&self) -> Table {
+        let give_up =
+            |status: &RowStatus| if *status == RowStatus::Pending { RowStatus::NotRun } else { status.clone() };
+        Table { statuses: self.statuses.iter().map(give_up).collect(), ..self.clone() }
+    }
+
+    /// Whether both are the very same table, which is far quicker to tell than whether they are alike.
+    pub fn is(&self, other: &Table) -> bool {
+        Arc::ptr_eq(&self.columns, &other.columns) && Arc::ptr_eq(&self.statuses, &other.statuses)
+    }
+
     pub fn with_coverage(&self, coverage: Option<Coverage>) -> Table {
         Table { coverage: coverage.filter(|coverage| coverage.used < coverage.total), ..self.clone() }
     }

@@ -1,0 +1,179 @@
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use rowmill_engine::{Engine, Job, Price, ProviderKind, Result, RunId, RunOn, RunRequest, Usd};
+
+/// Runs tables through AI steps, and never pays for an answer twice.
+#[derive(Parser)]
+#[command(name = "rowmill", version)]
+#[command(
+    after_help = "Exit codes: 0 done; 1 failed; 2 wrong usage or invalid workflow; 3 rows failed or not run; 4 paused or stopped."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a workflow
+    Run(JobArguments),
+    /// Continue a run that paused, stopped or failed rows, buying only what is missing
+    Resume {
+        run: RunId,
+        /// A new cap for the whole run
+        #[arg(long, value_name = "USD|none")]
+        budget: Option<Budget>,
+    },
+    /// Find a workflow's problems without running it
+    Check(JobArguments),
+    /// Say what a run would cost
+    Quote(JobArguments),
+    /// List runs, or show one run's receipt
+    Runs(RunsArguments),
+    /// Describe the kinds of node and their settings
+    Nodes { kind: Option<String> },
+    /// Connect and manage model providers
+    Provider {
+        #[command(subcommand)]
+        action: Option<ProviderAction>,
+    },
+}
+
+#[derive(Args)]
+pub struct JobArguments {
+    /// A workflow file, or the name of a workflow in the library
+    #[arg(value_name = "FILE|NAME")]
+    workflow: String,
+    /// Read this file in place of the node's own
+    #[arg(long, value_name = "NODE=PATH", value_parser = pair::<PathBuf>)]
+    input: Vec<(String, PathBuf)>,
+    /// Write this file in place of the node's own
+    #[arg(long, value_name = "NODE=PATH", value_parser = pair::<PathBuf>)]
+    output: Vec<(String, PathBuf)>,
+    /// Set a variable, which templates read as variables.K
+    #[arg(long, value_name = "K=V", value_parser = pair::<String>)]
+    var: Vec<(String, String)>,
+    /// Override how many rows every AI node asks about
+    #[arg(long, value_name = "all|N")]
+    run_on: Option<RunOn>,
+    /// The most that the run may spend [default: the cap in the settings, at first $10]
+    #[arg(long, value_name = "USD|none")]
+    budget: Option<Budget>,
+    /// Ask again, even where an answer is known
+    #[arg(long)]
+    fresh: bool,
+    /// Ask about the first ten rows and print them, and write no file
+    #[arg(long)]
+    test: bool,
+    /// Let the workflow read and create files outside its own folder
+    #[arg(long)]
+    trust: bool,
+}
+
+impl JobArguments {
+    pub fn into_job(self, engine: &Engine) -> Result<Job> {
+        Ok(Job {
+            target: engine.target(&self.workflow)?,
+            request: RunRequest { run_on: self.run_on, focus: None },
+            inputs: self.input,
+            outputs: self.output,
+            variables: self.var,
+            cap: self.budget.map(|Budget(cap)| cap),
+            fresh: self.fresh,
+            test: self.test,
+            trust: self.trust,
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct RunsArguments {
+    /// The run to show, node by node
+    pub run: Option<RunId>,
+    /// Show what each row of the run cost, as CSV
+    #[arg(long, requires = "run")]
+    pub rows: bool,
+    /// Show what the last DAYS days cost by day, run, node and model, as CSV
+    #[arg(long, value_name = "DAYS", conflicts_with = "run", value_parser = clap::value_parser!(u16).range(1..))]
+    pub spend: Option<u16>,
+    /// How many runs to list
+    #[arg(long, default_value_t = 20)]
+    pub limit: usize,
+}
+
+#[derive(Subcommand)]
+pub enum ProviderAction {
+    /// Add a provider, or replace the one of that name. The first becomes the default
+    Add(NewProvider),
+    /// List the providers
+    List,
+    /// Test a provider's connection, and list its models
+    #[command(visible_alias = "test")]
+    Models { name: String },
+    /// Make a provider the one that nodes use when they name no model
+    Default { name: String },
+    /// Remove a provider, and its key from the keychain
+    Remove { name: String },
+}
+
+#[derive(Args)]
+pub struct NewProvider {
+    pub name: String,
+    #[arg(long, value_parser = kinds())]
+    pub kind: ProviderKind,
+    /// The model to use where a node names none
+    #[arg(long)]
+    pub model: String,
+    /// For openai-compatible, it ends in /v1
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// Take the key from this environment variable at each run
+    #[arg(long, value_name = "VAR")]
+    pub key_env: Option<String>,
+    /// Read the key from standard input now, and keep it in the system's keychain
+    #[arg(long, conflicts_with = "key_env")]
+    pub key_stdin: bool,
+    /// Dollars per million tokens, in and out. Overrides every other price
+    #[arg(long, value_name = "IN,OUT", value_parser = price)]
+    pub price: Option<Price>,
+    /// The most calls to have in flight
+    #[arg(long, value_name = "N")]
+    pub concurrency: Option<usize>,
+}
+
+/// A cap, or none.
+#[derive(Clone, Copy)]
+pub struct Budget(pub Option<Usd>);
+
+impl FromStr for Budget {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Budget, String> {
+        if text == "none" { Ok(Budget(None)) } else { amount(text).map(Some).map(Budget) }
+    }
+}
+
+fn amount(text: &str) -> Result<Usd, String> {
+    text.parse::<Usd>().map_err(|error| error.to_string())
+}
+
+fn pair<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected a name, =, and a value")?;
+    Ok((name.to_owned(), value.to_owned().into()))
+}
+
+fn price(text: &str) -> Result<Price, String> {
+    let (input, output) = text.split_once(',').ok_or("expected two amounts, such as 0.10,0.50")?;
+    Ok(Price { input: amount(input)?, output: amount(output)? })
+}
+
+fn kinds() -> impl TypedValueParser<Value = ProviderKind> {
+    let names = PossibleValuesParser::new(ProviderKind::ALL.iter().map(|kind| kind.name()));
+    names.try_map(|name| ProviderKind::ALL.iter().copied().find(|kind| kind.name() == name).ok_or("unknown kind"))
+}

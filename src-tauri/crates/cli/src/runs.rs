@@ -1,0 +1,78 @@
+//! `runs`: history and receipts.
+
+use jiff::tz::TimeZone;
+use rowmill_engine::table::thousands;
+use rowmill_engine::{Engine, NodeReport, Result, RunReport, Usd, counted};
+
+use crate::arguments::RunsArguments;
+use crate::print;
+
+pub fn show(engine: &Engine, arguments: &RunsArguments, json: bool) -> Result<()> {
+    match (arguments.run, arguments.spend) {
+        (Some(run), _) if arguments.rows => print::table(&engine.receipt(run)?, json),
+        (Some(run), _) if json => print::json(&engine.run_report(run)?),
+        (Some(run), _) => describe(&engine.run_report(run)?).into_iter().for_each(print::line),
+        (None, Some(days)) => print::table(&engine.spending_table(None, days)?, json),
+        (None, None) if json => print::json(&engine.runs(None, arguments.limit)?),
+        (None, None) => {
+            let row = |report: RunReport| {
+                let started =
+                    report.started_at.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string();
+                let [calls, reused] = [report.calls, report.reused].map(thousands);
+                [
+                    report.run.to_string(),
+                    started,
+                    status(&report),
+                    calls,
+                    reused,
+                    print::cost(report.cost_usd),
+                    report.name,
+                ]
+            };
+            let heading = ["RUN", "STARTED", "STATUS", "CALLS", "REUSED", "COST", "WORKFLOW"];
+            print::aligned(heading, engine.runs(None, arguments.limit)?.into_iter().map(row));
+        }
+    }
+    Ok(())
+}
+
+fn status(report: &RunReport) -> String {
+    format!("{:?}", report.status).to_lowercase()
+}
+
+/// A line for each node and each of its notes, and then the total.
+pub fn describe(report: &RunReport) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (id, node) in &report.nodes {
+        lines.push(format!("{id}: {}", describe_node(node)));
+        lines.extend(node.notes.iter().map(|note| format!("  {note}")));
+    }
+    let mut total = format!(
+        "{} {} {}: {} · {} reused · {} · {:.1} s",
+        if report.test { "Test" } else { "Run" },
+        report.run,
+        status(report),
+        counted(report.calls, "call"),
+        thousands(report.reused),
+        print::cost(report.cost_usd),
+        report.elapsed_ms as f64 / 1000.0
+    );
+    if report.possibly_billed_usd > Usd::ZERO {
+        total += &format!(" · up to {} more possibly billed", report.possibly_billed_usd);
+    }
+    lines.push(total);
+    lines.extend(report.message.clone());
+    lines
+}
+
+fn describe_node(node: &NodeReport) -> String {
+    let some = |count: usize, label: &str| (count > 0).then(|| format!("{} {label}", thousands(count)));
+    let parts = [
+        Some(counted(node.counts.rows, "row")),
+        some(node.counts.failed, "failed"),
+        some(node.counts.not_run, "not run"),
+        some(node.reused, "reused"),
+        (node.calls > 0).then(|| format!("{} · {}", counted(node.calls, "call"), print::cost(node.last_run_cost_usd))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,224 @@
+//! From a request to a checked workflow.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::ZonedDateTime;
+use rowmill_llm::Usd;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::Engine;
+use super::session::Session;
+use crate::ai::RunOn;
+use crate::background::blocking;
+use crate::check::{self, Checked, Outline, Surroundings};
+use crate::files::{Access, Sources, resolve};
+use crate::journal::Limits;
+use crate::kind::{Outputs, PathUse};
+use crate::run::{Control, Course, Focus, Frozen, Halt, Mode, Quote, Run};
+use crate::store::WorkflowId;
+use crate::workflow::{NodeId, Workflow};
+use crate::{Error, Problem, Result};
+
+#[derive(Debug, Clone)]
+pub enum Target {
+    Saved(WorkflowId),
+    File(PathBuf),
+}
+
+/// What the editor can ask of a run. `runOn` overrides every node's own.
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct RunRequest {
+    pub run_on: Option<RunOn>,
+    pub focus: Option<Focus>,
+}
+
+/// A workflow, and how to run it.
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub target: Target,
+    pub request: RunRequest,
+    /// Other files for these nodes to read.
+    pub inputs: Vec<(String, PathBuf)>,
+    /// Other files for these nodes to write.
+    pub outputs: Vec<(String, PathBuf)>,
+    pub variables: Vec<(String, String)>,
+    /// Overrides the cap in the settings. `Some(None)` is no cap.
+    pub cap: Option<Option<Usd>>,
+    /// Ask again, whatever the journal holds.
+    pub fresh: bool,
+    /// Ask about the first few rows, and write nothing.
+    pub test: bool,
+    /// Let a file's workflow reach outside its folder.
+    pub trust: bool,
+}
+
+impl Job {
+    /// A real run of a saved workflow, just as it is.
+    pub fn of_saved(id: WorkflowId) -> Job {
+        let (request, inputs, outputs, variables) = Default::default();
+        Job {
+            target: Target::Saved(id),
+            request,
+            inputs,
+            outputs,
+            variables,
+            cap: None,
+            fresh: false,
+            test: false,
+            trust: false,
+        }
+    }
+
+    pub(super) fn workflow_id(&self) -> Option<WorkflowId> {
+        match self.target {
+            Target::Saved(id) => Some(id),
+            Target::File(_) => None,
+        }
+    }
+
+    fn mode(&self) -> Mode {
+        if self.test || self.request.focus.is_some() { Mode::Test } else { Mode::Real }
+    }
+}
+
+pub(super) struct Prepared {
+    pub frozen: Frozen,
+    pub checked: Arc<Checked>,
+    pub course: Course,
+}
+
+impl Engine {
+    /// The file at `name` if there is one, or else the saved workflow of that name.
+    pub fn target(&self, name: &str) -> Result<Target> {
+        if Path::new(name).is_file() {
+            Ok(Target::File(name.into()))
+        } else {
+            self.store().workflow_named(name).map(Target::Saved)
+        }
+    }
+
+    /// The workflow's problems and columns. It spends nothing, and leaves the keychain alone.
+    pub async fn outline(&self, job: Job) -> Result<Outline> {
+        let session = self.session_of(&job);
+        let checked = self.prepare(job, session).await?.checked;
+        Ok(blocking(move || checked.outline()).await)
+    }
+
+    /// Fails with everything that would keep the job from starting, a key that is out of reach included.
+    pub async fn check(&self, job: Job) -> Result<()> {
+        let session = self.session_of(&job);
+        self.prepare(job, session).await?.require_ready().await
+    }
+
+    pub async fn quote(&self, job: Job) -> Result<Quote> {
+        let session = self.session_of(&job);
+        let Prepared { checked, course, .. } = self.prepare(job, session).await?;
+        checked.require_sound(course.focus())?;
+        self.dry_run(course, checked, Control::default()).await
+    }
+
+    pub(super) async fn dry_run(&self, course: Course, checked: Arc<Checked>, control: Control) -> Result<Quote> {
+        let run = Run::new(None, course, checked, control, Arc::default(), self.library.clone());
+        run.execute().await;
+        match run.control.cause() {
+            Some(Halt::Failed(message) | Halt::Paused(message)) => Err(Error::Failed(message.clone())),
+            _ => Ok(run.quote()),
+        }
+    }
+
+    pub(super) fn session_of(&self, job: &Job) -> Arc<Session> {
+        job.workflow_id().map(|id| self.session(id)).unwrap_or_default()
+    }
+
+    pub(super) async fn prepare(&self, job: Job, session: Arc<Session>) -> Result<Prepared> {
+        let engine = self.clone();
+        blocking(move || {
+            let frozen = engine.freeze(&job)?;
+            let checked = engine.check_frozen(&frozen, &session.sources, &HashMap::new());
+            let course =
+                Course { mode: job.mode(), focus: job.request.focus, ..engine.course(&frozen, ZonedDateTime::now())? };
+            if let Some(node) =
+                course.focus().filter(|node| !frozen.workflow.nodes.iter().any(|other| other.id == **node))
+            {
+                return Err(Error::Refused(format!("There is no node {node}.")));
+            }
+            Ok(Prepared { frozen, checked, course })
+        })
+        .await
+    }
+
+    pub(super) fn course(&self, frozen: &Frozen, now: ZonedDateTime) -> Result<Course> {
+        let limits = Limits { cap: frozen.cap, allowance: self.settings()?.allowance_usd };
+        Ok(Course { mode: Mode::Real, run_on: frozen.run_on, fresh: frozen.fresh, focus: None, now, limits })
+    }
+
+    pub(super) fn check_frozen(
+        &self,
+        frozen: &Frozen,
+        sources: &Sources,
+        restored: &HashMap<NodeId, Outputs>,
+    ) -> Arc<Checked> {
+        let around =
+            Surroundings { store: self.store(), models: &self.models, access: &frozen.access, sources, restored };
+        Arc::new(check::check(&frozen.workflow, &around))
+    }
+
+    pub(super) fn freeze(&self, job: &Job) -> Result<Frozen> {
+        let (mut workflow, mut access) = match &job.target {
+            Target::File(path) => {
+                let folder = resolve(path).parent().map(Path::to_owned).unwrap_or_default();
+                (Workflow::read(path)?, Access { folder, trusted: job.trust, chosen: HashSet::new() })
+            }
+            Target::Saved(id) => {
+                let workflow = self.store().workflow(*id)?;
+                let folder =
+                    workflow.input_folder().or_else(documents_folder).unwrap_or_else(|| self.home().to_owned());
+                (workflow, Access { folder, trusted: true, chosen: self.store().chosen_files()? })
+            }
+        };
+        for (overrides, usage) in [(&job.inputs, PathUse::Read), (&job.outputs, PathUse::Write)] {
+            for (node, path) in overrides {
+                let path = resolve(path);
+                workflow.set_path(node, usage, &path)?;
+                access.chosen.insert(path);
+            }
+        }
+        workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
+        let cap = job.cap.map_or_else(|| self.settings().map(|settings| settings.cap_usd), Ok)?;
+        Ok(Frozen { workflow, access, run_on: job.request.run_on, fresh: job.fresh, cap })
+    }
+}
+
+fn documents_folder() -> Option<PathBuf> {
+    directories::UserDirs::new().map(|folders| folders.document_dir().unwrap_or(folders.home_dir()).to_owned())
+}
+
+impl Prepared {
+    /// Finds, before any call, what only matters once money is to be spent.
+    pub async fn require_ready(&self) -> Result<()> {
+        let Prepared { checked, course, .. } = self;
+        checked.require_sound(course.focus())?;
+        let needed = course.focus().map(|node| checked.graph.with_upstream(node));
+        let mut problems = Vec::new();
+        for (id, node) in
+            checked.nodes.iter().filter(|(id, _)| needed.as_ref().is_none_or(|needed| needed.contains(id)))
+        {
+            for model in &node.models {
+                if let Err(error) = model.connection.client().await {
+                    problems.push(Problem::of_node(id, error.to_string()));
+                } else if course.limits.cap.is_some() && model.pricing.price().is_none() {
+                    problems.push(Problem::of_node(id, format!(
+                        "The price of {} is unknown, so no cap can hold. Give its provider a price (--price), or choose no cap (--budget none).",
+                        model.id
+                    )));
+                }
+            }
+        }
+        if problems.is_empty() { Ok(()) } else { Err(Error::Invalid(problems)) }
+    }
+}

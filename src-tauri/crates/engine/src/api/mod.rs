@@ -1,0 +1,80 @@
+//! [`Engine`]: all that the app and the command line can ask for.
+
+mod inspect;
+mod job;
+mod preview;
+mod providers;
+mod rows;
+mod runs;
+mod session;
+mod workflows;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+pub use inspect::RowDetail;
+pub use job::{Job, RunRequest, Target};
+pub use preview::{NodePreview, NodeState, Preview};
+pub use providers::{ModelEntry, ProviderEntry};
+pub use rows::{CellView, RowFilter, RowQuery, RowView, RowWindow, TableRef};
+pub use runs::RunHandle;
+pub use workflows::WorkflowEntry;
+
+use self::session::Session;
+use crate::journal::Journal;
+use crate::models::Models;
+use crate::run::Library;
+use crate::store::{Settings, Store, WorkflowId};
+use crate::{Error, Result};
+
+/// A library, opened. Clones share it.
+///
+/// A method that is not `async` may wait for the disk, so a window calls it off its own thread.
+#[derive(Clone)]
+pub struct Engine {
+    library: Library,
+    models: Arc<Models>,
+    sessions: Arc<Mutex<HashMap<WorkflowId, Arc<Session>>>>,
+}
+
+impl Engine {
+    /// `ROWMILL_HOME`, or else the platform's data folder.
+    pub fn default_home() -> Result<PathBuf> {
+        let chosen = std::env::var_os("ROWMILL_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let usual = || directories::BaseDirs::new().map(|folders| folders.data_local_dir().join("rowmill"));
+        chosen.or_else(usual).ok_or_else(|| Error::Refused("Set ROWMILL_HOME to a folder for the library.".to_owned()))
+    }
+
+    pub fn open(home: &Path) -> Result<Engine> {
+        let store = Arc::new(Store::open(home)?);
+        // A library on a full disk must still open for reading.
+        if store.recover_runs().is_err() {
+            tracing::warn!("interrupted runs could not be marked as paused");
+        }
+        let journal = Arc::new(Journal::new(store.connect()?));
+        Ok(Engine { library: Library { store, journal }, models: Arc::default(), sessions: Arc::default() })
+    }
+
+    pub fn home(&self) -> &Path {
+        self.store().home()
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        self.store().settings()
+    }
+
+    pub fn save_settings(&self, settings: &Settings) -> Result<()> {
+        self.store().save_settings(settings)
+    }
+
+    fn store(&self) -> &Store {
+        &self.library.store
+    }
+
+    fn session(&self, id: WorkflowId) -> Arc<Session> {
+        self.sessions.lock().entry(id).or_default().clone()
+    }
+}

@@ -1,0 +1,149 @@
+//! The workflow as it stands, with every answer that the journal holds: what the editor shows.
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rowmill_llm::Usd;
+use rowmill_table::RowCounts;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::job::Prepared;
+use super::{Engine, Job};
+use crate::Result;
+use crate::ai::{Estimate, RunOn};
+use crate::check::{Checked, CheckedNode};
+use crate::run::{Course, Ending, Mode, NodeRecord, Quote, Run, RunReport};
+use crate::store::WorkflowId;
+use crate::workflow::NodeId;
+
+/// `quote` is null while the workflow has problems.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    pub nodes: IndexMap<NodeId, NodePreview>,
+    pub quote: Option<Quote>,
+    pub last_run: Option<RunReport>,
+    /// Whether the last run stopped short or failed rows, and nothing has been changed since.
+    pub can_resume: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum NodeState {
+    NeedsSetup,
+    Blocked,
+    Ready,
+    Done,
+    Partial,
+    Stale,
+    Paused,
+    Failed,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct NodePreview {
+    pub state: NodeState,
+    /// Why it is blocked, stale, paused or failed.
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub counts: RowCounts,
+    /// The rows on each output port.
+    pub ports: IndexMap<String, usize>,
+    /// What answering every row would take, whatever Run on says. Null without a model.
+    pub all: Option<Estimate>,
+    /// Absent until a run reaches a node that calls a model, and null when unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub last_run_cost_usd: Option<Option<Usd>>,
+}
+
+impl Engine {
+    /// Fills the workflow's tables, and spends nothing. None if a newer preview, or a run, took over.
+    pub async fn preview(&self, id: WorkflowId) -> Result<Option<Preview>> {
+        let session = self.session(id);
+        let Some(control) = session.begin_preview() else { return Ok(None) };
+        let Prepared { checked, course, .. } = self.prepare(Job::of_saved(id), session.clone()).await?;
+        if control.is_halted() {
+            return Ok(None);
+        }
+        session.board.keep_only(|node| checked.nodes.get(node).is_some_and(|node| node.step.is_some()));
+        let showing = Course { mode: Mode::Preview, now: self.shown_time(id)?, ..course.clone() };
+        let run =
+            Run::new(None, showing, checked.clone(), control.clone(), session.board.clone(), self.library.clone());
+        run.execute().await;
+
+        let (shown, all) = (run.records(), run.quote());
+        let quote = match checked.problems[..] {
+            [_, ..] => None,
+            [] if shows_what_would_run(&checked, &shown) => Some(all.clone()),
+            [] => self.dry_run(course, checked.clone(), control.clone()).await.ok(),
+        };
+        let last_run = self.runs(Some(id), 1)?.pop();
+        let past =
+            last_run.as_ref().map(|report| self.store().node_records(report.run)).transpose()?.unwrap_or_default();
+        let node = |(id, node): (&NodeId, &CheckedNode)| {
+            let (state, reason) = match checked.problems.iter().any(|problem| problem.node.as_ref() == Some(id)) {
+                true => (NodeState::NeedsSetup, None),
+                false => state_of(node, shown.get(id), past.get(id)),
+            };
+            let NodeRecord { counts, ports, .. } = shown.get(id).cloned().unwrap_or_default();
+            let reported = last_run.as_ref().and_then(|report| report.nodes.get(id)).filter(|_| node.run_on.is_some());
+            let last_run_cost_usd = reported.map(|report| report.last_run_cost_usd);
+            (
+                id.clone(),
+                NodePreview { state, reason, counts, ports, all: all.nodes.get(id).copied(), last_run_cost_usd },
+            )
+        };
+        let nodes = checked.nodes.iter().map(node).collect();
+        let can_resume = match &last_run {
+            Some(report) if checked.nodes.keys().any(|id| !past.get(id).is_some_and(|record| record.is_final)) => {
+                let is_unchanged = |(id, record): (&NodeId, &NodeRecord)| {
+                    checked.nodes.get(id).is_some_and(|node| node.fingerprint == record.fingerprint)
+                };
+                past.iter().all(is_unchanged)
+                    && self.run_workflow(report.run)?.does_the_same_as(&self.store().workflow(id)?)
+            }
+            _ => false,
+        };
+        Ok((!control.is_halted()).then_some(Preview { nodes, quote, last_run, can_resume }))
+    }
+
+    /// The time that prompts are shown with: that of the last run or test, so that its answers are found.
+    pub(super) fn shown_time(&self, id: WorkflowId) -> Result<jiff::ZonedDateTime> {
+        Ok(self.store().last_started(id)?.unwrap_or_else(Timestamp::now).to_zoned_datetime(TimeZone::system()))
+    }
+}
+
+/// Whether the preview's own tally is also the quote, which spares a second pass over every row.
+fn shows_what_would_run(checked: &Checked, shown: &IndexMap<NodeId, NodeRecord>) -> bool {
+    let asking: Vec<_> = checked.nodes.values().filter(|node| node.run_on.is_some()).collect();
+    asking.len() <= 1
+        && asking.iter().all(|node| node.run_on == Some(RunOn::All) && !node.reads_clock)
+        && shown.values().all(|record| record.is_final)
+}
+
+fn state_of(node: &CheckedNode, shown: Option<&NodeRecord>, past: Option<&NodeRecord>) -> (NodeState, Option<String>) {
+    let Some(shown) = shown else {
+        return (NodeState::Blocked, Some("A node before it is not ready.".to_owned()));
+    };
+    let is_answered = shown.asks && shown.is_complete;
+    let stale = |reason: &str| (NodeState::Stale, Some(reason.to_owned()));
+    match past {
+        _ if shown.ending == Ending::Failed => (NodeState::Failed, shown.error.clone()),
+        _ if is_answered => (NodeState::Done, None),
+        None => (NodeState::Ready, None),
+        Some(past) if past.fingerprint.own != node.fingerprint.own && !node.reads.is_empty() => {
+            stale("The file changed since the last run.")
+        }
+        Some(past) if past.fingerprint.own != node.fingerprint.own => stale("Its settings changed since the last run."),
+        Some(past) if past.fingerprint != node.fingerprint => stale("Its input changed since the last run."),
+        Some(past) => match past.ending {
+            Ending::Failed => (NodeState::Failed, past.error.clone()),
+            Ending::Halted => (NodeState::Paused, past.error.clone()),
+            Ending::Finished if past.is_complete && shown.is_complete => (NodeState::Done, None),
+            Ending::Finished => (NodeState::Partial, None),
+        },
+    }
+}

@@ -1,0 +1,169 @@
+//! Starting, watching, stopping and resuming runs, and their history.
+
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::tz::TimeZone;
+use rowmill_llm::Usd;
+use rowmill_table::Table;
+
+use super::job::Prepared;
+use super::session::RunSlot;
+use super::{Engine, Job};
+use crate::background::blocking;
+use crate::files::Sources;
+use crate::kind::Outputs;
+use crate::run::{Control, Frozen, Mode, Progress, Run, RunId, RunReport};
+use crate::store::{RunHead, RunLock, Spending, WorkflowId};
+use crate::workflow::{Graph, MAIN, NodeId, Workflow};
+use crate::{Error, Result};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// A run that is recorded and ready. Its work is done by [`RunHandle::finish`].
+pub struct RunHandle {
+    engine: Engine,
+    run: Arc<Run>,
+    head: RunHead,
+    lock: RunLock,
+    _slot: RunSlot,
+}
+
+impl RunHandle {
+    pub fn id(&self) -> RunId {
+        self.head.id
+    }
+
+    /// A function that stops the run: called once it lets the calls in flight finish, and called
+    /// again it drops them.
+    pub fn stopper(&self) -> impl Fn() + Send + Sync + use<> {
+        let control = self.run.control.clone();
+        move || control.stop()
+    }
+
+    /// A function that gives the rows of the workflow's last node, where the run writes no file.
+    pub fn unsaved_result(&self) -> impl Fn() -> Option<Table> + use<> {
+        let run = self.run.clone();
+        let saves = run.course.mode == Mode::Real && run.checked.nodes.values().any(|node| !node.writes.is_empty());
+        move || run.board.table(run.checked.nodes.keys().last()?, MAIN).filter(|_| !saves)
+    }
+
+    /// Runs to the end, reporting to `watch` about ten times a second.
+    pub async fn finish(self, mut watch: impl FnMut(Progress)) -> Result<RunReport> {
+        let RunHandle { engine, run, mut head, lock, _slot } = self;
+        tracing::info!(run = %head.id, test = head.test, "a run began");
+        let began = Instant::now();
+        let mut work = pin!(run.execute());
+        while tokio::time::timeout(PROGRESS_INTERVAL, &mut work).await.is_err() {
+            let run = run.clone();
+            blocking(move || run.progress()).await.map(&mut watch).ok();
+        }
+        (head.status, head.message) = run.outcome();
+        head.elapsed_ms += began.elapsed().as_millis() as u64;
+        tracing::info!(run = %head.id, status = ?head.status, ms = head.elapsed_ms, "a run ended");
+
+        let run = run.clone();
+        blocking(move || {
+            let store = engine.store();
+            // On a full disk the run stays marked as running, and is found and paused later.
+            if store.end_run(&head, lock).is_err() {
+                tracing::error!(run = %head.id, "the end of a run could not be recorded");
+            }
+            let mut records = store.node_records(head.id)?;
+            records.extend(run.records().into_iter().filter(|(id, _)| !run.checked.nodes[id].is_restored));
+            RunReport::new(store, head, records)
+        })
+        .await
+    }
+}
+
+impl Engine {
+    /// Fails, having spent nothing, on anything that can be found wrong before the first call.
+    pub async fn start(&self, job: Job) -> Result<RunHandle> {
+        let (session, workflow) = (self.session_of(&job), job.workflow_id());
+        let (control, slot) = session.begin_run()?;
+        let prepared = self.prepare(job, session).await?;
+        prepared.require_ready().await?;
+        let (head, lock) = self.store().begin_run(workflow, prepared.course.mode == Mode::Test, &prepared.frozen)?;
+        Ok(self.handle(prepared, head, lock, control, slot))
+    }
+
+    /// Continues a run on its frozen workflow and input: what it left unfinished, and the rows that
+    /// failed. `cap` replaces the run's own, and `Some(None)` lifts it.
+    pub async fn resume(&self, id: RunId, cap: Option<Option<Usd>>) -> Result<RunHandle> {
+        let head = self.store().run(id)?;
+        if head.test {
+            return Err(Error::Refused(format!("Run {id} was a test. Test again: its answers will be reused.")));
+        }
+        let (control, slot) = head.workflow.map(|id| self.session(id)).unwrap_or_default().begin_run()?;
+        let lock = self.store().lock_run(id)?;
+        let (engine, now) = (self.clone(), head.started_at.to_zoned_datetime(TimeZone::system()));
+        let prepared = blocking(move || {
+            let frozen = engine.store().frozen(id)?;
+            let frozen = Frozen { cap: cap.unwrap_or(frozen.cap), ..frozen };
+            let checked =
+                engine.check_frozen(&frozen, &Sources::default(), &engine.final_outputs(id, &frozen.workflow)?);
+            Ok::<_, Error>(Prepared { course: engine.course(&frozen, now)?, frozen, checked })
+        })
+        .await?;
+        prepared.require_ready().await?;
+        self.store().reopen_run(id, &prepared.frozen, &lock)?;
+        Ok(self.handle(prepared, head, lock, control, slot))
+    }
+
+    /// The saved outputs of each node that, like every node before it, has nothing left to do.
+    fn final_outputs(&self, run: RunId, workflow: &Workflow) -> Result<HashMap<NodeId, Outputs>> {
+        let (graph, records) = (Graph::new(workflow, &mut Vec::new()), self.store().node_records(run)?);
+        let mut outputs = HashMap::new();
+        for id in graph.order().filter(|id| records.get(*id).is_some_and(|record| record.is_final)) {
+            if graph.wires_into(id).iter().all(|wire| outputs.contains_key(&wire.from.node)) {
+                outputs.insert(id.clone(), self.store().saved_outputs(run, id)?);
+            }
+        }
+        Ok(outputs)
+    }
+
+    fn handle(&self, prepared: Prepared, head: RunHead, lock: RunLock, control: Control, slot: RunSlot) -> RunHandle {
+        let Prepared { checked, mut course, .. } = prepared;
+        course.now = head.started_at.to_zoned_datetime(TimeZone::system());
+        let run = Run::new(Some(head.id), course, checked, control, slot.0.board.clone(), self.library.clone());
+        RunHandle { engine: self.clone(), run, head, lock, _slot: slot }
+    }
+
+    /// Stops the workflow's run or test. Calls in flight finish, unless this is called again.
+    pub fn stop(&self, id: WorkflowId) {
+        if let Some(control) = self.session(id).running() {
+            control.stop();
+        }
+    }
+
+    /// The latest real runs, of one workflow or of any, the newest first.
+    pub fn runs(&self, workflow: Option<WorkflowId>, limit: usize) -> Result<Vec<RunReport>> {
+        self.store().runs(workflow, limit)?.into_iter().map(|head| RunReport::load(self.store(), head)).collect()
+    }
+
+    pub fn run_report(&self, id: RunId) -> Result<RunReport> {
+        RunReport::load(self.store(), self.store().run(id)?)
+    }
+
+    /// The workflow as it was when the run began.
+    pub fn run_workflow(&self, id: RunId) -> Result<Workflow> {
+        Ok(self.store().frozen(id)?.workflow)
+    }
+
+    /// What each row of a run cost.
+    pub fn receipt(&self, id: RunId) -> Result<Table> {
+        self.store().receipt(self.store().run(id)?.id)
+    }
+
+    /// What was spent in the last `days` days, on one workflow or on all.
+    pub fn spending(&self, workflow: Option<WorkflowId>, days: u16) -> Result<Spending> {
+        self.store().spending(workflow, days)
+    }
+
+    pub fn spending_table(&self, workflow: Option<WorkflowId>, days: u16) -> Result<Table> {
+        self.store().spending_table(workflow, days)
+    }
+}

@@ -1,0 +1,104 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rowmill_table::{Format, Separator, Table, write};
+
+use super::{Stamp, stage};
+use crate::error::counted;
+use crate::store::Store;
+use crate::{Error, Result};
+
+/// A table file that a workflow is allowed to write.
+#[derive(Debug, Clone)]
+pub struct Destination {
+    path: PathBuf,
+    format: Format,
+    is_chosen: bool,
+}
+
+/// What is at a path now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Occupant {
+    Nothing,
+    Own {
+        complete: bool,
+    },
+    /// Rowmill did not write it, or it was edited since.
+    Foreign,
+}
+
+impl Destination {
+    pub(super) fn new(is_chosen: bool, path: PathBuf, format: Format) -> Destination {
+        Destination { path, format, is_chosen }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Finds out now what would stop the file from being written later.
+    pub fn check(&self, store: &Store) -> Result<()> {
+        let nearest = self.path.ancestors().skip(1).find(|folder| folder.exists());
+        let path = self.path.display();
+        if self.path.is_dir() || !nearest.is_some_and(Path::is_dir) {
+            return Err(Error::Refused(format!("A file cannot be saved as {path}. Choose another place.")));
+        }
+        if !self.is_chosen && occupant(&self.path, store)? == Occupant::Foreign {
+            return Err(Error::Refused(format!(
+                "{path} exists, and is not a file that Rowmill wrote and left unchanged. To replace it, choose it \
+                 yourself with Browse or --output."
+            )));
+        }
+        Ok(())
+    }
+
+    /// Writes `table` here, or beside the file here if that is complete and `table` is not. Returns
+    /// what to tell the user.
+    pub fn write(&self, table: &Table, separator: Option<Separator>, store: &Store) -> Result<String> {
+        self.check(store)?;
+        let holds_more = matches!(occupant(&self.path, store)?, Occupant::Foreign | Occupant::Own { complete: true });
+        if table.is_complete() || !holds_more {
+            return self.replace(table, separator, store);
+        }
+        Destination { path: self.partial_path(store)?, ..self.clone() }.replace(table, separator, store)
+    }
+
+    /// Writes `table` here in one step, whatever is here now.
+    pub fn replace(&self, table: &Table, separator: Option<Separator>, store: &Store) -> Result<String> {
+        let failed =
+            |error: io::Error| Error::Failed(format!("{} could not be written: {error}.", self.path.display()));
+        let (staged, written) =
+            stage(&self.path, |out| write::to_writer(table, self.format, separator, out)).map_err(failed)?;
+        // Noted first, so that a crash in between cannot leave a file of ours that looks foreign.
+        let stamp = Stamp::of(staged.path()).map_err(failed)?;
+        store.note_written(&self.path, stamp, Stamp::of(&self.path).ok(), table.is_complete())?;
+        staged.persist(&self.path).map_err(|error| failed(error.error))?;
+
+        let mut note = format!("Wrote {} to {}.", counted(table.len(), "row"), self.path.display());
+        if !table.is_complete() {
+            note += " The table is incomplete, and its _status column says where.";
+        }
+        if written.defused > 0 {
+            note += &format!(" A leading ' keeps {} from running as a formula.", counted(written.defused, "cell"));
+        }
+        Ok(note)
+    }
+
+    fn partial_path(&self, store: &Store) -> Result<PathBuf> {
+        let ending = self.path.extension().unwrap_or_default().to_string_lossy();
+        let mut path = self.path.with_extension(format!("partial.{ending}"));
+        for count in 2.. {
+            if matches!(occupant(&path, store)?, Occupant::Nothing | Occupant::Own { complete: false }) {
+                break;
+            }
+            path = self.path.with_extension(format!("partial-{count}.{ending}"));
+        }
+        Ok(path)
+    }
+}
+
+fn occupant(path: &Path, store: &Store) -> Result<Occupant> {
+    // An empty file is often only a name that the user reserved.
+    let Some(stamp) = Stamp::of(path).ok().filter(|stamp| stamp.bytes > 0) else { return Ok(Occupant::Nothing) };
+    Ok(store.written_complete(path, stamp)?.map_or(Occupant::Foreign, |complete| Occupant::Own { complete }))
+}

@@ -1,0 +1,54 @@
+//! Which files a workflow may touch, and reading and writing them safely.
+
+mod access;
+mod destination;
+mod sources;
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+pub(crate) use access::{Access, resolve};
+pub(crate) use destination::Destination;
+pub(crate) use sources::Sources;
+
+/// Changes whenever a file is edited.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub(crate) struct Stamp {
+    pub bytes: i64,
+    pub modified_ns: i64,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Stamp> {
+        let metadata = path.metadata()?;
+        let modified = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+        Ok(Stamp { bytes: metadata.len() as i64, modified_ns: modified.as_nanos() as i64 })
+    }
+}
+
+pub(crate) fn file_name(path: &str) -> String {
+    Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy()).into_owned()
+}
+
+/// Writes a hidden file beside `path`, which can then take its place in one step.
+pub(crate) fn stage<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> io::Result<(NamedTempFile, T)> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    // A temporary file is private by default, and this one is to become an ordinary file.
+    let staged =
+        tempfile::Builder::new().prefix(".rowmill-").make_in(folder, |name| std::fs::File::create_new(name))?;
+    if let Ok(existing) = path.metadata() {
+        staged.as_file().set_permissions(existing.permissions())?;
+    }
+    let mut out = BufWriter::with_capacity(1 << 16, staged.as_file());
+    let filled = fill(&mut out)?;
+    out.into_inner()?.sync_all()?;
+    Ok((staged, filled))
+}

@@ -1,0 +1,112 @@
+//! Finding what the journal holds.
+
+use jiff::Timestamp;
+use rowmill_llm::{Usage, Usd};
+use rowmill_table::RowId;
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{AttemptId, Key, Purpose, Verdict};
+use crate::Result;
+use crate::run::RunId;
+use crate::store::Store;
+use crate::store::sql::{self, RowExt};
+use crate::workflow::NodeId;
+
+const CACHE_KIB: i64 = 64 * 1024;
+
+/// `elapsedMs` is null for a call whose outcome never arrived, which was possibly billed.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AttemptView {
+    pub purpose: Purpose,
+    pub model: String,
+    #[ts(type = "string")]
+    pub sent_at: Timestamp,
+    pub elapsed_ms: Option<u64>,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub cost_usd: Option<Usd>,
+    pub reply: Option<String>,
+    pub error: Option<String>,
+}
+
+/// A view of the journal as it was when the reader was opened.
+pub struct Reader {
+    db: Connection,
+    is_empty: bool,
+}
+
+impl Reader {
+    pub fn open(store: &Store) -> Result<Reader> {
+        let mut db = store.connect()?;
+        db.pragma_update(None, "cache_size", -CACHE_KIB)?;
+        let query = "SELECT (SELECT coalesce(max(id), 0) FROM verdicts), verdict FROM last_indexed";
+        let (latest, indexed): (i64, i64) = db.query_row(query, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        if latest > indexed {
+            index_new_verdicts(&mut db)?;
+        }
+        // One transaction for all the lookups, which is several times quicker than one for each.
+        db.execute_batch("BEGIN DEFERRED")?;
+        Ok(Reader { db, is_empty: latest == 0 })
+    }
+
+    /// The latest answer to a request or, if it never had one, its latest failure.
+    pub fn verdict(&self, key: Key) -> Result<Option<Verdict>> {
+        if self.is_empty {
+            return Ok(None);
+        }
+        let query =
+            "SELECT run, attempt, v.answered, text, served_model, input_tokens, cache_read_tokens, output_tokens, cost
+                     FROM verdict_by_key k JOIN verdicts v ON v.id = k.verdict WHERE k.key = ?";
+        let found = self.db.prepare_cached(query)?.query_row([key.0], |row| {
+            let (text, input, cache_read): (String, u64, u64) = (row.get(3)?, row.get(5)?, row.get(6)?);
+            Ok(Verdict {
+                run: row.get(0)?,
+                last_attempt: row.get(1)?,
+                answer: if row.get(2)? { Ok(text) } else { Err(text) },
+                served_model: row.get(4)?,
+                usage: Usage { cache_read, ..Usage::plain(input.saturating_sub(cache_read), row.get(7)?) },
+                cost: row.usd(8)?.unwrap_or_default(),
+            })
+        });
+        Ok(found.optional()?)
+    }
+
+    /// The last attempt that `run` made for a row.
+    pub fn last_attempt(&self, run: RunId, node: &NodeId, row: RowId) -> Result<Option<AttemptId>> {
+        let query = "SELECT max(id) FROM attempts WHERE run = ? AND node = ? AND row_id = ?";
+        Ok(self.db.query_row(query, params![run, node.as_str(), row.0.cast_signed()], |row| row.get(0))?)
+    }
+
+    /// `last` and the attempts that led to it, the first first.
+    pub fn trace(&self, last: AttemptId) -> Result<Vec<AttemptView>> {
+        let query = "WITH RECURSIVE chain(id) AS (SELECT ? UNION SELECT previous FROM attempts JOIN chain USING (id))
+                     SELECT purpose, coalesce(served_model, model), sent_at, elapsed_ms, input_tokens, output_tokens, cost, reply, error
+                     FROM chain JOIN attempts USING (id) ORDER BY id";
+        Ok(sql::all(&self.db, query, [last], |row| {
+            Ok(AttemptView {
+                purpose: row.word(0)?,
+                model: row.get(1)?,
+                sent_at: row.time(2)?,
+                elapsed_ms: row.get(3)?,
+                input_tokens: row.get(4)?,
+                output_tokens: row.get(5)?,
+                cost_usd: row.usd(6)?,
+                reply: row.get(7)?,
+                error: row.get(8)?,
+            })
+        })?)
+    }
+}
+
+fn index_new_verdicts(db: &mut Connection) -> rusqlite::Result<()> {
+    let transaction = db.transaction()?;
+    transaction.execute_batch(
+        "INSERT INTO verdict_by_key SELECT key, id, answered FROM verdicts WHERE id > (SELECT verdict FROM last_indexed) ORDER BY key, id
+         ON CONFLICT DO UPDATE SET verdict = excluded.verdict, answered = excluded.answered WHERE excluded.answered >= answered;
+         UPDATE last_indexed SET verdict = (SELECT max(id) FROM verdicts);",
+    )?;
+    transaction.commit()
+}

@@ -1,0 +1,197 @@
+//! Group commits: one thread writes whatever has queued up since its last commit.
+
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
+
+use rowmill_llm::Usd;
+use rusqlite::{Connection, params};
+use tokio::sync::{Notify, oneshot};
+
+use super::ledger::Ledger;
+use super::{Attempt, AttemptId, Charge, Key, Limits, Settlement, Shortfall, Verdict};
+use crate::store::sql::{self, Word};
+use crate::{Error, Result};
+
+type Admission = Result<AttemptId, Shortfall>;
+
+/// Something that has happened, and must be written sooner or later.
+enum Fact {
+    Settled(AttemptId, Attempt, Settlement),
+    Concluded(Key, Verdict),
+}
+
+enum Entry {
+    Fact(Fact),
+    Begin(Attempt, Limits, oneshot::Sender<Result<Admission>>),
+    Flush(oneshot::Sender<Result<()>>),
+}
+
+pub struct Journal {
+    queue: Option<mpsc::Sender<Entry>>,
+    thread: Option<JoinHandle<()>>,
+    settled: Arc<Notify>,
+}
+
+impl Journal {
+    pub fn new(db: Connection) -> Journal {
+        let (queue, entries) = mpsc::channel();
+        let settled = Arc::new(Notify::new());
+        let thread = std::thread::spawn({
+            let settled = settled.clone();
+            move || write_until_closed(db, &entries, &settled)
+        });
+        Journal { queue: Some(queue), thread: Some(thread), settled }
+    }
+
+    /// Records `attempt` and reserves its worst case. Once this returns an id, the attempt is
+    /// committed, as is everything that was queued before it.
+    pub async fn begin(&self, attempt: Attempt, limits: Limits) -> Result<Admission> {
+        self.ask(|reply| Entry::Begin(attempt, limits, reply)).await
+    }
+
+    pub fn settle(&self, id: AttemptId, attempt: Attempt, settlement: Settlement) {
+        self.send(Entry::Fact(Fact::Settled(id, attempt, settlement)));
+    }
+
+    pub fn conclude(&self, key: Key, verdict: Verdict) {
+        self.send(Entry::Fact(Fact::Concluded(key, verdict)));
+    }
+
+    /// Waits until everything queued so far is committed.
+    pub async fn flush(&self) -> Result<()> {
+        self.ask(Entry::Flush).await
+    }
+
+    /// Completes when a commit has next released a reservation.
+    pub fn next_settlement(&self) -> impl Future<Output = ()> {
+        self.settled.notified()
+    }
+
+    async fn ask<T>(&self, entry: impl FnOnce(oneshot::Sender<Result<T>>) -> Entry) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        self.send(entry(reply));
+        answer.await.unwrap_or_else(|_| Err(Error::Failed("The journal has stopped. Restart Rowmill.".to_owned())))
+    }
+
+    fn send(&self, entry: Entry) {
+        // If the thread is gone, the next `begin` or `flush` says so.
+        self.queue.as_ref().and_then(|queue| queue.send(entry).ok());
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        drop(self.queue.take());
+        self.thread.take().and_then(|thread| thread.join().ok());
+    }
+}
+
+fn write_until_closed(mut db: Connection, entries: &mpsc::Receiver<Entry>, settled: &Notify) {
+    // Facts outlive a failed commit, so that answers are saved once the disk has room again.
+    let mut facts = Vec::new();
+    while let Ok(first) = entries.recv() {
+        let (mut attempts, mut waiting, mut flushes) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in [first].into_iter().chain(entries.try_iter()) {
+            match entry {
+                Entry::Fact(fact) => facts.push(fact),
+                Entry::Flush(reply) => flushes.push(reply),
+                Entry::Begin(attempt, limits, reply) => {
+                    attempts.push((attempt, limits));
+                    waiting.push(reply);
+                }
+            }
+        }
+        let committed = commit(&mut db, &facts, &attempts);
+        if committed.is_ok() && !facts.is_empty() {
+            facts.clear();
+            settled.notify_waiters();
+        }
+        let outcome = || committed.as_ref().map_err(|error| Error::Library(error.to_string()));
+        for (position, reply) in waiting.into_iter().enumerate() {
+            reply.send(outcome().map(|admissions| admissions[position])).ok();
+        }
+        for reply in flushes {
+            reply.send(outcome().map(drop)).ok();
+        }
+    }
+}
+
+fn commit(db: &mut Connection, facts: &[Fact], attempts: &[(Attempt, Limits)]) -> rusqlite::Result<Vec<Admission>> {
+    if facts.is_empty() && attempts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let transaction = db.transaction()?;
+    let mut ledger = Ledger::new(&transaction);
+    for fact in facts {
+        match fact {
+            Fact::Concluded(key, verdict) => insert_verdict(&transaction, *key, verdict)?,
+            Fact::Settled(id, attempt, settlement) => {
+                settle_attempt(&transaction, *id, settlement)?;
+                ledger.settle(attempt, settlement);
+            }
+        }
+    }
+    ledger.post()?;
+    let mut admissions = Vec::with_capacity(attempts.len());
+    for (attempt, limits) in attempts {
+        admissions.push(match ledger.reserve(attempt, *limits)? {
+            Ok(()) => Ok(insert_attempt(&transaction, attempt)?),
+            Err(shortfall) => Err(shortfall),
+        });
+    }
+    ledger.post()?;
+    transaction.commit()?;
+    Ok(admissions)
+}
+
+fn insert_attempt(db: &Connection, attempt: &Attempt) -> rusqlite::Result<AttemptId> {
+    let Attempt { account, row_id, row_index, previous, purpose, reserved } = attempt;
+    let query = "INSERT INTO attempts (run, node, row_id, row_index, previous, purpose, model, sent_at, reserved)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let (node, row_id, reserved) = (account.node.as_str(), row_id.0.cast_signed(), reserved.picodollars());
+    let params =
+        params![account.run, node, row_id, row_index, previous, Word(purpose), account.model, sql::now(), reserved];
+    db.prepare_cached(query)?.insert(params).map(AttemptId)
+}
+
+fn settle_attempt(db: &Connection, id: AttemptId, settlement: &Settlement) -> rusqlite::Result<()> {
+    let Settlement { charge, elapsed, served_model, usage, reply, error } = settlement;
+    let cost = match charge {
+        Charge::Known(cost) => Some(*cost),
+        Charge::Unsent => Some(Usd::ZERO),
+        Charge::Unpriced | Charge::Doubtful => None,
+    };
+    let query = "UPDATE attempts SET elapsed_ms = ?, served_model = ?, input_tokens = ?, cache_read_tokens = ?,
+                 cache_write_tokens = ?, output_tokens = ?, cost = ?, reply = ?, error = ? WHERE id = ?";
+    db.prepare_cached(query)?.execute(params![
+        elapsed.as_millis() as u64,
+        served_model,
+        usage.map(|usage| usage.input()),
+        usage.map(|usage| usage.cache_read),
+        usage.map(|usage| usage.cache_write),
+        usage.map(|usage| usage.output),
+        cost.map(Usd::picodollars),
+        reply,
+        error,
+        id
+    ])?;
+    Ok(())
+}
+
+fn insert_verdict(db: &Connection, key: Key, verdict: &Verdict) -> rusqlite::Result<()> {
+    let Verdict { run, last_attempt, answer, served_model, usage, cost } = verdict;
+    let (Ok(text) | Err(text)) = answer;
+    db.prepare_cached("INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+        key.0,
+        run,
+        last_attempt,
+        answer.is_ok(),
+        text,
+        served_model,
+        usage.input(),
+        usage.cache_read,
+        usage.output,
+        cost.picodollars()
+    ])?;
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! What a kind of node is: settings, a check that turns them into a step, and that step's behaviour.
+
+mod inputs;
+mod reference;
+mod settings;
+
+use std::sync::{Arc, OnceLock};
+
+use async_trait::async_trait;
+use indexmap::IndexMap;
+use rowmill_table::Table;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+pub(crate) use inputs::{Inputs, LOOKUPS};
+pub(crate) use settings::PathUse;
+
+use crate::ai::Explanation;
+use crate::check::Scope;
+use crate::run::{Context, Halt};
+use crate::workflow::MAIN;
+
+/// The port by which failed rows leave a node, where it is wired.
+pub(crate) const ERROR: &str = "error";
+
+/// A kind of node. The implementing type is its settings, from which the editor's form, validation
+/// and the reference all derive.
+pub(crate) trait Kind: DeserializeOwned + JsonSchema + 'static {
+    const ABOUT: About;
+
+    /// Reports problems to `scope`, predicts the node's columns, and if all is well returns the step
+    /// to run.
+    fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>>;
+}
+
+/// A table for each output port.
+pub(crate) type Outputs = IndexMap<String, Table>;
+
+pub(crate) fn main_output(table: Table) -> Outputs {
+    Outputs::from([(MAIN.to_owned(), table)])
+}
+
+/// A node that has passed its check.
+#[async_trait]
+pub(crate) trait Step: Send + Sync {
+    /// Does the node's work. It reaches the world only through `cx`, so the same code serves a
+    /// preview, a quote, a test and a real run.
+    async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt>;
+
+    /// What the step asks a model about one row of its input, if it asks anything.
+    fn explain(
+        &self,
+        _inputs: &Inputs,
+        _now: &jiff::ZonedDateTime,
+        _row: usize,
+    ) -> Option<Result<Explanation, String>> {
+        None
+    }
+}
+
+/// A step whose outputs were known before the run began.
+pub(crate) struct Given(pub Outputs);
+
+#[async_trait]
+impl Step for Given {
+    async fn run(self: Arc<Self>, _: Context, _: Inputs) -> Result<Outputs, Halt> {
+        Ok(self.0.clone())
+    }
+}
+
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+pub struct About {
+    pub kind: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub category: Category,
+    pub inputs: &'static [InputPort],
+    pub outputs: &'static [&'static str],
+    pub examples: &'static [Example],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Category {
+    Input,
+    Ai,
+    Output,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+pub struct InputPort {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub required: bool,
+    /// Whether it takes more than one wire.
+    pub many: bool,
+}
+
+impl InputPort {
+    pub(crate) const ROWS: InputPort =
+        InputPort { name: MAIN, description: "The rows to work on", required: true, many: false };
+}
+
+/// A use of a kind, which is shown in the reference and run as a test.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+pub struct Example {
+    pub title: &'static str,
+    /// The node's settings, as JSON.
+    pub config: &'static str,
+    /// The text of `in.csv`, which feeds the node if it takes rows.
+    pub input: &'static str,
+    /// What the model says, call by call.
+    pub replies: &'static [&'static str],
+    /// The node's rows, as CSV.
+    pub output: &'static str,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct KindInfo {
+    #[serde(flatten)]
+    pub about: About,
+    /// A JSON Schema of the settings, with `x-widget`, `x-tab` and `x-half` as hints for the form.
+    pub schema: &'static Value,
+}
+
+/// A [`Kind`] with its type erased, for the list of kinds.
+pub(crate) struct Registered {
+    pub about: About,
+    schema: OnceLock<Value>,
+    make_schema: fn() -> Value,
+    parse_and_check: fn(Value, &mut Scope) -> Option<Arc<dyn Step>>,
+}
+
+impl Registered {
+    pub const fn of<K: Kind>() -> Registered {
+        Registered {
+            about: K::ABOUT,
+            schema: OnceLock::new(),
+            make_schema: settings::schema_of::<K>,
+            parse_and_check: |config, scope| match serde_json::from_value::<K>(config) {
+                Ok(settings) => settings.check(scope),
+                Err(error) => scope.refuse(None, format!("Its settings cannot be read: {error}.")),
+            },
+        }
+    }
+
+    pub fn schema(&self) -> &Value {
+        self.schema.get_or_init(self.make_schema)
+    }
+
+    pub fn check(&self, config: &Map<String, Value>, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        let config = settings::validate(self.schema(), config, scope)?;
+        (self.parse_and_check)(config, scope)
+    }
+
+    pub fn path_setting(&self, usage: PathUse) -> Option<&str> {
+        settings::path_setting(self.schema(), usage)
+    }
+}

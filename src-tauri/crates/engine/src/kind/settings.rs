@@ -1,0 +1,113 @@
+//! A kind's settings schema, and checking a node's settings against it.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Map, Value};
+
+use crate::check::Scope;
+use crate::error::unknown;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PathUse {
+    Read,
+    Write,
+}
+
+/// A flat schema with no references, which a form can draw from top to bottom.
+pub fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.with_transform(RecursiveTransform(tidy)).into_generator().into_root_schema_for::<T>();
+    schema.remove("title");
+    schema.insert("additionalProperties".to_owned(), false.into());
+    schema.into()
+}
+
+/// An optional setting is simply left out, so the schema need not also offer null.
+fn tidy(schema: &mut Schema) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    keywords.retain(|keyword, value| !(keyword == "default" && value.is_null() || keyword == "format"));
+    if let Some(Value::Array(types)) = keywords.get("type")
+        && let [kind, null] = &types[..]
+        && null == "null"
+    {
+        keywords["type"] = kind.clone();
+    }
+    if let Some(Value::Array(options)) = keywords.get("anyOf")
+        && let [Value::Object(inner), null] = &options[..]
+        && null["type"] == "null"
+    {
+        for (keyword, value) in inner.clone() {
+            keywords.entry(keyword).or_insert(value);
+        }
+        keywords.shift_remove("anyOf");
+    }
+    if let Some(Value::String(description)) = keywords.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
+}
+
+fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    schema["properties"].as_object().into_iter().flatten()
+}
+
+pub fn path_setting(schema: &Value, usage: PathUse) -> Option<&str> {
+    let widget = if usage == PathUse::Read { "openFile" } else { "saveFile" };
+    properties(schema).find(|(_, property)| property["x-widget"] == widget).map(|(name, _)| name.as_str())
+}
+
+/// Reports every setting that is unknown or of the wrong form, and returns the others. A required
+/// text that is absent counts as empty, so that the kind can say what belongs there.
+pub fn validate(schema: &Value, config: &Map<String, Value>, scope: &mut Scope) -> Option<Value> {
+    let mut sound = Map::new();
+    for (name, value) in config.iter().filter(|(_, value)| !value.is_null()) {
+        match schema["properties"].get(name) {
+            None => {
+                scope.problem(Some(name), unknown("setting", name, properties(schema).map(|(name, _)| name.as_str())))
+            }
+            Some(property) if !jsonschema::draft202012::is_valid(property, value) => {
+                scope.problem(Some(name), format!("{} must be {}.", title(property, name), expectation(property)));
+            }
+            Some(_) => drop(sound.insert(name.clone(), value.clone())),
+        }
+    }
+    for name in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let property = &schema["properties"][name];
+        match (sound.contains_key(name), config.get(name).is_some_and(|value| !value.is_null())) {
+            (true, _) => {}
+            (false, true) => return None,
+            (false, false) if property["type"] == "string" => drop(sound.insert(name.to_owned(), "".into())),
+            (false, false) => return scope.refuse(Some(name), format!("{} must be filled in.", title(property, name))),
+        }
+    }
+    Some(sound.into())
+}
+
+fn title<'a>(property: &'a Value, name: &'a str) -> &'a str {
+    property["title"].as_str().unwrap_or(name)
+}
+
+/// What a setting takes, in words.
+pub fn expectation(property: &Value) -> String {
+    if let Some(choices) = property["oneOf"].as_array() {
+        return format!(
+            "one of {}",
+            choices.iter().map(|choice| choice["const"].to_string()).collect::<Vec<_>>().join(", ")
+        );
+    }
+    let noun = match property["type"].as_str() {
+        Some("string") => "text",
+        Some("integer") => "a whole number",
+        Some("number") => "a number",
+        Some("boolean") => "true or false",
+        Some("array") if property["items"]["type"] == "object" => "a list of objects",
+        Some("array") => "a list of names",
+        _ => "an object",
+    };
+    match [&property["minimum"], &property["maximum"], &property["maxItems"]].map(Value::as_f64) {
+        [Some(low), Some(high), _] => format!("{noun} from {low} to {high}"),
+        [Some(low), None, _] => format!("{noun} from {low} up"),
+        [_, _, Some(most)] => format!("{noun}, at most {most}"),
+        _ => noun.to_owned(),
+    }
+}

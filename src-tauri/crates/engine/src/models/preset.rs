@@ -1,0 +1,28 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// The preset that every library has: the default provider's model, and nothing else.
+pub const DEFAULT_PRESET: &str = "system/ai-node-agent";
+
+/// A saved model, standing instructions and parameters, which a node names as its `agentId`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Preset {
+    pub id: String,
+    pub name: String,
+    pub model_id: Option<String>,
+    pub instructions: String,
+    pub temperature: Option<f64>,
+}
+
+impl Default for Preset {
+    fn default() -> Preset {
+        Preset {
+            id: DEFAULT_PRESET.to_owned(),
+            name: "Default".to_owned(),
+            model_id: None,
+            instructions: String::new(),
+            temperature: None,
+        }
+    }
+}

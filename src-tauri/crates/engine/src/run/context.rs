@@ -1,0 +1,149 @@
+//! A node's one way to the world. It applies test mode, the journal and the budget.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::{StreamExt, future, stream};
+use jiff::ZonedDateTime;
+use parking_lot::MutexGuard;
+use rowmill_llm::Usd;
+use rowmill_table::{Separator, Table};
+use tokio::sync::OwnedMutexGuard;
+
+use super::report::{NodeState, Work};
+use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId};
+use crate::Result;
+use crate::ai::Estimate;
+use crate::background::blocking;
+use crate::error::counted;
+use crate::files::Destination;
+use crate::journal::{Key, Reader, Verdict};
+use crate::workflow::NodeId;
+
+#[derive(Clone)]
+pub struct Context {
+    pub(super) run: Arc<Run>,
+    pub(super) node: NodeId,
+}
+
+impl Context {
+    pub fn now(&self) -> &ZonedDateTime {
+        &self.run.course.now
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.run.course.mode
+    }
+
+    /// The run that calls are booked under. None in a preview or a quote, which make none.
+    pub fn run_id(&self) -> Option<RunId> {
+        self.run.id
+    }
+
+    pub fn control(&self) -> &Control {
+        &self.run.control
+    }
+
+    pub fn reach(&self) -> Reach {
+        self.run.course.reach(&self.node, &self.run.checked)
+    }
+
+    /// Whether answers from before this run are to be passed over.
+    pub fn is_fresh(&self) -> bool {
+        self.run.course.is_fresh(&self.node)
+    }
+
+    /// Whether rows out of reach are to show the answers that they already have.
+    pub fn shows_known_answers(&self) -> bool {
+        self.run.course.focus.is_some()
+    }
+
+    pub fn read_journal(&self) -> Result<Reader> {
+        Reader::open(&self.run.library.store)
+    }
+
+    pub fn conclude(&self, key: Key, verdict: Verdict) {
+        self.run.library.journal.conclude(key, verdict);
+    }
+
+    /// Adds a line to the node's part of the report.
+    pub fn note(&self, note: String) {
+        self.state().record.notes.push(note);
+    }
+
+    /// Records what the node has to buy, and what it is spared.
+    pub fn tally(&self, estimate: Estimate, reused: usize, saved: Usd) {
+        let mut state = self.state();
+        (state.estimate, state.record.reused, state.record.saved_usd) = (Some(estimate), reused, saved);
+    }
+
+    /// Waits until no other node is asking `question`, so that the second finds the first's answers.
+    pub async fn take_turn(&self, question: [u8; 32]) -> Result<OwnedMutexGuard<()>, Halt> {
+        let turn = self.run.turns.lock().entry(question).or_default().clone();
+        self.control().unless_halted(turn.lock_owned()).await
+    }
+
+    pub async fn sleep(&self, duration: Duration) -> Result<(), Halt> {
+        self.control().unless_halted(tokio::time::sleep(duration)).await
+    }
+
+    /// Does `jobs`, up to `at_once` at a time, with `results` on show as they fill. A job says whether
+    /// it went well. Once any halts, no other starts, and those under way finish.
+    pub async fn work_through<J, F>(
+        &self,
+        results: &Arc<RowResults>,
+        jobs: Vec<J>,
+        at_once: usize,
+        work: impl Fn(J) -> F,
+    ) -> Result<(), Halt>
+    where
+        F: Future<Output = Result<bool, Halt>>,
+    {
+        let total = jobs.len();
+        self.run.board.show_live(&self.node, results.clone());
+        self.state().work = Some(Work { results: results.clone(), began: Instant::now(), done: 0, failed: 0, total });
+        let count = |outcome| match outcome {
+            Ok(went_well) => self.state().count(went_well),
+            Err(halt) => self.halt(halt),
+        };
+        let jobs = stream::iter(jobs).take_while(|_| future::ready(!self.control().is_halted()));
+        jobs.for_each_concurrent(at_once, |job| async { count(work(job).await) }).await;
+        self.run.library.journal.flush().await?;
+        if self.state().work.as_ref().is_some_and(|work| work.done == total) { Ok(()) } else { Err(Halt::Stopped) }
+    }
+
+    pub async fn write_table(
+        &self,
+        destination: &Destination,
+        table: Table,
+        separator: Option<Separator>,
+    ) -> Result<(), Halt> {
+        if self.run.id.is_none() || self.mode() != Mode::Real {
+            self.note(format!("Would write {} to {}.", counted(table.len(), "row"), destination.path().display()));
+            return Ok(());
+        }
+        let (destination, store) = (destination.clone(), self.run.library.store.clone());
+        self.note(blocking(move || destination.write(&table, separator, &store)).await?);
+        Ok(())
+    }
+
+    /// Notes why this node cannot go on. Except in a preview, that halts the whole run.
+    pub(super) fn halt(&self, halt: Halt) {
+        let named = |message: &String| {
+            self.state().record.error.get_or_insert_with(|| message.clone());
+            format!("{}: {message}", self.node)
+        };
+        let cause = match &halt {
+            Halt::Stopped => return,
+            Halt::Paused(message) => Halt::Paused(named(message)),
+            Halt::Failed(message) => Halt::Failed(named(message)),
+        };
+        if self.mode() != Mode::Preview {
+            self.control().halt(cause);
+        }
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, NodeState> {
+        self.run.nodes[&self.node].lock()
+    }
+}

@@ -1,0 +1,72 @@
+use std::sync::{Arc, OnceLock};
+
+use tokio_util::sync::CancellationToken;
+
+use crate::Error;
+
+/// Why work ended before it was finished.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Halt {
+    /// By the user, or because of something elsewhere in the run.
+    Stopped,
+    /// Something must be put right, and the run can then go on.
+    Paused(String),
+    Failed(String),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        match error {
+            Error::Library(_) => {
+                Halt::Paused(format!("{error} Nothing more was sent. Make room on the disk, and resume."))
+            }
+            _ => Halt::Failed(error.to_string()),
+        }
+    }
+}
+
+/// The brake on a run. Clones share it.
+#[derive(Debug, Clone, Default)]
+pub struct Control {
+    cause: Arc<OnceLock<Halt>>,
+    halted: CancellationToken,
+    abandoned: CancellationToken,
+}
+
+impl Control {
+    /// Sends nothing more. Calls already sent may finish. The first cause given is the one that counts.
+    pub fn halt(&self, cause: Halt) {
+        self.cause.get_or_init(|| cause);
+        self.halted.cancel();
+    }
+
+    /// The user's Stop. A second one also drops the calls in flight.
+    pub fn stop(&self) {
+        if self.is_halted() {
+            self.abandoned.cancel();
+        }
+        self.halt(Halt::Stopped);
+    }
+
+    pub fn cause(&self) -> Option<&Halt> {
+        self.cause.get()
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.cause().is_some()
+    }
+
+    pub fn check(&self) -> Result<(), Halt> {
+        if self.is_halted() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+
+    /// Waits for something that has cost nothing yet.
+    pub async fn unless_halted<T>(&self, wait: impl Future<Output = T>) -> Result<T, Halt> {
+        self.halted.run_until_cancelled(wait).await.ok_or(Halt::Stopped)
+    }
+
+    /// Waits for something that is being paid for.
+    pub async fn unless_abandoned<T>(&self, wait: impl Future<Output = T>) -> Result<T, Halt> {
+        self.abandoned.run_until_cancelled(wait).await.ok_or(Halt::Stopped)
+    }
+}

@@ -1,0 +1,123 @@
+//! Running a checked workflow. The runner knows no kind of node by name.
+
+mod board;
+mod call;
+mod context;
+mod control;
+mod course;
+mod report;
+mod rows;
+mod runner;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use parking_lot::Mutex;
+use rowmill_llm::Usd;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use board::Board;
+pub(crate) use call::{Call, Called};
+pub(crate) use context::Context;
+pub(crate) use control::{Control, Halt};
+pub use course::Focus;
+pub(crate) use course::{Course, Mode, Reach};
+pub(crate) use report::{Ending, NodeRecord};
+pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
+pub(crate) use rows::{RowResults, with_error_column};
+
+use crate::ai::RunOn;
+use crate::check::Checked;
+use crate::files::Access;
+use crate::journal::Journal;
+use crate::store::Store;
+use crate::store::sql::row_id;
+use crate::workflow::{NodeId, Workflow};
+
+row_id!(
+    #[serde(into = "String", try_from = "String")]
+    #[ts(type = "string")]
+    RunId
+);
+
+impl fmt::Display for RunId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for RunId {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<RunId, ParseIntError> {
+        text.parse().map(RunId)
+    }
+}
+
+impl From<RunId> for String {
+    fn from(id: RunId) -> String {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for RunId {
+    type Error = ParseIntError;
+
+    fn try_from(text: String) -> Result<RunId, ParseIntError> {
+        text.parse()
+    }
+}
+
+/// What a run was asked to do, kept so that it can be resumed and opened later.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Frozen {
+    pub workflow: Workflow,
+    pub access: Access,
+    pub run_on: Option<RunOn>,
+    pub fresh: bool,
+    pub cap: Option<Usd>,
+}
+
+/// The part of the engine that every run shares.
+#[derive(Clone)]
+pub(crate) struct Library {
+    pub store: Arc<Store>,
+    pub journal: Arc<Journal>,
+}
+
+/// One pass through a workflow: a preview, a quote, a test or a real run.
+pub(crate) struct Run {
+    /// None for a pass that spends nothing, and so leaves no record.
+    pub id: Option<RunId>,
+    pub course: Course,
+    pub checked: Arc<Checked>,
+    pub control: Control,
+    /// Where tables are shown as they come.
+    pub board: Arc<Board>,
+    library: Library,
+    nodes: IndexMap<NodeId, Mutex<report::NodeState>>,
+    /// A lock for each question that is being asked.
+    turns: Mutex<HashMap<[u8; 32], Arc<tokio::sync::Mutex<()>>>>,
+}
+
+impl Run {
+    pub fn new(
+        id: Option<RunId>,
+        course: Course,
+        checked: Arc<Checked>,
+        control: Control,
+        board: Arc<Board>,
+        library: Library,
+    ) -> Arc<Run> {
+        let needed = course.focus().map(|node| checked.graph.with_upstream(node));
+        let nodes = checked.nodes.keys().filter(|id| needed.as_ref().is_none_or(|needed| needed.contains(id)));
+        let nodes = nodes.map(|id| (id.clone(), Mutex::default())).collect();
+        drop(needed);
+        Arc::new(Run { id, course, checked, control, board, library, nodes, turns: Mutex::default() })
+    }
+}

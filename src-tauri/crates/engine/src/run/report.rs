@@ -1,0 +1,253 @@
+//! How a run is going, and how it went.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+use rowmill_llm::Usd;
+use rowmill_table::RowCounts;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Halt, Mode, RowResults, Run, RunId};
+use crate::Result;
+use crate::ai::Estimate;
+use crate::check::Fingerprint;
+use crate::store::{RunHead, SpendLine, Store, WorkflowId};
+use crate::workflow::NodeId;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RunStatus {
+    Running,
+    Done,
+    Incomplete,
+    Paused,
+    Stopped,
+    Failed,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Ending {
+    #[default]
+    Halted,
+    Finished,
+    Failed,
+}
+
+/// What is kept of one node in one run, beside its tables.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct NodeRecord {
+    pub ending: Ending,
+    pub error: Option<String>,
+    pub notes: Vec<String>,
+    pub counts: RowCounts,
+    pub ports: IndexMap<String, usize>,
+    pub is_complete: bool,
+    /// Whether resuming would leave it as it is: it finished, and failed no row.
+    pub is_final: bool,
+    pub asks: bool,
+    pub reused: usize,
+    pub saved_usd: Usd,
+    pub fingerprint: Fingerprint,
+}
+
+#[derive(Default)]
+pub(super) struct NodeState {
+    pub started: bool,
+    pub ended: bool,
+    pub record: NodeRecord,
+    pub estimate: Option<Estimate>,
+    pub work: Option<Work>,
+    pub longest_output: Option<u64>,
+}
+
+pub(super) struct Work {
+    pub results: Arc<RowResults>,
+    pub began: Instant,
+    pub done: usize,
+    pub failed: usize,
+    pub total: usize,
+}
+
+impl NodeState {
+    pub fn count(&mut self, went_well: bool) {
+        if let Some(work) = &mut self.work {
+            work.done += 1;
+            work.failed += usize::from(!went_well);
+        }
+    }
+
+    pub fn saw_output(&mut self, tokens: u64) {
+        self.longest_output = self.longest_output.max(Some(tokens));
+    }
+}
+
+/// A node appears once it has started.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Progress {
+    pub cost_usd: Option<Usd>,
+    pub nodes: IndexMap<NodeId, NodeProgress>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct NodeProgress {
+    pub finished: bool,
+    pub done: usize,
+    pub total: usize,
+    pub failed: usize,
+    pub seconds_left: Option<f64>,
+    pub cost_usd: Option<Usd>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Quote {
+    #[serde(flatten)]
+    pub total: Estimate,
+    pub nodes: IndexMap<NodeId, Estimate>,
+}
+
+/// Calls and money cover the whole run, however often it was resumed.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunReport {
+    pub run: RunId,
+    pub status: RunStatus,
+    pub calls: usize,
+    pub reused: usize,
+    pub cost_usd: Option<Usd>,
+    /// The most that calls with no known outcome can have cost, beyond `costUsd`.
+    pub possibly_billed_usd: Usd,
+    /// What the reused answers had cost when they were first bought.
+    pub saved_usd: Usd,
+    pub message: Option<String>,
+    /// Null for a run of a file.
+    pub workflow: Option<WorkflowId>,
+    pub name: String,
+    pub test: bool,
+    #[ts(type = "string")]
+    pub started_at: Timestamp,
+    pub elapsed_ms: u64,
+    pub nodes: IndexMap<NodeId, NodeReport>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct NodeReport {
+    #[serde(flatten)]
+    pub counts: RowCounts,
+    pub last_run_cost_usd: Option<Usd>,
+    pub calls: usize,
+    pub reused: usize,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub notes: Vec<String>,
+    pub error: Option<String>,
+}
+
+fn line_of(lines: &[SpendLine], node: &NodeId) -> SpendLine {
+    lines.iter().find(|line| line.label == node.as_str()).cloned().unwrap_or_default()
+}
+
+impl RunReport {
+    pub(crate) fn load(store: &Store, head: RunHead) -> Result<RunReport> {
+        let records = store.node_records(head.id)?;
+        RunReport::new(store, head, records)
+    }
+
+    pub(crate) fn new(store: &Store, head: RunHead, mut records: IndexMap<NodeId, NodeRecord>) -> Result<RunReport> {
+        let (lines, total) = (store.spend_by_node(head.id)?, store.spend_of_run(head.id)?);
+        // A node that was at work in a crash has spent, and has left no record.
+        for line in &lines {
+            records.entry(line.label.as_str().into()).or_default();
+        }
+        let node = |(id, record): (NodeId, NodeRecord)| {
+            let line = line_of(&lines, &id);
+            let NodeRecord { counts, reused, notes, error, .. } = record;
+            let SpendLine { calls, input_tokens, output_tokens, .. } = line;
+            (
+                id,
+                NodeReport {
+                    counts,
+                    last_run_cost_usd: line.exact_cost(),
+                    calls,
+                    reused,
+                    input_tokens,
+                    output_tokens,
+                    notes,
+                    error,
+                },
+            )
+        };
+        Ok(RunReport {
+            run: head.id,
+            status: head.status,
+            calls: total.calls,
+            reused: records.values().map(|record| record.reused).sum(),
+            cost_usd: total.exact_cost(),
+            possibly_billed_usd: total.possibly_billed_usd,
+            saved_usd: records.values().map(|record| record.saved_usd).sum(),
+            message: head.message,
+            workflow: head.workflow,
+            name: head.name,
+            test: head.test,
+            started_at: head.started_at,
+            elapsed_ms: head.elapsed_ms,
+            nodes: records.into_iter().map(node).collect(),
+        })
+    }
+}
+
+impl Run {
+    pub fn progress(&self) -> Result<Progress> {
+        let lines = self.id.map(|id| self.library.store.spend_by_node(id)).transpose()?.unwrap_or_default();
+        let node = |(id, state): (&NodeId, &parking_lot::Mutex<NodeState>)| {
+            let state = state.lock();
+            let work = state.work.as_ref();
+            let (done, total, failed) = work.map_or((0, 0, 0), |work| (work.done, work.total, work.failed));
+            let seconds_left = work
+                .filter(|_| done > 0)
+                .map(|work| work.began.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
+            let cost_usd = line_of(&lines, id).exact_cost();
+            state.started.then(|| {
+                (id.clone(), NodeProgress { finished: state.ended, done, total, failed, seconds_left, cost_usd })
+            })
+        };
+        Ok(Progress {
+            cost_usd: lines.iter().map(SpendLine::exact_cost).sum(),
+            nodes: self.nodes.iter().filter_map(node).collect(),
+        })
+    }
+
+    /// The records of the nodes that have ended.
+    pub fn records(&self) -> IndexMap<NodeId, NodeRecord> {
+        let ended = self.nodes.iter().map(|(id, state)| (id, state.lock())).filter(|(_, state)| state.ended);
+        ended.map(|(id, state)| (id.clone(), state.record.clone())).collect()
+    }
+
+    pub fn quote(&self) -> Quote {
+        let nodes: IndexMap<_, _> =
+            self.nodes.iter().filter_map(|(id, state)| Some((id.clone(), state.lock().estimate?))).collect();
+        Quote { total: nodes.values().copied().sum(), nodes }
+    }
+
+    /// How the run stands once `execute` has returned, and why if it was cut short.
+    pub fn outcome(&self) -> (RunStatus, Option<String>) {
+        let records = self.records();
+        let finished = records.values().filter(|record| record.ending == Ending::Finished).count() == self.nodes.len();
+        let is_whole =
+            |record: &NodeRecord| if self.course.mode == Mode::Test { record.is_final } else { record.is_complete };
+        match self.control.cause() {
+            Some(Halt::Failed(message)) => (RunStatus::Failed, Some(message.clone())),
+            Some(Halt::Paused(message)) => (RunStatus::Paused, Some(message.clone())),
+            _ if !finished => (RunStatus::Stopped, None),
+            _ if records.values().all(is_whole) => (RunStatus::Done, None),
+            _ => (RunStatus::Incomplete, None),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+-- Times are milliseconds since 1970. Money is trillionths of a dollar.
+
+CREATE TABLE workflows (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    document TEXT NOT NULL,
+    updated_at INTEGER NOT NULL,
+    deleted INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- The provider with the highest rank is the default.
+CREATE TABLE providers (
+    name TEXT PRIMARY KEY,
+    config TEXT NOT NULL,
+    keychain_entry TEXT,
+    rank INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE presets (id TEXT PRIMARY KEY, config TEXT NOT NULL) STRICT;
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+CREATE TABLE chosen_files (path TEXT PRIMARY KEY) STRICT;
+
+CREATE TABLE written_files (
+    path TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    complete INTEGER NOT NULL,
+    PRIMARY KEY (path, bytes, modified_ns)
+) STRICT, WITHOUT ROWID;
+
+-- `workflow` is null for a run of a file.
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    workflow INTEGER REFERENCES workflows,
+    name TEXT NOT NULL,
+    test INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    message TEXT,
+    started_at INTEGER NOT NULL,
+    elapsed_ms INTEGER NOT NULL DEFAULT 0,
+    frozen TEXT NOT NULL
+) STRICT;
+CREATE INDEX runs_by_workflow ON runs (workflow);
+CREATE INDEX runs_under_way ON runs (id) WHERE status = 'running';
+
+-- `outputs` lists, for each port, each part of its table as the ids of its chunks.
+CREATE TABLE run_nodes (
+    run INTEGER NOT NULL REFERENCES runs,
+    node TEXT NOT NULL,
+    record TEXT NOT NULL,
+    outputs TEXT NOT NULL,
+    UNIQUE (run, node)
+) STRICT;
+
+-- Pieces of saved tables. Each is kept once, however many runs share it.
+CREATE TABLE chunks (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, bytes BLOB NOT NULL) STRICT;
+
+-- A row is added before a call is sent. `elapsed_ms` stays null until its outcome is known.
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    row_id INTEGER NOT NULL,
+    row_index INTEGER NOT NULL,
+    previous INTEGER,
+    purpose TEXT NOT NULL,
+    model TEXT NOT NULL,
+    sent_at INTEGER NOT NULL,
+    reserved INTEGER NOT NULL,
+    elapsed_ms INTEGER,
+    served_model TEXT,
+    input_tokens INTEGER,
+    cache_read_tokens INTEGER,
+    cache_write_tokens INTEGER,
+    output_tokens INTEGER,
+    cost INTEGER,
+    reply TEXT,
+    error TEXT
+) STRICT;
+CREATE INDEX attempts_by_run ON attempts (run);
+
+-- How each request ended: `text` is its validated answer as JSON, or why it failed.
+CREATE TABLE verdicts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key BLOB NOT NULL,
+    run INTEGER NOT NULL,
+    attempt INTEGER,
+    answered INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    served_model TEXT,
+    input_tokens INTEGER NOT NULL,
+    cache_read_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost INTEGER NOT NULL
+) STRICT;
+
+-- Keys are random, so an index kept up row by row would rewrite a page for every answer. This one is
+-- filled in bulk, before it is read, from the verdicts after `last_indexed`.
+CREATE TABLE verdict_by_key (key BLOB PRIMARY KEY, verdict INTEGER NOT NULL, answered INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TABLE last_indexed (verdict INTEGER NOT NULL) STRICT;
+INSERT INTO last_indexed VALUES (0);
+
+-- Running totals of `attempts`. `held` is reserved for calls in flight, and `doubtful` is what was
+-- reserved for calls whose cost never became known.
+CREATE TABLE spend (
+    run INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    model TEXT NOT NULL,
+    day TEXT NOT NULL,
+    calls INTEGER NOT NULL,
+    unpriced INTEGER NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost INTEGER NOT NULL,
+    held INTEGER NOT NULL,
+    doubtful INTEGER NOT NULL,
+    PRIMARY KEY (run, node, model, day)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX spend_by_day ON spend (day);

@@ -1,0 +1,154 @@
+//! Runs, and which process owns each.
+
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use super::sql::{self, Json, RowExt, Word};
+use super::{Store, WorkflowId};
+use crate::run::{Frozen, NodeRecord, RunId, RunStatus};
+use crate::workflow::NodeId;
+use crate::{Error, Result};
+
+const HEAD: &str = "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms FROM runs";
+const INTERRUPTED: &str = "Rowmill closed during this run. Every answer received is kept.";
+
+#[derive(Debug, Clone)]
+pub struct RunHead {
+    pub id: RunId,
+    pub workflow: Option<WorkflowId>,
+    pub name: String,
+    pub test: bool,
+    pub status: RunStatus,
+    pub message: Option<String>,
+    pub started_at: Timestamp,
+    pub elapsed_ms: u64,
+}
+
+fn read_head(row: &Row) -> rusqlite::Result<RunHead> {
+    Ok(RunHead {
+        id: row.get(0)?,
+        workflow: row.get(1)?,
+        name: row.get(2)?,
+        test: row.get(3)?,
+        status: row.word(4)?,
+        message: row.get(5)?,
+        started_at: row.time(6)?,
+        elapsed_ms: row.get(7)?,
+    })
+}
+
+/// Ownership of a run. The system releases it when its process ends, however that comes about.
+pub struct RunLock {
+    _file: File,
+}
+
+impl Store {
+    pub fn begin_run(&self, workflow: Option<WorkflowId>, test: bool, frozen: &Frozen) -> Result<(RunHead, RunLock)> {
+        let mut db = self.db();
+        let transaction = db.transaction()?;
+        let query = "INSERT INTO runs (workflow, name, test, status, started_at, frozen) VALUES (?, ?, ?, 'running', ?, ?) RETURNING id";
+        let params = params![workflow, frozen.workflow.name, test, sql::now(), Json(frozen)];
+        let id: RunId = transaction.query_one(query, params, |row| row.get(0))?;
+        // Taken before the run can be seen, so that no other process takes it for abandoned.
+        let lock = self.lock_run(id)?;
+        transaction.commit()?;
+        drop(db);
+        Ok((self.run(id)?, lock))
+    }
+
+    /// Fails while another process, or this one, is working on the run.
+    pub fn lock_run(&self, id: RunId) -> Result<RunLock> {
+        self.try_lock_run(id)?.ok_or_else(|| Error::Refused(format!("Run {id} is under way already.")))
+    }
+
+    fn try_lock_run(&self, id: RunId) -> Result<Option<RunLock>> {
+        let failed = |error| Error::Failed(format!("Run {id} could not be locked: {error}."));
+        let file = File::create(self.lock_path(id)).map_err(failed)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(RunLock { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(failed(error)),
+        }
+    }
+
+    fn lock_path(&self, id: RunId) -> PathBuf {
+        self.home.join(format!("locks/run-{id}"))
+    }
+
+    pub fn reopen_run(&self, id: RunId, frozen: &Frozen, _owner: &RunLock) -> Result<()> {
+        let db = self.db();
+        release_holds(&db, id)?;
+        db.execute(
+            "UPDATE runs SET status = 'running', message = NULL, frozen = ? WHERE id = ?",
+            params![Json(frozen), id],
+        )?;
+        Ok(())
+    }
+
+    pub fn end_run(&self, head: &RunHead, _owner: RunLock) -> Result<()> {
+        let db = self.db();
+        release_holds(&db, head.id)?;
+        let query = "UPDATE runs SET status = ?, message = ?, elapsed_ms = ? WHERE id = ?";
+        db.execute(query, params![Word(head.status), head.message, head.elapsed_ms, head.id])?;
+        // A run that can be resumed keeps its file, since removing one that others may be opening
+        // could give the run two owners.
+        if head.status == RunStatus::Done || head.test {
+            std::fs::remove_file(self.lock_path(head.id)).ok();
+        }
+        Ok(())
+    }
+
+    /// Marks as paused each run whose process ended without a word.
+    pub fn recover_runs(&self) -> Result<()> {
+        let under_way: Vec<RunId> =
+            sql::all(&self.db(), "SELECT id FROM runs WHERE status = 'running'", [], |row| row.get(0))?;
+        for id in under_way {
+            if let Some(_lock) = self.try_lock_run(id)? {
+                let db = self.db();
+                release_holds(&db, id)?;
+                db.execute(
+                    "UPDATE runs SET status = 'paused', message = ? WHERE id = ? AND status = 'running'",
+                    params![INTERRUPTED, id],
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn run(&self, id: RunId) -> Result<RunHead> {
+        let head = self.db().query_row(&format!("{HEAD} WHERE id = ?"), [id], read_head).optional()?;
+        head.ok_or_else(|| Error::Refused(format!("There is no run {id}.")))
+    }
+
+    /// The latest real runs, of one workflow or of any, the newest first.
+    pub fn runs(&self, workflow: Option<WorkflowId>, limit: usize) -> Result<Vec<RunHead>> {
+        let of_workflow = if workflow.is_some() { "workflow = ?1" } else { "?1 IS NULL" };
+        let query = format!("{HEAD} WHERE {of_workflow} AND NOT test ORDER BY id DESC LIMIT ?2");
+        Ok(sql::all(&self.db(), &query, params![workflow, limit], read_head)?)
+    }
+
+    /// When the workflow's latest run or test began.
+    pub fn last_started(&self, workflow: WorkflowId) -> Result<Option<Timestamp>> {
+        let query = "SELECT started_at FROM runs WHERE workflow = ? ORDER BY id DESC LIMIT 1";
+        Ok(self.db().query_row(query, [workflow], |row| row.time(0)).optional()?)
+    }
+
+    pub fn frozen(&self, id: RunId) -> Result<Frozen> {
+        Ok(self.db().query_row("SELECT frozen FROM runs WHERE id = ?", [id], |row| row.json(0))?)
+    }
+
+    pub fn node_records(&self, id: RunId) -> Result<IndexMap<NodeId, NodeRecord>> {
+        let query = "SELECT node, record FROM run_nodes WHERE run = ? ORDER BY rowid";
+        let records = sql::all(&self.db(), query, [id], |row| Ok((row.get_ref(0)?.as_str()?.into(), row.json(1)?)))?;
+        Ok(records.into_iter().collect())
+    }
+}
+
+/// What is still reserved when no call is in flight belongs to calls that were possibly billed.
+fn release_holds(db: &Connection, run: RunId) -> rusqlite::Result<usize> {
+    db.execute("UPDATE spend SET doubtful = doubtful + held, held = 0 WHERE run = ? AND held != 0", [run])
+}

@@ -1,0 +1,207 @@
+//! Operators that refuse to guess.
+//!
+//! Left alone, minijinja holds `"5" > 100` and `none < 100` to be true, and repeats a string that is
+//! multiplied. Here each operator in a compiled template is replaced by a call to one of ours, under
+//! which mixing text with a number is an error and a comparison with null is not true.
+
+use std::cmp::Ordering;
+
+use minijinja::machinery::{Instruction, Instructions};
+use minijinja::value::{Rest, ValueKind};
+use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
+
+use super::values::{Spelled, display, rounded, to_json};
+
+type Outcome = Result<Value, Error>;
+
+/// A symbol, the operation on whole numbers where that gives one, and the operation on any numbers.
+type Arithmetic = (&'static str, fn(i64, i64) -> Option<i64>, fn(f64, f64) -> f64);
+
+const ARITHMETIC: [Arithmetic; 7] = [
+    ("+", i64::checked_add, |a, b| a + b),
+    ("-", i64::checked_sub, |a, b| a - b),
+    ("*", i64::checked_mul, |a, b| a * b),
+    ("/", |_, _| None, |a, b| a / b),
+    ("//", |a, b| a.checked_div_euclid(b).filter(|_| b > 0), |a, b| (a / b).floor()),
+    ("%", |a, b| a.checked_rem_euclid(b).filter(|_| b > 0), |a, b| a - b * (a / b).floor()),
+    ("**", |a, b| a.checked_pow(b.try_into().ok()?), f64::powf),
+];
+
+/// A symbol with the names of the same test, and the orderings that pass it.
+type Comparison = (&'static [&'static str], fn(Ordering) -> bool);
+
+const ORDERINGS: [Comparison; 4] = [
+    (&["<", "lt", "lessthan"], Ordering::is_lt),
+    (&["<=", "le"], Ordering::is_le),
+    (&[">", "gt", "greaterthan"], Ordering::is_gt),
+    (&[">=", "ge"], Ordering::is_ge),
+];
+
+pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
+    const UNCACHED: u8 = u8::MAX;
+    let calculate = |symbol, operands| Instruction::ApplyFilter(symbol, Some(operands), UNCACHED);
+    let compare = |symbol| Instruction::PerformTest(symbol, Some(2), UNCACHED);
+    for position in 0.. {
+        let Some(instruction) = instructions.get_mut(position) else { break };
+        *instruction = match instruction {
+            Instruction::Add => calculate("+", 2),
+            Instruction::Sub => calculate("-", 2),
+            Instruction::Mul => calculate("*", 2),
+            Instruction::Div => calculate("/", 2),
+            Instruction::IntDiv => calculate("//", 2),
+            Instruction::Rem => calculate("%", 2),
+            Instruction::Pow => calculate("**", 2),
+            Instruction::Neg => calculate("negated", 1),
+            Instruction::Eq => compare("=="),
+            Instruction::Ne => compare("!="),
+            Instruction::Lt => compare("<"),
+            Instruction::Lte => compare("<="),
+            Instruction::Gt => compare(">"),
+            Instruction::Gte => compare(">="),
+            Instruction::In => compare("in"),
+            Instruction::CompareAndPreserve(_) => return Err("Write a < b and b < c in place of a < b < c.".to_owned()),
+            _ => continue,
+        };
+    }
+    Ok(())
+}
+
+/// Adds the operators, and teaches the built-in filters and tests about cells that keep their spelling.
+pub fn install(env: &mut Environment) {
+    for operator in ARITHMETIC {
+        env.add_filter(operator.0, move |a: &Value, b: &Value| calculate(operator, a, b));
+    }
+    env.add_filter("negated", |a: &Value| calculate(ARITHMETIC[1], &0.into(), a));
+    for (names, passes) in ORDERINGS {
+        for name in names {
+            env.add_test(*name, move |a: &Value, b: &Value| Ok(compare(a, b)?.is_some_and(passes)));
+        }
+    }
+    for (name, wanted) in [("==", true), ("eq", true), ("equalto", true), ("!=", false), ("ne", false)] {
+        env.add_test(name, move |a: &Value, b: &Value| Ok(equal(a, b)? == Some(wanted)));
+    }
+    env.add_test("in", contains);
+    env.add_test("none", |value: &Value| typed(value).is_none());
+    env.add_test("number", |value: &Value| typed(value).is_number());
+    env.add_test("true", |value: &Value| tests::is_true(typed(value)));
+    env.add_test("false", |value: &Value| tests::is_false(typed(value)));
+    env.add_test("odd", |value: &Value| tests::is_odd(typed(value).clone()));
+    env.add_test("even", |value: &Value| tests::is_even(typed(value).clone()));
+
+    let on_numbers = [
+        ("round", Value::from_function(filters::round)),
+        ("abs", Value::from_function(filters::abs)),
+        ("int", Value::from_function(filters::int)),
+        ("float", Value::from_function(filters::float)),
+    ];
+    for (name, filter) in on_numbers {
+        env.add_filter(name, move |state: &mut State, value: &Value, rest: Rest<Value>| match typed(value) {
+            null if is_null(null) => Ok(Value::from(())),
+            value => filter.call(state, &[std::slice::from_ref(value), &rest].concat()),
+        });
+    }
+    for (name, wins) in [("min", Ordering::Less), ("max", Ordering::Greater)] {
+        env.add_filter(name, move |items: &Value| {
+            let pick = |best: Value, item: Value| {
+                Ok(if best.is_none() || compare(&item, &best)? == Some(wins) { item } else { best })
+            };
+            filled(items)?.try_fold(Value::from(()), pick)
+        });
+    }
+    env.add_filter("sum", |items: &Value| {
+        filled(items)?.try_fold(0.into(), |sum, item| calculate(ARITHMETIC[0], &sum, &item))
+    });
+    env.add_filter("length", |value: &Value| filters::length(&spelled(value)));
+    env.add_filter("tojson", |value: &Value| to_json(typed(value)));
+    for name in ["default", "d"] {
+        env.add_filter(name, |value: &Value, otherwise: Option<Value>, _even_if_empty: Option<bool>| {
+            if value.is_undefined() || is_null(typed(value)) { otherwise.unwrap_or("".into()) } else { value.clone() }
+        });
+    }
+}
+
+fn typed(value: &Value) -> &Value {
+    value.downcast_object_ref::<Spelled>().map_or(value, |cell| &cell.value)
+}
+
+fn spelled(value: &Value) -> Value {
+    if value.kind() == ValueKind::Plain { value.to_string().into() } else { value.clone() }
+}
+
+fn is_null(value: &Value) -> bool {
+    value.is_none() || value.as_str() == Some("")
+}
+
+fn filled(items: &Value) -> Result<impl Iterator<Item = Value>, Error> {
+    Ok(items.try_iter()?.filter(|item| !is_null(typed(item))))
+}
+
+fn refusal(message: String) -> Error {
+    Error::new(ErrorKind::InvalidOperation, message)
+}
+
+fn describe(value: &Value) -> String {
+    let text: String = display(value).unwrap_or_default().chars().take(30).collect();
+    match typed(value).kind() {
+        ValueKind::String => format!("the text \"{text}\""),
+        ValueKind::Number => format!("the number {text}"),
+        ValueKind::Undefined => "something that does not exist".to_owned(),
+        _ => text,
+    }
+}
+
+fn calculate((symbol, whole, any): Arithmetic, left: &Value, right: &Value) -> Outcome {
+    let (a, b) = (typed(left), typed(right));
+    if let ("+", Some(a), Some(b)) = (symbol, a.as_str(), b.as_str()) {
+        return Ok([a, b].concat().into());
+    }
+    if is_null(a) || is_null(b) {
+        return Ok(Value::from(()));
+    }
+    if !(a.is_number() && b.is_number()) {
+        return Err(refusal(format!("{symbol} cannot be used on {} and {}", describe(left), describe(right))));
+    }
+    let as_whole = |number: &Value| number.as_i64().filter(|_| number.is_integer());
+    if let Some(result) = as_whole(a).zip(as_whole(b)).and_then(|(a, b)| whole(a, b)) {
+        return Ok(result.into());
+    }
+    match any(a.clone().try_into()?, b.clone().try_into()?) {
+        result if result.is_finite() => Ok(rounded(result).into()),
+        _ => Err(refusal(format!("{left} {symbol} {right} has no answer"))),
+    }
+}
+
+/// None where a null makes the comparison meaningless.
+fn compare(left: &Value, right: &Value) -> Result<Option<Ordering>, Error> {
+    match (typed(left), typed(right)) {
+        (a, b) if a.kind() == b.kind() && !a.is_none() && !a.is_undefined() => Ok(Some(a.cmp(b))),
+        (a, b) if is_null(a) || is_null(b) => Ok(None),
+        _ => Err(refusal(format!("{} cannot be compared with {}", describe(left), describe(right)))),
+    }
+}
+
+fn equal(left: &Value, right: &Value) -> Result<Option<bool>, Error> {
+    // A cell is never a bare `none`, so one here was written in the template to test for null.
+    if left.is_none() || right.is_none() {
+        return Ok(Some(is_null(typed(left)) == is_null(typed(right))));
+    }
+    // Against text, a cell counts as it is spelled: `row.paid == "yes"`.
+    let cell_and_text = |cell: &Value, text: &Value| {
+        Some(cell.downcast_object_ref::<Spelled>()?.text.eq_ignore_ascii_case(text.as_str()?))
+    };
+    match cell_and_text(left, right).or_else(|| cell_and_text(right, left)) {
+        Some(same) => Ok(Some(same)),
+        None => Ok(compare(left, right)?.map(Ordering::is_eq)),
+    }
+}
+
+fn contains(item: &Value, whole: &Value) -> Result<bool, Error> {
+    if let Some(text) = spelled(whole).as_str() {
+        return Ok(text.contains(&*display(item)?));
+    }
+    Ok(whole.try_iter()?.any(|candidate| matches!(equal(item, &candidate), Ok(Some(true)))))
+}
+
+pub fn has_filter(name: &str) -> bool {
+    super::PLAIN.empty_state().perform_test("filter", &[name.into()]).unwrap_or(false)
+}

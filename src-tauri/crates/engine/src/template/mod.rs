@@ -1,0 +1,134 @@
+//! The one expression language: minijinja, with cells that keep their spelling, names that are
+//! checked before any row is rendered, and operators that refuse to guess.
+
+mod guard;
+mod names;
+mod values;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use minijinja::machinery::{self, CodeGenerator, Instructions};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
+use serde::Serialize;
+use ts_rs::TS;
+
+pub(crate) use names::Names;
+pub use names::Variable;
+pub(crate) use values::Bindings;
+
+/// Bounds one rendering to about this many steps, and 64 times as many bytes.
+const FUEL: u64 = 5_000_000;
+/// Private-use characters that bracket inserted text, for [`Template::render_parts`].
+const INSERTED: [char; 2] = ['\u{10fffc}', '\u{10fffd}'];
+
+static PLAIN: LazyLock<Environment> = LazyLock::new(|| environment(None));
+static MARKING: LazyLock<Environment> = LazyLock::new(|| environment(Some(INSERTED)));
+
+fn environment(marks: Option<[char; 2]>) -> Environment<'static> {
+    let mut env = Environment::new();
+    env.set_undefined_behavior(UndefinedBehavior::Strict);
+    env.set_debug(false);
+    env.set_fuel(Some(FUEL));
+    env.set_formatter(move |out, _, value| {
+        let text = values::display(value)?;
+        match marks {
+            Some([open, close]) => write!(out, "{open}{text}{close}"),
+            None => out.write_str(&text),
+        }
+        .map_err(Into::into)
+    });
+    guard::install(&mut env);
+    env
+}
+
+struct Program<'source> {
+    instructions: Instructions<'source>,
+    blocks: BTreeMap<&'source str, Instructions<'source>>,
+}
+
+self_cell::self_cell! {
+    struct Compiled {
+        owner: String,
+        #[covariant]
+        dependent: Program,
+    }
+}
+
+pub(crate) struct Template {
+    compiled: Compiled,
+    reads_clock: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RenderError {
+    #[error("the template does more than the limit of {} steps", rowmill_table::thousands(FUEL as usize))]
+    TooMuchWork,
+    #[error("{0}")]
+    Other(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct PromptPart {
+    pub text: String,
+    pub inserted: bool,
+}
+
+impl Template {
+    /// Compiles `source`, and checks what it names against `names`.
+    pub fn new(source: &str, names: &Names) -> Result<Template, String> {
+        let compiled = Compiled::try_new(source.to_owned(), |source| compile(source))?;
+        let used = names.check(&compiled.borrow_dependent().instructions)?;
+        Ok(Template { reads_clock: used.contains(&"now"), compiled })
+    }
+
+    pub fn source(&self) -> &str {
+        self.compiled.borrow_owner()
+    }
+
+    /// Whether it renders differently from one run to the next.
+    pub fn reads_clock(&self) -> bool {
+        self.reads_clock
+    }
+
+    /// Renders for one row, or without one for the whole table.
+    pub fn render(&self, bindings: &Bindings, row: Option<usize>) -> Result<String, RenderError> {
+        self.render_in(&PLAIN, bindings, row)
+    }
+
+    /// As `render`, with the inserted values told apart from the template's own text.
+    pub fn render_parts(&self, bindings: &Bindings, row: Option<usize>) -> Result<Vec<PromptPart>, RenderError> {
+        let marked = self.render_in(&MARKING, bindings, row)?;
+        let part = |(position, text): (usize, &str)| PromptPart { text: text.to_owned(), inserted: position % 2 == 1 };
+        Ok(marked.split(INSERTED).enumerate().map(part).filter(|part| !part.text.is_empty()).collect())
+    }
+
+    fn render_in(&self, env: &Environment, bindings: &Bindings, row: Option<usize>) -> Result<String, RenderError> {
+        let Program { instructions, blocks } = self.compiled.borrow_dependent();
+        let mut text = String::new();
+        let mut out = machinery::make_string_output(&mut text);
+        match machinery::eval(env, instructions, bindings.root(row), blocks, &mut out, AutoEscape::None) {
+            Ok(_) => Ok(text),
+            Err(error) if error.kind() == ErrorKind::OutOfFuel => Err(RenderError::TooMuchWork),
+            Err(error) => Err(RenderError::Other(describe(&error))),
+        }
+    }
+}
+
+fn compile(source: &str) -> Result<Program<'_>, String> {
+    let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(|error| describe(&error))?;
+    let tree = machinery::parse(source, "template", syntax)
+        .map_err(|error| format!("It cannot be read: {}.", describe(&error)))?;
+    let mut generator = CodeGenerator::new("template", source);
+    generator.compile_stmt(&tree);
+    let (mut instructions, blocks) = generator.finish();
+    guard::rewrite(&mut instructions)?;
+    Ok(Program { instructions, blocks })
+}
+
+fn describe(error: &minijinja::Error) -> String {
+    let cause = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
+    let cause = cause.trim_end_matches('.');
+    error.line().map_or_else(|| cause.to_owned(), |line| format!("{cause} (line {line})"))
+}

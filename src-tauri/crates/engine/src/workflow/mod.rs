@@ -1,0 +1,136 @@
+//! The workflow as a document: what is saved, exported and frozen with each run.
+
+mod graph;
+mod paths;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+pub(crate) use graph::{Graph, Source};
+
+use crate::error::unknown;
+use crate::{Error, Result};
+
+/// The version of the file format that this release reads and writes.
+pub const FORMAT: u32 = 1;
+/// The port that an edge means when it names only a node.
+pub const MAIN: &str = "main";
+const MAX_FILE_BYTES: u64 = 100_000_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct NodeId(Arc<str>);
+
+impl NodeId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    fn is_well_formed(&self) -> bool {
+        !self.0.is_empty() && self.0.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+    }
+}
+
+impl From<&str> for NodeId {
+    fn from(id: &str) -> NodeId {
+        NodeId(id.into())
+    }
+}
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Workflow {
+    pub rowmill: u32,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    #[ts(as = "Option<Map<String, Value>>", optional)]
+    pub variables: Map<String, Value>,
+    pub nodes: Vec<Node>,
+    #[serde(default)]
+    pub edges: Vec<Edge>,
+}
+
+/// `config` holds only what the user set, and need not be valid: a draft is saved as it is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Node {
+    pub id: NodeId,
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    #[serde(default)]
+    pub config: Map<String, Value>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct Position {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// Each end is `node`, for its main port, or `node.port`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Edge {
+    pub from: String,
+    pub to: String,
+}
+
+impl Workflow {
+    pub fn read(path: &Path) -> Result<Workflow> {
+        let refuse =
+            |cause: &dyn fmt::Display| Error::Refused(format!("{} cannot be opened: {cause}.", path.display()));
+        if path.metadata().map_err(|error| refuse(&error))?.len() > MAX_FILE_BYTES {
+            return Err(refuse(&format!("it is larger than the limit of {} MB", MAX_FILE_BYTES / 1_000_000)));
+        }
+        let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
+        Workflow::parse(text.trim_start_matches('\u{feff}')).map_err(|cause| refuse(&cause))
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Workflow, String> {
+        // The version is read first, since a newer file may differ in any other way.
+        #[derive(Deserialize)]
+        struct Version {
+            rowmill: u32,
+        }
+        let not_a_workflow = |error| format!("it is not a Rowmill workflow: {error}");
+        match serde_json::from_str::<Version>(text).map_err(not_a_workflow)?.rowmill {
+            FORMAT => serde_json::from_str(text).map_err(not_a_workflow),
+            format => Err(format!(
+                "it needs a newer release of Rowmill, one that reads format {format}; this one reads format {FORMAT}"
+            )),
+        }
+    }
+
+    /// The file's text: stable and ordered, so that it diffs well.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a workflow is plain data") + "\n"
+    }
+
+    /// Whether the two differ only in names, labels and positions.
+    pub(crate) fn does_the_same_as(&self, other: &Workflow) -> bool {
+        let same = |(a, b): (&Node, &Node)| (&a.id, &a.kind, &a.config) == (&b.id, &b.kind, &b.config);
+        (&self.edges, &self.variables, self.nodes.len()) == (&other.edges, &other.variables, other.nodes.len())
+            && self.nodes.iter().zip(&other.nodes).all(same)
+    }
+
+    pub(crate) fn node_mut(&mut self, id: &str) -> Result<&mut Node> {
+        match self.nodes.iter().position(|node| node.id.as_str() == id) {
+            Some(position) => Ok(&mut self.nodes[position]),
+            None => Err(Error::Refused(unknown("node", id, self.nodes.iter().map(|node| node.id.as_str())))),
+        }
+    }
+}

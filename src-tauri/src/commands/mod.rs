@@ -1,0 +1,67 @@
+//! What the page can ask for.
+
+mod runs;
+mod settings;
+mod tables;
+mod workflows;
+
+use rowmill_engine::Engine;
+use tauri::ipc::Invoke;
+
+type Shared<'a> = tauri::State<'a, Engine>;
+
+/// An error is a sentence that is fit to show.
+type Answer<T> = Result<T, String>;
+
+fn answer<T>(outcome: rowmill_engine::Result<T>) -> Answer<T> {
+    outcome.map_err(|error| error.to_string())
+}
+
+/// Does `work` on a thread where waiting for the disk, or for a dialog, holds up neither the window nor a run.
+async fn aside<T: Send + 'static>(
+    engine: Shared<'_>,
+    work: impl FnOnce(&Engine) -> rowmill_engine::Result<T> + Send + 'static,
+) -> Answer<T> {
+    let engine = engine.inner().clone();
+    answer(tauri::async_runtime::spawn_blocking(move || work(&engine)).await.map_err(|error| error.to_string())?)
+}
+
+pub fn handler() -> impl Fn(Invoke) -> bool {
+    tauri::generate_handler![
+        workflows::kinds,
+        workflows::list_workflows,
+        workflows::create_workflow,
+        workflows::open_workflow,
+        workflows::save_workflow,
+        workflows::delete_workflow,
+        workflows::restore_workflow,
+        workflows::export_workflow,
+        workflows::check_workflow,
+        workflows::preview_workflow,
+        workflows::choose_file,
+        runs::quote_run,
+        runs::start_run,
+        runs::resume_run,
+        runs::stop_run,
+        runs::list_runs,
+        runs::run_workflow,
+        runs::spending,
+        runs::save_spending,
+        runs::save_receipt,
+        tables::read_rows,
+        tables::profile_columns,
+        tables::inspect_row,
+        tables::inspect_prompt,
+        tables::save_table,
+        settings::list_providers,
+        settings::save_provider,
+        settings::delete_provider,
+        settings::set_default_provider,
+        settings::list_models,
+        settings::list_presets,
+        settings::save_preset,
+        settings::delete_preset,
+        settings::get_settings,
+        settings::save_settings,
+    ]
+}

@@ -1,0 +1,82 @@
+use std::path::Path;
+
+use rowmill_engine::{
+    Job, Progress, Quote, RunHandle, RunId, RunReport, RunRequest, Spending, Usd, Workflow, WorkflowId,
+};
+use tauri::ipc::Channel;
+use tauri::{Window, command};
+
+use super::tables::save_as;
+use super::{Answer, Shared, answer, aside};
+
+const RUNS_LISTED: usize = 200;
+
+#[command]
+pub async fn quote_run(engine: Shared<'_>, id: WorkflowId, request: RunRequest) -> Answer<Quote> {
+    answer(engine.quote(Job { request, ..Job::of_saved(id) }).await)
+}
+
+#[command]
+pub async fn start_run(
+    engine: Shared<'_>,
+    id: WorkflowId,
+    request: RunRequest,
+    progress: Channel<Progress>,
+) -> Answer<RunReport> {
+    follow(answer(engine.start(Job { request, ..Job::of_saved(id) }).await)?, progress).await
+}
+
+/// `cap_usd` is the cap for the whole run from now on, and null is no cap.
+#[command]
+pub async fn resume_run(
+    engine: Shared<'_>,
+    run: RunId,
+    cap_usd: Option<Usd>,
+    progress: Channel<Progress>,
+) -> Answer<RunReport> {
+    follow(answer(engine.resume(run, Some(cap_usd)).await)?, progress).await
+}
+
+async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport> {
+    // The run goes on whether or not a page is still listening.
+    answer(run.finish(|progress| drop(channel.send(progress))).await)
+}
+
+#[command]
+pub fn stop_run(engine: Shared<'_>, id: WorkflowId) {
+    engine.stop(id);
+}
+
+#[command]
+pub async fn list_runs(engine: Shared<'_>, id: Option<WorkflowId>) -> Answer<Vec<RunReport>> {
+    aside(engine, move |engine| engine.runs(id, RUNS_LISTED)).await
+}
+
+#[command]
+pub async fn run_workflow(engine: Shared<'_>, run: RunId) -> Answer<Workflow> {
+    aside(engine, move |engine| engine.run_workflow(run)).await
+}
+
+#[command]
+pub async fn spending(engine: Shared<'_>, id: Option<WorkflowId>, days: u16) -> Answer<Spending> {
+    aside(engine, move |engine| engine.spending(id, days)).await
+}
+
+#[command]
+pub async fn save_spending(
+    engine: Shared<'_>,
+    window: Window,
+    id: Option<WorkflowId>,
+    days: u16,
+) -> Answer<Option<String>> {
+    aside(engine, move |engine| save_as(engine, &window, &engine.spending_table(id, days)?, Path::new("spending.csv")))
+        .await
+}
+
+#[command]
+pub async fn save_receipt(engine: Shared<'_>, window: Window, run: RunId) -> Answer<Option<String>> {
+    aside(engine, move |engine| {
+        save_as(engine, &window, &engine.receipt(run)?, Path::new(&format!("receipt-{run}.csv")))
+    })
+    .await
+}

@@ -1,0 +1,43 @@
+use std::path::Path;
+
+use rowmill_engine::table::{ColumnProfile, Table};
+use rowmill_engine::{Engine, Error, NodeId, Result, RowDetail, RowQuery, RowWindow, TableRef, WorkflowId};
+use tauri::{Window, command};
+
+use super::{Answer, Shared, aside};
+use crate::dialogs;
+
+#[command]
+pub async fn read_rows(engine: Shared<'_>, table: TableRef, query: RowQuery) -> Answer<Option<RowWindow>> {
+    aside(engine, move |engine| engine.read_rows(&table, &query)).await
+}
+
+#[command]
+pub async fn profile_columns(engine: Shared<'_>, table: TableRef) -> Answer<Vec<ColumnProfile>> {
+    aside(engine, move |engine| engine.profile_columns(&table)).await
+}
+
+#[command]
+pub async fn inspect_row(engine: Shared<'_>, table: TableRef, index: usize) -> Answer<RowDetail> {
+    aside(engine, move |engine| engine.inspect_row(&table, index)).await
+}
+
+#[command]
+pub async fn inspect_prompt(engine: Shared<'_>, id: WorkflowId, node: NodeId, index: usize) -> Answer<RowDetail> {
+    aside(engine, move |engine| engine.inspect_prompt(id, &node, index)).await
+}
+
+#[command]
+pub async fn save_table(engine: Shared<'_>, window: Window, table: TableRef) -> Answer<Option<String>> {
+    aside(engine, move |engine| {
+        let rows =
+            engine.table(&table)?.ok_or_else(|| Error::Refused("This node has no rows to save yet.".to_owned()))?;
+        save_as(engine, &window, &rows, &engine.suggest_path(table.workflow, " results.csv")?)
+    })
+    .await
+}
+
+/// Asks where to save `table`, and says what was written.
+pub fn save_as(engine: &Engine, window: &Window, table: &Table, suggested: &Path) -> Result<Option<String>> {
+    dialogs::save_table(window, suggested).map(|path| engine.save_table(table, &path)).transpose()
+}

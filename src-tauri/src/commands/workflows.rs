@@ -1,0 +1,88 @@
+use std::path::PathBuf;
+
+use rowmill_engine::{Job, KindInfo, Outline, Preview, Workflow, WorkflowEntry, WorkflowId};
+use serde::Deserialize;
+use tauri::{Window, command};
+
+use super::{Answer, Shared, answer, aside};
+use crate::dialogs;
+
+#[command(async)]
+pub fn kinds() -> Vec<KindInfo> {
+    rowmill_engine::kinds()
+}
+
+#[command]
+pub async fn list_workflows(engine: Shared<'_>) -> Answer<Vec<WorkflowEntry>> {
+    aside(engine, |engine| engine.workflows()).await
+}
+
+#[command]
+pub async fn create_workflow(engine: Shared<'_>, workflow: Workflow) -> Answer<WorkflowId> {
+    aside(engine, move |engine| engine.create_workflow(&workflow)).await
+}
+
+#[command]
+pub async fn open_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<Workflow> {
+    aside(engine, move |engine| engine.open_workflow(id)).await
+}
+
+#[command]
+pub async fn save_workflow(engine: Shared<'_>, id: WorkflowId, workflow: Workflow) -> Answer<()> {
+    aside(engine, move |engine| engine.save_workflow(id, &workflow)).await
+}
+
+#[command]
+pub async fn delete_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<()> {
+    aside(engine, move |engine| engine.delete_workflow(id)).await
+}
+
+#[command]
+pub async fn restore_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<()> {
+    aside(engine, move |engine| engine.restore_workflow(id)).await
+}
+
+#[command]
+pub async fn export_workflow(engine: Shared<'_>, window: Window, id: WorkflowId) -> Answer<Option<PathBuf>> {
+    aside(engine, move |engine| {
+        let path = dialogs::save_workflow(&window, &engine.suggest_path(id, ".rowmill.json")?);
+        path.map(|path| engine.export_workflow(id, &path).map(|()| path)).transpose()
+    })
+    .await
+}
+
+#[command]
+pub async fn check_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<Outline> {
+    answer(engine.outline(Job::of_saved(id)).await)
+}
+
+#[command]
+pub async fn preview_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<Option<Preview>> {
+    answer(engine.preview(id).await)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Purpose {
+    Open,
+    Save,
+}
+
+#[command]
+pub async fn choose_file(
+    engine: Shared<'_>,
+    window: Window,
+    purpose: Purpose,
+    current: Option<PathBuf>,
+) -> Answer<Option<PathBuf>> {
+    aside(engine, move |engine| match purpose {
+        Purpose::Open => Ok(dialogs::open_table(&window, current.as_deref())),
+        Purpose::Save => {
+            let suggested = current.filter(|path| path.extension().is_some()).unwrap_or("results.csv".into());
+            dialogs::save_table(&window, &suggested)
+                .map(|path| engine.choose_destination(&path).map(|()| path))
+                .transpose()
+        }
+    })
+    .await
+}

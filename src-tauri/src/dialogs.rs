@@ -1,0 +1,38 @@
+//! Native file dialogs. A path that comes from one was chosen by the user, which the page cannot fake.
+
+use std::path::{Path, PathBuf};
+
+use rowmill_engine::table::Format;
+use tauri::{Window, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
+
+fn dialog(window: &Window, title: &str, near: Option<&Path>) -> FileDialogBuilder<Wry> {
+    let dialog = window.dialog().file().set_parent(window).set_title(title);
+    match near.and_then(Path::parent).filter(|folder| folder.is_dir()) {
+        Some(folder) => dialog.set_directory(folder),
+        None => dialog,
+    }
+}
+
+pub fn open_table(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
+    let endings: Vec<String> =
+        Format::EXTENSIONS.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]).collect();
+    let endings: Vec<&str> = endings.iter().map(String::as_str).collect();
+    dialog(window, "Open a table", near).add_filter("Tables", &endings).blocking_pick_file()?.into_path().ok()
+}
+
+pub fn save_table(window: &Window, suggested: &Path) -> Option<PathBuf> {
+    save(dialog(window, "Save a table", Some(suggested)).add_filter("Tables", &Format::EXTENSIONS), suggested)
+}
+
+pub fn save_workflow(window: &Window, suggested: &Path) -> Option<PathBuf> {
+    save(dialog(window, "Export workflow", Some(suggested)).add_filter("Workflows", &["json"]), suggested)
+}
+
+fn save(dialog: FileDialogBuilder<Wry>, suggested: &Path) -> Option<PathBuf> {
+    let name = suggested.file_name().unwrap_or_default().to_string_lossy();
+    let path = dialog.set_file_name(name).blocking_save_file()?.into_path().ok()?;
+    // The dialog asked about replacing the name as typed, so a longer one must be free.
+    let completed = path.with_extension(suggested.extension().unwrap_or_default());
+    Some(if path.extension().is_none() && !completed.exists() { completed } else { path })
+}

@@ -1,0 +1,107 @@
+use serde_json::{Value, json};
+
+use crate::Response;
+
+const ECHOED_CHARS: usize = 60;
+
+/// A request, as the provider received it.
+#[derive(Debug)]
+pub struct Call {
+    /// Its place in the order of arrival, from 0.
+    pub number: usize,
+    pub key: Option<String>,
+    pub body: Value,
+}
+
+impl Call {
+    fn messages(&self) -> &[Value] {
+        self.body["messages"].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn text_of(&self, role: &str) -> Option<&str> {
+        self.messages().iter().find(|message| message["role"] == role)?["content"].as_str()
+    }
+
+    pub fn prompt(&self) -> &str {
+        self.text_of("user").unwrap_or_default()
+    }
+
+    pub fn system(&self) -> Option<&str> {
+        self.text_of("system")
+    }
+
+    pub fn model(&self) -> &str {
+        self.body["model"].as_str().unwrap_or_default()
+    }
+
+    /// Whether it asks for an earlier reply to be corrected.
+    pub fn is_repair(&self) -> bool {
+        self.messages().iter().filter(|message| message["role"] != "system").count() > 1
+    }
+
+    /// Counted as a real provider might, and not quite as Rowmill guesses.
+    pub fn input_tokens(&self) -> u64 {
+        self.messages().iter().map(|message| 5 + message["content"].as_str().map_or(0, tokens_in)).sum()
+    }
+
+    /// A sound answer in whatever form was asked for. Its text is the end of the prompt, so that a test
+    /// can tell which row it belongs to.
+    pub fn echo(&self) -> Response {
+        let skipped = self.prompt().chars().count().saturating_sub(ECHOED_CHARS);
+        let text: String = self.prompt().chars().skip(skipped).collect();
+        let (tool, format) = (&self.body["tools"][0]["function"], &self.body["response_format"]);
+        match format["type"].as_str() {
+            _ if tool.is_object() => self
+                .tool_call(tool["name"].as_str().unwrap_or_default(), &fitting(&tool["parameters"], &text).to_string()),
+            Some("json_schema") => self.say(&fitting(&format["json_schema"]["schema"], &text).to_string()),
+            Some(_) => self.say(&json!({ "echo": text }).to_string()),
+            None => self.say(&text),
+        }
+    }
+
+    pub fn say(&self, text: &str) -> Response {
+        self.reply(json!({ "role": "assistant", "content": text }), "stop", tokens_in(text))
+    }
+
+    pub fn tool_call(&self, name: &str, arguments: &str) -> Response {
+        let call = json!({ "id": format!("call_{}", self.number), "type": "function", "function": { "name": name, "arguments": arguments } });
+        self.reply(
+            json!({ "role": "assistant", "content": null, "tool_calls": [call] }),
+            "tool_calls",
+            tokens_in(arguments),
+        )
+    }
+
+    /// A completion with this message. One that is over the request's limit is cut off there.
+    pub fn reply(&self, message: Value, finish_reason: &str, output_tokens: u64) -> Response {
+        let limit = self.body["max_tokens"].as_u64().unwrap_or(u64::MAX);
+        Response::json(json!({
+            "model": self.model(),
+            "choices": [{ "index": 0, "message": message, "finish_reason": if output_tokens > limit { "length" } else { finish_reason } }],
+            "usage": { "prompt_tokens": self.input_tokens(), "completion_tokens": output_tokens.min(limit) },
+        }))
+    }
+}
+
+fn tokens_in(text: &str) -> u64 {
+    text.split_whitespace().map(|word| word.len().div_ceil(5) as u64).sum()
+}
+
+/// A value that fits `schema`. Choices and numbers follow from `text`, so that they differ by row.
+fn fitting(schema: &Value, text: &str) -> Value {
+    let pick = |options: &Vec<Value>| options[text.len() % options.len()].clone();
+    if let Some(options) = schema["anyOf"].as_array() {
+        return fitting(&options[0], text);
+    }
+    schema["enum"].as_array().map(pick).unwrap_or_else(|| match schema["type"].as_str() {
+        Some("object") => {
+            let properties = schema["properties"].as_object().into_iter().flatten();
+            Value::Object(properties.map(|(name, schema)| (name.clone(), fitting(schema, text))).collect())
+        }
+        Some("array") => json!([fitting(&schema["items"], text)]),
+        Some("boolean") => text.len().is_multiple_of(2).into(),
+        Some("number" | "integer") => schema.get("minimum").cloned().unwrap_or(text.len().into()),
+        _ if schema["format"] == "date" => "2026-07-02".into(),
+        _ => text.into(),
+    })
+}
