@@ -1,1 +1,13 @@
+//! Tests through the `rowmill` command, against the scripted provider.
 
+mod bad_input;
+mod desk;
+mod examples;
+mod failures;
+mod files;
+mod keys;
+mod money;
+mod prompts;
+mod replies;
+mod reuse;
+mod survival;

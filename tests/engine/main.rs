@@ -1,1 +1,7 @@
+//! Tests through the `Engine`, as the editor uses it.
+
+mod editor;
 mod generated;
+mod library;
+mod previews;
+mod tests_in_place;

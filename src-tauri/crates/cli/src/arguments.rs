@@ -36,6 +36,13 @@ pub enum Command {
     Quote(JobArguments),
     /// List runs, or show one run's receipt
     Runs(RunsArguments),
+    /// Show or set the cap on each run, and the monthly allowance
+    Budget {
+        #[arg(long, value_name = "USD|none")]
+        cap: Option<Budget>,
+        #[arg(long, value_name = "USD|none")]
+        allowance: Option<Budget>,
+    },
     /// Describe the kinds of node and their settings
     Nodes { kind: Option<String> },
     /// Connect and manage model providers

@@ -1,6 +1,7 @@
 //! The `rowmill` command. Progress and messages go to standard error, and results to standard output.
 
 mod arguments;
+mod budget;
 mod print;
 mod provider;
 mod run;
@@ -71,6 +72,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
         Command::Runs(arguments) => runs::show(&open()?, &arguments, json)?,
+        Command::Budget { cap, allowance } => budget::manage(&open()?, cap, allowance, json)?,
         Command::Provider { action } => provider::manage(&open()?, action, json).await?,
         Command::Nodes { kind } => nodes(kind.as_deref(), json)?,
     }

@@ -57,8 +57,9 @@ impl Graph {
                 }
             }
         }
-        let order = run_order(&inputs);
-        let sorted = order.into_iter().filter_map(|id| inputs.swap_remove_entry(&id)).collect();
+        let sorted: IndexMap<_, _> =
+            run_order(&inputs).into_iter().map(|id| (id.clone(), inputs[&id].clone())).collect();
+        inputs.retain(|id, _| !sorted.contains_key(id));
         problems.extend(cycle_among(&inputs));
         Graph { inputs: sorted }
     }

@@ -1,0 +1,52 @@
+//! The examples in each kind's file, and the shared example workflow.
+
+use serde_json::{Value, json};
+
+use crate::desk::*;
+
+#[test]
+fn every_kinds_examples_give_what_they_say() {
+    let kinds = Desk::bare().rowmill("nodes --json").exits(0).json();
+    for kind in kinds.as_array().unwrap() {
+        assert_ne!(kind["examples"], json!([]), "{} has no example", kind["kind"]);
+        for example in kind["examples"].as_array().unwrap() {
+            let desk = Desk::with_concurrency(1);
+            let replies = example["replies"].clone();
+            desk.script(move |call| call.say(replies[call.number].as_str().unwrap()));
+            desk.write("in.csv", example["input"].as_str().unwrap());
+            let config: Value = serde_json::from_str(example["config"].as_str().unwrap()).unwrap();
+            let (mut nodes, mut wires) = (vec![("it", kind["kind"].as_str().unwrap(), config)], vec![]);
+            if kind["inputs"] != json!([]) {
+                nodes.push(read("in.csv"));
+                wires.push("in>it");
+            }
+            if kind["outputs"] != json!([]) {
+                nodes.push(save("out.csv"));
+                wires.push("it>save");
+            }
+            desk.workflow(&nodes, &wires);
+            desk.run("").exits(0);
+            assert_eq!(desk.read("out.csv"), example["output"], "{}", example["title"]);
+        }
+    }
+}
+
+#[test]
+fn the_shared_example_runs_as_it_is_and_its_rows_come_back_whole() {
+    let Some(examples) = shared("examples") else { return };
+    let desk = Desk::new();
+    let report = desk
+        .rowmill(&format!("run {}/summarise.json --output save=out.csv --json", examples.display()))
+        .exits(0)
+        .json();
+    assert_eq!((&report["status"], &report["calls"]), (&json!("done"), &json!(4)));
+    assert_eq!(report["nodes"]["summarise"]["lastRunCostUsd"], report["costUsd"]);
+
+    let before = rows_of(&std::fs::read_to_string(examples.join("in.csv")).unwrap());
+    let mut after = desk.rows("out.csv");
+    for row in &mut after {
+        let summary = row.remove("summary").unwrap();
+        assert!(format!("Summarise this ticket: {}", row["text"]).ends_with(&summary) && !summary.is_empty());
+    }
+    assert_eq!(after, before);
+}

@@ -1,0 +1,145 @@
+//! What the editor shows, before, during and after a run.
+
+use rowmill_engine::*;
+use scripted_provider::Response;
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::editor::Editor;
+
+#[tokio::test]
+async fn opening_and_editing_spend_nothing_and_the_quote_follows_run_on() {
+    let editor = Editor::new(30, json!({ "runOn": 10 })).await;
+    let preview = editor.preview().await;
+    let node = &preview.nodes[&NodeId::from("ask")];
+    assert_eq!((preview.quote.unwrap().total.calls, node.all.unwrap().calls), (10, 30));
+    assert_eq!((node.state, node.counts.not_run, node.last_run_cost_usd), (NodeState::Ready, 30, None));
+    assert_eq!(editor.provider.count(), 0);
+}
+
+#[tokio::test]
+async fn after_a_restart_the_answers_failures_and_cost_are_all_there() {
+    let mut editor = Editor::new(3, json!({ "prompt": "{{ now }} {{ row.text }}" })).await;
+    editor.provider.set_script(|call| {
+        if call.prompt().ends_with('1') { Response::error(400, "bad", "No.") } else { call.say("Yes.") }
+    });
+    let report = editor.run().await;
+    editor.reopen();
+
+    let preview = editor.preview().await;
+    let node = &preview.nodes[&NodeId::from("ask")];
+    assert_eq!(
+        (node.state, node.last_run_cost_usd, preview.can_resume),
+        (NodeState::Partial, Some(report.cost_usd), true)
+    );
+    assert_eq!(editor.answers(&editor.at("ask")), ["Yes.", "failed", "Yes."]);
+    assert_eq!(editor.provider.count(), 3);
+}
+
+#[tokio::test]
+async fn a_change_makes_nodes_stale_and_undoing_it_brings_the_answers_back() {
+    let editor = Editor::new(2, json!({})).await;
+    editor.add("save", "file.write", json!({ "path": "out.csv" }), Some("ask"));
+    let run = Some(editor.run().await.run);
+    assert!(editor.path("out.csv").exists(), "a relative path starts beside the input");
+    editor.edit(|workflow| workflow.nodes[1].label = Some("Renamed".to_owned()));
+    assert_eq!(editor.state("save").await, (NodeState::Done, None));
+
+    editor.set("ask", json!({ "prompt": "Of {{ row.text }}" }));
+    assert!(editor.state("ask").await.1.unwrap().contains("settings changed"));
+    assert!(editor.state("save").await.1.unwrap().contains("input changed"));
+    assert_eq!(editor.answers(&editor.at("ask")), ["notRun"; 2]);
+    let past = TableRef { run, ..editor.at("ask") };
+    assert_eq!(editor.answers(&past), ["About ticket 0", "About ticket 1"]);
+    let detail = editor.engine.inspect_row(&past, 1).unwrap();
+    assert_eq!((detail.prompt.unwrap().parts[0].text.as_str(), detail.attempts.len()), ("About ", 1));
+
+    editor.set("ask", json!({ "prompt": "About {{ row.text }}" }));
+    editor.write_tickets(3);
+    assert!(editor.state("in").await.1.unwrap().contains("file changed"));
+    assert_eq!(editor.answers(&editor.at("ask")), ["About ticket 0", "About ticket 1", "notRun"]);
+    let quote = editor.preview().await.quote.unwrap().total;
+    assert_eq!((quote.calls, quote.reused), (1, 2));
+}
+
+#[tokio::test]
+async fn a_node_with_a_problem_blocks_only_what_follows_it() {
+    let editor = Editor::new(2, json!({ "prompt": "{{ row.txet }}" })).await;
+    editor.add("save", "file.write", json!({ "path": "out.csv" }), Some("ask"));
+    let preview = editor.preview().await;
+    let states: Vec<_> = preview.nodes.values().map(|node| node.state).collect();
+    assert_eq!(
+        (states, preview.quote.is_none()),
+        (vec![NodeState::Ready, NodeState::NeedsSetup, NodeState::Blocked], true)
+    );
+    assert!(editor.engine.inspect_prompt(editor.id, &"ask".into(), 0).unwrap().problem.unwrap().contains("txet"));
+}
+
+#[tokio::test]
+async fn a_whole_table_result_from_ten_rows_stays_on_show() {
+    let editor = Editor::new(30, json!({ "runOn": 10 })).await;
+    editor.add(
+        "sum",
+        "ai.prompt",
+        json!({ "prompt": "{{ numRows }} rows", "mode": "payload", "runOn": "all" }),
+        Some("ask"),
+    );
+    editor.run().await;
+    editor.preview().await;
+    let window = editor.engine.read_rows(&editor.at("sum"), &RowQuery::default()).unwrap().unwrap();
+    assert_eq!(
+        (editor.answers(&editor.at("sum")), window.incomplete),
+        (vec!["10 rows".to_owned()], Some("10 of 30 rows".to_owned()))
+    );
+}
+
+#[tokio::test]
+async fn rows_appear_as_they_finish_and_stop_keeps_them() {
+    let editor = Editor::new(8, json!({})).await;
+    let (open, gate) = watch::channel(false);
+    editor
+        .provider
+        .set_script(move |call| if call.prompt().ends_with('2') { call.echo() } else { call.echo().when_open(&gate) });
+    let run = editor.engine.start(Job::of_saved(editor.id)).await.unwrap();
+    assert!(editor.engine.preview(editor.id).await.unwrap().is_none());
+    assert!(editor.engine.start(Job::of_saved(editor.id)).await.is_err());
+
+    let mut live = None;
+    let watch = |progress: Progress| {
+        if progress.nodes.get(&NodeId::from("ask")).is_some_and(|node| node.done == 1)
+            && editor.provider.count() == 5
+            && live.is_none()
+        {
+            live = Some(editor.answers(&editor.at("ask")));
+            editor.engine.stop(editor.id);
+            open.send_replace(true);
+        }
+    };
+    let report = run.finish(watch).await.unwrap();
+    assert_eq!(live.unwrap()[1..4], ["pending", "About ticket 2", "pending"]);
+    assert_eq!((report.status, report.calls), (RunStatus::Stopped, 5));
+    assert!(editor.preview().await.can_resume);
+    editor.set("ask", json!({ "prompt": "{{ row.id }}" }));
+    assert!(!editor.preview().await.can_resume);
+}
+
+#[tokio::test]
+async fn rows_can_be_filtered_searched_and_read_in_windows() {
+    let editor = Editor::new(25, json!({})).await;
+    editor
+        .provider
+        .set_script(|call| if call.prompt().ends_with('3') { Response::error(400, "bad", "No.") } else { call.echo() });
+    editor.run().await;
+    let indexes = |filter, search: &str, offset| {
+        let window = editor
+            .engine
+            .read_rows(&editor.at("ask"), &RowQuery { filter, search: search.to_owned(), offset, limit: 2 })
+            .unwrap()
+            .unwrap();
+        (window.matching, window.rows.iter().map(|row| row.index).collect::<Vec<_>>())
+    };
+    assert_eq!(indexes(RowFilter::All, "", 24), (25, vec![24]));
+    assert_eq!(indexes(RowFilter::Failed, "", 1), (3, vec![13, 23]));
+    assert_eq!(indexes(RowFilter::All, "ABOUT ticket 2", 0), (5, vec![2, 20]));
+    assert_eq!(indexes(RowFilter::All, ".*", 0), (0, vec![]));
+}
