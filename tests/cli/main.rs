@@ -8,6 +8,7 @@ mod files;
 mod keys;
 mod money;
 mod prompts;
+mod real_models;
 mod replies;
 mod reuse;
 mod survival;

@@ -1,0 +1,52 @@
+//! The main job on real input, against real servers. `scripts/test-real-models` starts them.
+
+use serde_json::json;
+
+use crate::desk::*;
+
+const TONES: [&str; 3] = ["calm", "worried", "angry"];
+
+/// Asks `provider` about the first `count` rows of Banking77 (Casanueva et al., PolyAI), twice.
+fn classify_banking_queries(provider: &str, count: usize) {
+    let Some(source) = shared("data/labelled/banking77.csv") else { return };
+    let desk = Desk::bare();
+    desk.rowmill(&format!("provider add local --model smol {provider}")).exits(0);
+    let texts: Vec<_> = rows_of(&std::fs::read_to_string(source).unwrap())
+        .into_iter()
+        .take(count)
+        .map(|row| row["text"].clone())
+        .collect();
+    desk.texts(&texts);
+    let properties = json!({ "tone": { "type": "string", "enum": TONES }, "about_a_card": { "type": "boolean" } });
+    desk.flow(json!({
+        "prompt": "A bank's customer wrote: {{ row.text }}\nWhat is their tone, and is it about a card?",
+        "outputSchema": { "type": "object", "properties": properties, "required": ["tone", "about_a_card"] },
+        "temperature": 0,
+        "maxOutputTokens": 64,
+    }));
+
+    let first = desk.run("");
+    eprintln!("{}", first.stderr);
+    let (report, rows) = (first.json(), desk.rows("out.csv"));
+    assert_eq!(desk.column("out.csv", "text"), texts);
+    // So small a model may run on past its limit, and that must then show as a failure.
+    let answered = rows
+        .iter()
+        .filter(|row| TONES.contains(&row["tone"].as_str()) && row["about_a_card"].parse::<bool>().is_ok())
+        .count();
+    let failed =
+        rows.iter().filter(|row| row.get("_status").is_some_and(|status| status.starts_with("failed"))).count();
+    assert!(answered + failed == count && answered * 100 >= count * 95, "{answered} answered, {failed} failed");
+    assert!(report["costUsd"] == 0.0 && report["nodes"]["ask"]["inputTokens"].as_u64().unwrap() > 20 * count as u64);
+    assert_eq!(desk.rowmill("quote flow.json --json").json()["reused"], answered);
+}
+
+fn server(variable: &str) -> String {
+    std::env::var(variable).expect("scripts/test-real-models sets this")
+}
+
+#[test]
+#[ignore = "needs llama-server"]
+fn two_hundred_rows_go_through_llama_server() {
+    classify_banking_queries(&format!("--kind openai-compatible --base-url {}", server("ROWMILL_TEST_LLAMA_URL")), 200);
+}
