@@ -84,3 +84,11 @@ fn a_formula_from_a_model_stays_text_and_the_run_says_so() {
     desk.run("").exits(0).says(&["1 cell"]);
     assert_eq!(desk.column("results/out.csv", "result"), ["'=HYPERLINK(A1)"]);
 }
+
+#[test]
+fn a_run_says_what_it_left_out_of_a_file_and_what_did_not_fit() {
+    let desk = Desk::bare();
+    desk.write("in.csv", "Tickets in May\n\nid,text\n1,a\n2,b,c\n3,d\n");
+    copy(&desk, "in.csv", "out.csv");
+    desk.run("").exits(0).says(&["Left out 1 line above", "Line 5 has more cells"]);
+}

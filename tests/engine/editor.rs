@@ -94,7 +94,7 @@ impl Editor {
     }
 
     pub fn at(&self, node: &str) -> TableRef {
-        TableRef { workflow: self.id, node: node.into(), port: "main".to_owned(), run: None }
+        TableRef { workflow: Some(self.id), node: node.into(), port: "main".to_owned(), run: None }
     }
 
     /// Each row's last cell, or its status where that cell is no answer.

@@ -119,6 +119,7 @@ async fn rows_appear_as_they_finish_and_stop_keeps_them() {
     assert_eq!(live.unwrap()[1..4], ["pending", "About ticket 2", "pending"]);
     assert_eq!((report.status, report.calls), (RunStatus::Stopped, 5));
     assert!(editor.preview().await.can_resume);
+    assert_eq!(editor.engine.quote_rest(report.run).await.unwrap().total.calls, 3);
     editor.set("ask", json!({ "prompt": "{{ row.id }}" }));
     assert!(!editor.preview().await.can_resume);
 }

@@ -11,6 +11,7 @@ async fn a_test_asks_about_the_selected_rows_and_the_run_reuses_them() {
     editor.add("save", "file.write", json!({}), Some("ask"));
     let report = editor.run_job(editor.focus("ask", &[1], false).await).await;
     assert_eq!((report.status, report.calls, report.test), (RunStatus::Done, 1, true));
+    assert_eq!(report.nodes[&NodeId::from("ask")].counts.rows, 1);
     assert_eq!(editor.answers(&editor.at("ask")), ["notRun", "About ticket 1", "notRun"]);
     assert!(editor.preview().await.last_run.is_none());
 

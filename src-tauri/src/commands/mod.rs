@@ -41,6 +41,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         workflows::choose_file,
         runs::quote_run,
         runs::start_run,
+        runs::quote_resume,
         runs::resume_run,
         runs::stop_run,
         runs::list_runs,

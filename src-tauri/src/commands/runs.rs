@@ -26,6 +26,11 @@ pub async fn start_run(
     follow(answer(engine.start(Job { request, ..Job::of_saved(id) }).await)?, progress).await
 }
 
+#[command]
+pub async fn quote_resume(engine: Shared<'_>, run: RunId) -> Answer<Quote> {
+    answer(engine.quote_rest(run).await)
+}
+
 /// `cap_usd` is the cap for the whole run from now on, and null is no cap.
 #[command]
 pub async fn resume_run(

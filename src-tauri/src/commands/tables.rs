@@ -32,7 +32,8 @@ pub async fn save_table(engine: Shared<'_>, window: Window, table: TableRef) -> 
     aside(engine, move |engine| {
         let rows =
             engine.table(&table)?.ok_or_else(|| Error::Refused("This node has no rows to save yet.".to_owned()))?;
-        save_as(engine, &window, &rows, &engine.suggest_path(table.workflow, " results.csv")?)
+        let suggested = table.workflow.map(|id| engine.suggest_path(id, " results.csv")).transpose()?;
+        save_as(engine, &window, &rows, &suggested.unwrap_or("results.csv".into()))
     })
     .await
 }

@@ -245,7 +245,11 @@ possiblyBilledUsd: Usd,
 /**
  * What the reused answers had cost when they were first bought.
  */
-savedUsd: Usd, message: string | null, 
+savedUsd: Usd, 
+/**
+ * Null for no cap.
+ */
+capUsd: Usd | null, message: string | null, 
 /**
  * Null for a run of a file.
  */
@@ -293,7 +297,11 @@ thisMonthUsd: Usd, byDay: Array<SpendLine>, byWorkflow: Array<SpendLine>, byNode
 /**
  * Without `run`, the table as the workflow stands now. With it, as that run left it.
  */
-export type TableRef = { workflow: WorkflowId, node: NodeId, port: string, run?: RunId, };
+export type TableRef = { 
+/**
+ * Null for a run of a file.
+ */
+workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId, };
 
 /**
  * Dollars. Wherever an amount is null it is unknown, and must never read as $0.

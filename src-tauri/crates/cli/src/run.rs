@@ -1,8 +1,8 @@
 //! `run`, `resume`, `check` and `quote`.
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rowmill_engine::table::{RowStatus, thousands};
-use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunStatus, counted};
+use rowmill_engine::table::{RowStatus, counted, thousands};
+use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunStatus};
 use serde_json::json;
 
 use crate::arguments::{Budget, JobArguments};

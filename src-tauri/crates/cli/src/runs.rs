@@ -1,8 +1,8 @@
 //! `runs`: history and receipts.
 
 use jiff::tz::TimeZone;
-use rowmill_engine::table::thousands;
-use rowmill_engine::{Engine, NodeReport, Result, RunReport, Usd, counted};
+use rowmill_engine::table::{counted, thousands};
+use rowmill_engine::{Engine, NodeReport, Result, RunReport, Usd};
 
 use crate::arguments::RunsArguments;
 use crate::print;

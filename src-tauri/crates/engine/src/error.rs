@@ -73,8 +73,3 @@ pub(crate) fn unknown<'a>(thing: &str, wanted: &str, names: impl IntoIterator<It
     };
     format!("There is no {thing} \"{wanted}\".{hint}")
 }
-
-/// "1 row", "1,240 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", rowmill_table::thousands(count), if count == 1 { "" } else { "s" })
-}

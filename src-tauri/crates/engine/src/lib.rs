@@ -23,7 +23,7 @@ mod workflow;
 pub use ai::{Estimate, PromptView, RunOn};
 pub use api::*;
 pub use check::{NodeOutline, Outline};
-pub use error::{Error, Problem, Result, counted};
+pub use error::{Error, Problem, Result};
 pub use journal::{AttemptView, Purpose};
 pub use kind::{Category, Example, KindInfo};
 pub use logging::log_to;

@@ -18,7 +18,7 @@ pub mod write;
 pub use cell::{Cell, Cells};
 pub use column::{Column, ColumnInfo, Field, Heading, find_name, unused_name};
 pub use format::{Format, Separator};
-pub use number::thousands;
+pub use number::{counted, thousands};
 pub use profile::ColumnProfile;
 pub use row::{Failure, RowCounts, RowId, RowStatus};
 pub use table::{Coverage, Table};

@@ -57,3 +57,8 @@ pub fn thousands(count: usize) -> String {
         _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
     }
 }
+
+/// "1 row", "1,240 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}

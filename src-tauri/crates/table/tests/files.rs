@@ -167,7 +167,8 @@ fn public_files_give_their_expected_cells() {
     };
     let expected: serde_json::Value = serde_json::from_slice(&expected).unwrap();
     for (name, file) in expected["files"].as_object().unwrap() {
-        let read::Loaded { table, notes } = read::from_path(&folder.join(name), "source", &Options::default()).unwrap();
+        let read::Loaded { table, notes, .. } =
+            read::from_path(&folder.join(name), "source", &Options::default()).unwrap();
         let number = |value: &serde_json::Value| value.as_u64().unwrap() as usize;
         assert_eq!(table.len(), number(&file["row_count"]) + number(&file["footer_rows"]), "{name}");
         if name == "backslash-escaped-commas.csv" {

@@ -114,8 +114,10 @@ impl AiStep {
             if let Some(verdict) = verdict.as_ref().filter(|verdict| verdict.answer.is_ok()) {
                 estimator.learn(size, &verdict.usage);
             }
-            // A fresh run that is resumed keeps the answers that it has bought itself.
-            let counts = |verdict: &Verdict| !(is_fresh && is_due) || cx.run_id().is_some_and(|run| verdict.run >= run);
+
+            let counts = |verdict: &Verdict| {
+                !(is_fresh && is_due) || cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run)
+            };
             let failure = match verdict.filter(counts) {
                 Some(Verdict { answer: Err(reason), .. }) => Some(reason),
                 Some(verdict) => {

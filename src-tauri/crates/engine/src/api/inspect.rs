@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::ZonedDateTime;
-use jiff::tz::TimeZone;
+
 use rowmill_table::{RowId, Table};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{CellView, Engine, Job, TableRef};
-use crate::Result;
 use crate::ai::PromptView;
 use crate::check::Checked;
 use crate::files::Sources;
@@ -19,6 +18,7 @@ use crate::kind::Inputs;
 use crate::run::RunId;
 use crate::store::WorkflowId;
 use crate::workflow::{Graph, NodeId, Source};
+use crate::{Error, Result};
 
 /// `prompt` is null where the node has none, or where `problem` says why it cannot be made.
 #[derive(Debug, Clone, Default, Serialize, TS)]
@@ -41,12 +41,12 @@ impl Engine {
 
     /// What the saved workflow would ask about row `index` of a node's input.
     pub fn inspect_prompt(&self, workflow: WorkflowId, node: &NodeId, index: usize) -> Result<RowDetail> {
-        self.explain(workflow, None, node, |_| index)
+        self.explain(Some(workflow), None, node, |_| index)
     }
 
     fn explain(
         &self,
-        workflow: WorkflowId,
+        workflow: Option<WorkflowId>,
         past: Option<(RunId, RowId)>,
         node: &NodeId,
         row: impl Fn(&Table) -> usize,
@@ -88,12 +88,13 @@ impl Engine {
     /// The workflow as it stands, or as a past run had it, and the time that its prompts were made with.
     fn checked_at(
         &self,
-        workflow: WorkflowId,
+        workflow: Option<WorkflowId>,
         run: Option<RunId>,
         node: &NodeId,
     ) -> Result<(Arc<Checked>, ZonedDateTime)> {
         let session = self.session(workflow);
         let Some(run) = run else {
+            let workflow = workflow.ok_or_else(|| Error::Refused("Name a workflow or a run.".to_owned()))?;
             let checked = self.check_frozen(&self.freeze(&Job::of_saved(workflow))?, &session.sources, &HashMap::new());
             return Ok((checked, self.shown_time(workflow)?));
         };
@@ -106,6 +107,6 @@ impl Engine {
             .map(|id| Ok(((*id).clone(), session.saved_outputs(self.store(), run, id)?)))
             .collect::<Result<_>>()?;
         let checked = self.check_frozen(&frozen, &Sources::default(), &restored);
-        Ok((checked, self.store().run(run)?.started_at.to_zoned_datetime(TimeZone::system())))
+        Ok((checked, self.store().run(run)?.local_start()))
     }
 }

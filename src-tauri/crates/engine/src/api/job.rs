@@ -140,8 +140,12 @@ impl Engine {
         blocking(move || {
             let frozen = engine.freeze(&job)?;
             let checked = engine.check_frozen(&frozen, &session.sources, &HashMap::new());
-            let course =
-                Course { mode: job.mode(), focus: job.request.focus, ..engine.course(&frozen, ZonedDateTime::now())? };
+            let cap = job.cap.unwrap_or(engine.settings()?.cap_usd);
+            let course = Course {
+                mode: job.mode(),
+                focus: job.request.focus,
+                ..engine.course(&frozen, cap, ZonedDateTime::now())?
+            };
             if let Some(node) =
                 course.focus().filter(|node| !frozen.workflow.nodes.iter().any(|other| other.id == **node))
             {
@@ -152,9 +156,17 @@ impl Engine {
         .await
     }
 
-    pub(super) fn course(&self, frozen: &Frozen, now: ZonedDateTime) -> Result<Course> {
-        let limits = Limits { cap: frozen.cap, allowance: self.settings()?.allowance_usd };
-        Ok(Course { mode: Mode::Real, run_on: frozen.run_on, fresh: frozen.fresh, focus: None, now, limits })
+    pub(super) fn course(&self, frozen: &Frozen, cap: Option<Usd>, now: ZonedDateTime) -> Result<Course> {
+        let limits = Limits { cap, allowance: self.settings()?.allowance_usd };
+        Ok(Course {
+            mode: Mode::Real,
+            run_on: frozen.run_on,
+            fresh: frozen.fresh,
+            focus: None,
+            resumes: None,
+            now,
+            limits,
+        })
     }
 
     pub(super) fn check_frozen(
@@ -189,8 +201,8 @@ impl Engine {
             }
         }
         workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
-        let cap = job.cap.map_or_else(|| self.settings().map(|settings| settings.cap_usd), Ok)?;
-        Ok(Frozen { workflow, access, run_on: job.request.run_on, fresh: job.fresh, cap })
+
+        Ok(Frozen { workflow, access, run_on: job.request.run_on, fresh: job.fresh })
     }
 }
 

@@ -37,7 +37,8 @@ use crate::{Error, Result};
 pub struct Engine {
     library: Library,
     models: Arc<Models>,
-    sessions: Arc<Mutex<HashMap<WorkflowId, Arc<Session>>>>,
+    /// The one for no workflow serves to look at runs of files.
+    sessions: Arc<Mutex<HashMap<Option<WorkflowId>, Arc<Session>>>>,
 }
 
 impl Engine {
@@ -74,7 +75,7 @@ impl Engine {
         &self.library.store
     }
 
-    fn session(&self, id: WorkflowId) -> Arc<Session> {
-        self.sessions.lock().entry(id).or_default().clone()
+    fn session(&self, id: impl Into<Option<WorkflowId>>) -> Arc<Session> {
+        self.sessions.lock().entry(id.into()).or_default().clone()
     }
 }

@@ -23,7 +23,9 @@ const SEARCHES_KEPT: usize = 2;
 #[derive(Debug, Clone, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TableRef {
-    pub workflow: WorkflowId,
+    /// Null for a run of a file.
+    #[ts(optional = false)]
+    pub workflow: Option<WorkflowId>,
     pub node: NodeId,
     pub port: String,
     pub run: Option<RunId>,

@@ -5,7 +5,6 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use jiff::tz::TimeZone;
 use rowmill_llm::Usd;
 use rowmill_table::Table;
 
@@ -15,7 +14,7 @@ use super::{Engine, Job};
 use crate::background::blocking;
 use crate::files::Sources;
 use crate::kind::Outputs;
-use crate::run::{Control, Frozen, Mode, Progress, Run, RunId, RunReport};
+use crate::run::{Control, Course, Mode, Progress, Quote, Run, RunId, RunReport};
 use crate::store::{RunHead, RunLock, Spending, WorkflowId};
 use crate::workflow::{Graph, MAIN, NodeId, Workflow};
 use crate::{Error, Result};
@@ -86,31 +85,44 @@ impl Engine {
         let (control, slot) = session.begin_run()?;
         let prepared = self.prepare(job, session).await?;
         prepared.require_ready().await?;
-        let (head, lock) = self.store().begin_run(workflow, prepared.course.mode == Mode::Test, &prepared.frozen)?;
+        let Prepared { course, frozen, .. } = &prepared;
+        let (head, lock) = self.store().begin_run(workflow, course.mode == Mode::Test, course.limits.cap, frozen)?;
         Ok(self.handle(prepared, head, lock, control, slot))
     }
 
     /// Continues a run on its frozen workflow and input: what it left unfinished, and the rows that
     /// failed. `cap` replaces the run's own, and `Some(None)` lifts it.
     pub async fn resume(&self, id: RunId, cap: Option<Option<Usd>>) -> Result<RunHandle> {
-        let head = self.store().run(id)?;
+        let mut head = self.store().run(id)?;
+        head.cap = cap.unwrap_or(head.cap);
         if head.test {
             return Err(Error::Refused(format!("Run {id} was a test. Test again: its answers will be reused.")));
         }
         let (control, slot) = head.workflow.map(|id| self.session(id)).unwrap_or_default().begin_run()?;
         let lock = self.store().lock_run(id)?;
-        let (engine, now) = (self.clone(), head.started_at.to_zoned_datetime(TimeZone::system()));
-        let prepared = blocking(move || {
+        let prepared = self.prepare_rest(&head).await?;
+        prepared.require_ready().await?;
+        self.store().reopen_run(&head, &lock)?;
+        Ok(self.handle(prepared, head, lock, control, slot))
+    }
+
+    /// What resuming a run would cost.
+    pub async fn quote_rest(&self, id: RunId) -> Result<Quote> {
+        let Prepared { checked, course, .. } = self.prepare_rest(&self.store().run(id)?).await?;
+        checked.require_sound(None)?;
+        self.dry_run(course, checked, Control::default()).await
+    }
+
+    async fn prepare_rest(&self, head: &RunHead) -> Result<Prepared> {
+        let (engine, &RunHead { id, cap, .. }, now) = (self.clone(), head, head.local_start());
+        blocking(move || {
             let frozen = engine.store().frozen(id)?;
-            let frozen = Frozen { cap: cap.unwrap_or(frozen.cap), ..frozen };
+
             let checked =
                 engine.check_frozen(&frozen, &Sources::default(), &engine.final_outputs(id, &frozen.workflow)?);
-            Ok::<_, Error>(Prepared { course: engine.course(&frozen, now)?, frozen, checked })
+            Ok(Prepared { course: Course { resumes: Some(id), ..engine.course(&frozen, cap, now)? }, frozen, checked })
         })
-        .await?;
-        prepared.require_ready().await?;
-        self.store().reopen_run(id, &prepared.frozen, &lock)?;
-        Ok(self.handle(prepared, head, lock, control, slot))
+        .await
     }
 
     /// The saved outputs of each node that, like every node before it, has nothing left to do.
@@ -127,7 +139,7 @@ impl Engine {
 
     fn handle(&self, prepared: Prepared, head: RunHead, lock: RunLock, control: Control, slot: RunSlot) -> RunHandle {
         let Prepared { checked, mut course, .. } = prepared;
-        course.now = head.started_at.to_zoned_datetime(TimeZone::system());
+        course.now = head.local_start();
         let run = Run::new(Some(head.id), course, checked, control, slot.0.board.clone(), self.library.clone());
         RunHandle { engine: self.clone(), run, head, lock, _slot: slot }
     }

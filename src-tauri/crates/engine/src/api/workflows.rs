@@ -38,7 +38,7 @@ impl Engine {
 
     /// Also lets go of the rows of any other workflow that is not running.
     pub fn open_workflow(&self, id: WorkflowId) -> Result<Workflow> {
-        self.sessions.lock().retain(|other, session| *other == id || session.running().is_some());
+        self.sessions.lock().retain(|other, session| *other == Some(id) || session.running().is_some());
         self.store().workflow(id)
     }
 

@@ -54,6 +54,9 @@ pub(crate) struct CheckedNode {
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
     pub summary: String,
+    /// For the node view.
+    pub details: Vec<String>,
+    /// For the node view, and for the report of every run.
     pub notes: Vec<String>,
     pub run_on: Option<RunOn>,
     pub whole_table: bool,
@@ -180,7 +183,7 @@ impl Checked {
     pub fn outline(&self) -> Outline {
         let outline = |node: &CheckedNode| NodeOutline {
             summary: node.summary.clone(),
-            notes: node.notes.clone(),
+            notes: [&node.details[..], &node.notes].concat(),
             run_on: node.run_on,
             whole_table: node.whole_table,
             outputs: (node.shapes.iter())

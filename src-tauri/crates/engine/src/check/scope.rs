@@ -143,6 +143,7 @@ impl<'a> Scope<'a> {
         self.found.reads.push(path);
         let (stamp, loaded) = self.accept(setting, loaded)?;
         self.depends_on(&stamp);
+        self.found.details.extend(loaded.layout);
         self.found.notes.extend(loaded.notes);
         Some(loaded.table)
     }
@@ -151,7 +152,7 @@ impl<'a> Scope<'a> {
     pub fn destination(&mut self, setting: &str, path: &str) -> Option<Destination> {
         let destination = self.accept(setting, self.around.access.destination(path))?;
         self.found.writes.push(destination.path().to_owned());
-        self.found.notes.push(format!("Saves to {}", destination.path().display()));
+        self.found.details.push(format!("Saves to {}", destination.path().display()));
         self.accept(setting, destination.check(self.around.store))?;
         Some(destination)
     }

@@ -1,10 +1,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rowmill_table::{Format, Separator, Table, write};
+use rowmill_table::{Format, Separator, Table, counted, write};
 
 use super::{Stamp, stage};
-use crate::error::counted;
+
 use crate::store::Store;
 use crate::{Error, Result};
 

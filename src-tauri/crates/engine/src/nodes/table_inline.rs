@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use rowmill_table::read;
+use rowmill_table::{counted, read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::check::Scope;
-use crate::error::counted;
+
 use crate::kind::{About, Category, Example, Kind, Step};
 use crate::workflow::MAIN;
 

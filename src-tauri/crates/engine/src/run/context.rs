@@ -7,7 +7,7 @@ use futures::{StreamExt, future, stream};
 use jiff::ZonedDateTime;
 use parking_lot::MutexGuard;
 use rowmill_llm::Usd;
-use rowmill_table::{Separator, Table};
+use rowmill_table::{Separator, Table, counted};
 use tokio::sync::OwnedMutexGuard;
 
 use super::report::{NodeState, Work};
@@ -15,7 +15,7 @@ use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId};
 use crate::Result;
 use crate::ai::Estimate;
 use crate::background::blocking;
-use crate::error::counted;
+
 use crate::files::Destination;
 use crate::journal::{Key, Reader, Verdict};
 use crate::workflow::NodeId;
@@ -38,6 +38,11 @@ impl Context {
     /// The run that calls are booked under. None in a preview or a quote, which make none.
     pub fn run_id(&self) -> Option<RunId> {
         self.run.id
+    }
+
+    /// The run that is being resumed, whose own answers count even where it is fresh.
+    pub fn resumes(&self) -> Option<RunId> {
+        self.run.course.resumes
     }
 
     pub fn control(&self) -> &Control {

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use jiff::ZonedDateTime;
-use rowmill_table::RowId;
+use rowmill_table::{RowId, RowStatus, Table};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::RunId;
 use crate::ai::RunOn;
 use crate::check::Checked;
 use crate::journal::Limits;
@@ -49,6 +50,10 @@ impl Reach {
             Reach::Rows(ids) => ids.contains(&id),
         }
     }
+
+    pub fn statuses_in<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a RowStatus> {
+        (0..table.len()).filter(|&row| self.covers(row, table.ids()[row])).map(|row| &table.statuses()[row])
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -58,6 +63,8 @@ pub struct Course {
     pub run_on: Option<RunOn>,
     pub fresh: bool,
     pub focus: Option<Focus>,
+    /// The run that this pass continues, or quotes the rest of.
+    pub resumes: Option<RunId>,
     pub now: ZonedDateTime,
     pub limits: Limits,
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use parking_lot::Mutex;
-use rowmill_llm::Usd;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use board::Board;
@@ -80,7 +80,6 @@ pub(crate) struct Frozen {
     pub access: Access,
     pub run_on: Option<RunOn>,
     pub fresh: bool,
-    pub cap: Option<Usd>,
 }
 
 /// The part of the engine that every run shares.

@@ -125,6 +125,8 @@ pub struct RunReport {
     pub possibly_billed_usd: Usd,
     /// What the reused answers had cost when they were first bought.
     pub saved_usd: Usd,
+    /// Null for no cap.
+    pub cap_usd: Option<Usd>,
     pub message: Option<String>,
     /// Null for a run of a file.
     pub workflow: Option<WorkflowId>,
@@ -192,6 +194,7 @@ impl RunReport {
             cost_usd: total.exact_cost(),
             possibly_billed_usd: total.possibly_billed_usd,
             saved_usd: records.values().map(|record| record.saved_usd).sum(),
+            cap_usd: head.cap,
             message: head.message,
             workflow: head.workflow,
             name: head.name,

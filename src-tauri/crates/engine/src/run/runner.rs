@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rowmill_table::{RowCounts, Table};
+use rowmill_table::{RowCounts, RowStatus, Table, counted};
 use tokio::task::JoinSet;
 
 use super::rows::route_failures;
-use super::{Context, Ending, Halt, Mode, Run};
+use super::{Context, Ending, Halt, Mode, NodeRecord, Reach, Run};
 use crate::background::blocking;
-use crate::error::counted;
+
 use crate::kind::{ERROR, Inputs, Outputs, Step, main_output};
 use crate::workflow::{MAIN, NodeId};
 
@@ -54,9 +54,10 @@ async fn run_node(cx: Context, step: Arc<dyn Step>, inputs: Inputs) -> Option<(N
     .await
 }
 
+/// Routes, shows and saves what a node gave, which after a halt is the rows that it got to.
 fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     let Context { run, node } = cx;
-    let checked = &run.checked.nodes[node];
+    let is_restored = run.checked.nodes[node].is_restored;
     let (mut outputs, ending) = match outcome {
         Ok(outputs) => (outputs, Ending::Finished),
         Err(halt) => {
@@ -66,32 +67,14 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
             (results.map(|results| main_output(results.table().without_pending())).unwrap_or_default(), ending)
         }
     };
-    let failures = outputs.values().flat_map(Table::statuses).filter_map(|status| status.failure());
-    let mut failures = failures.filter(|failure| failure.node == node.as_str());
-    let first_failure = failures
-        .next()
-        .map(|first| format!("{} failed. The first: {}", counted(1 + failures.count(), "row"), first.reason));
-    if ending == Ending::Finished && !checked.is_restored && run.checked.graph.is_wired(node, ERROR) {
+    let unrouted = outputs.clone();
+    if ending == Ending::Finished && !is_restored && run.checked.graph.is_wired(node, ERROR) {
         route_failures(&mut outputs, node);
     }
     run.board.show(node, &outputs, || run.id.is_none() && run.control.is_halted());
 
-    let record = {
-        let record = &mut cx.state().record;
-        record.ending = ending;
-        record.fingerprint = checked.fingerprint;
-        record.asks = checked.run_on.is_some();
-        record.is_final = ending == Ending::Finished && first_failure.is_none();
-        record.is_complete = ending == Ending::Finished && outputs.values().all(Table::is_complete);
-        record.counts = RowCounts::of(outputs.values().flat_map(Table::statuses));
-        record.ports = outputs.iter().map(|(port, table)| (port.clone(), table.len())).collect();
-        record.notes.extend(first_failure);
-        record
-            .notes
-            .extend(outputs.get(MAIN).and_then(Table::coverage).map(|part| format!("Incomplete: made from {part}.")));
-        record.clone()
-    };
-    if let Some(id) = run.id.filter(|_| run.course.mode == Mode::Real && !checked.is_restored) {
+    let record = complete_record(cx, ending, &unrouted, &outputs);
+    if let Some(id) = run.id.filter(|_| run.course.mode == Mode::Real && !is_restored) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
         if let Err(error) = run.library.store.save_node(id, node, &record, &outputs) {
             cx.halt(error.into());
@@ -99,4 +82,33 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
         }
     }
     (ending == Ending::Finished).then_some(outputs)
+}
+
+/// `unrouted` is `outputs` before any failed row left by the error port.
+fn complete_record(cx: &Context, ending: Ending, unrouted: &Outputs, outputs: &Outputs) -> NodeRecord {
+    let checked = &cx.run.checked.nodes[&cx.node];
+    // A test answers for the rows that it tried, whatever is known about the others.
+    let tried = if cx.run.course.focus.is_some() && !checked.whole_table { cx.reach() } else { Reach::ALL };
+    let statuses = || unrouted.values().flat_map(|table| tried.statuses_in(table));
+    let mut failures = statuses().filter_map(RowStatus::failure).filter(|failure| failure.node == cx.node.as_str());
+    let failure_note = failures.next().map(|first| match failures.count() {
+        0 => format!("1 row failed: {}", first.reason),
+        others => format!("{} failed. The first: {}", counted(1 + others, "row"), first.reason),
+    });
+
+    let record = &mut cx.state().record;
+    record.ending = ending;
+    record.fingerprint = checked.fingerprint;
+    record.asks = checked.run_on.is_some();
+    record.is_final = ending == Ending::Finished && failure_note.is_none();
+    record.is_complete = ending == Ending::Finished && outputs.values().all(Table::is_complete);
+    record.counts = match cx.mode() {
+        Mode::Test => RowCounts::of(statuses()),
+        Mode::Preview | Mode::Real => RowCounts::of(outputs.values().flat_map(Table::statuses)),
+    };
+    record.ports = outputs.iter().map(|(port, table)| (port.clone(), table.len())).collect();
+    let coverage_note =
+        outputs.get(MAIN).and_then(Table::coverage).map(|part| format!("Incomplete: made from {part}."));
+    record.notes.extend(checked.notes.iter().cloned().chain(failure_note).chain(coverage_note));
+    record.clone()
 }

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
@@ -81,6 +82,8 @@ fn connect(home: &Path) -> rusqlite::Result<Connection> {
     let mut db = Connection::open(home.join(FILE_NAME))?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_transaction_behavior(TransactionBehavior::Immediate);
+    // Otherwise SQLite plans a lookup anew for each key that is bound to it.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // A commit outlives the process at once, and reaches the disk itself with the next checkpoint.
     db.pragma_update(None, "synchronous", "NORMAL")?;
     Ok(db)

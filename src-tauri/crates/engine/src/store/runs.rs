@@ -4,7 +4,9 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
+use rowmill_llm::Usd;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::sql::{self, Json, RowExt, Word};
@@ -13,7 +15,7 @@ use crate::run::{Frozen, NodeRecord, RunId, RunStatus};
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
-const HEAD: &str = "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms FROM runs";
+const HEAD: &str = "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms, cap FROM runs";
 const INTERRUPTED: &str = "Rowmill closed during this run. Every answer received is kept.";
 
 #[derive(Debug, Clone)]
@@ -26,6 +28,14 @@ pub struct RunHead {
     pub message: Option<String>,
     pub started_at: Timestamp,
     pub elapsed_ms: u64,
+    pub cap: Option<Usd>,
+}
+
+impl RunHead {
+    /// What `now` means in the run's templates.
+    pub fn local_start(&self) -> ZonedDateTime {
+        self.started_at.to_zoned_datetime(TimeZone::system())
+    }
 }
 
 fn read_head(row: &Row) -> rusqlite::Result<RunHead> {
@@ -38,6 +48,7 @@ fn read_head(row: &Row) -> rusqlite::Result<RunHead> {
         message: row.get(5)?,
         started_at: row.time(6)?,
         elapsed_ms: row.get(7)?,
+        cap: row.usd(8)?,
     })
 }
 
@@ -47,11 +58,18 @@ pub struct RunLock {
 }
 
 impl Store {
-    pub fn begin_run(&self, workflow: Option<WorkflowId>, test: bool, frozen: &Frozen) -> Result<(RunHead, RunLock)> {
+    pub fn begin_run(
+        &self,
+        workflow: Option<WorkflowId>,
+        test: bool,
+        cap: Option<Usd>,
+        frozen: &Frozen,
+    ) -> Result<(RunHead, RunLock)> {
         let mut db = self.db();
         let transaction = db.transaction()?;
-        let query = "INSERT INTO runs (workflow, name, test, status, started_at, frozen) VALUES (?, ?, ?, 'running', ?, ?) RETURNING id";
-        let params = params![workflow, frozen.workflow.name, test, sql::now(), Json(frozen)];
+        let query = "INSERT INTO runs (workflow, name, test, status, started_at, cap, frozen)
+                     VALUES (?, ?, ?, 'running', ?, ?, ?) RETURNING id";
+        let params = params![workflow, frozen.workflow.name, test, sql::now(), cap.map(Usd::picodollars), Json(frozen)];
         let id: RunId = transaction.query_one(query, params, |row| row.get(0))?;
         // Taken before the run can be seen, so that no other process takes it for abandoned.
         let lock = self.lock_run(id)?;
@@ -79,13 +97,11 @@ impl Store {
         self.home.join(format!("locks/run-{id}"))
     }
 
-    pub fn reopen_run(&self, id: RunId, frozen: &Frozen, _owner: &RunLock) -> Result<()> {
+    pub fn reopen_run(&self, head: &RunHead, _owner: &RunLock) -> Result<()> {
         let db = self.db();
-        release_holds(&db, id)?;
-        db.execute(
-            "UPDATE runs SET status = 'running', message = NULL, frozen = ? WHERE id = ?",
-            params![Json(frozen), id],
-        )?;
+        release_holds(&db, head.id)?;
+        let query = "UPDATE runs SET status = 'running', message = NULL, cap = ? WHERE id = ?";
+        db.execute(query, params![head.cap.map(Usd::picodollars), head.id])?;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::layout::{self, is_blank, span};
 use super::{Error, Loaded, MAX_HEADER_LINE, Options, check_size};
 use crate::value::Typing;
-use crate::{Cell, Cells, Separator, Table, thousands};
+use crate::{Cell, Cells, Separator, Table, counted};
 
 /// Read after the file's own text. The parser accepts a quote that is never closed, and this row
 /// then goes missing with the rest.
@@ -53,19 +53,20 @@ pub(super) fn read(text: &str, encoding: &str, origin: &str, options: &Options) 
 
     let split = separator.map_or("One column".to_owned(), |separator| format!("Separated by {}", separator.plural()));
     let header = if has_header { format!("column names on line {first_line}") } else { "no column names".to_owned() };
-    let mut notes = vec![format!("{split} · {encoding} · {header}")];
+    let layout = Some(format!("{split} · {encoding} · {header}"));
+    let mut notes = Vec::new();
     if titles > 0 {
-        notes.push(format!("Left out above the table: {} line(s)", thousands(titles)));
+        notes.push(format!("Left out {} above the table.", counted(titles, "line")));
     }
     if let Some(offset) = grid.first_overflow.filter(|_| has_header) {
         let line = line_at(offset, text);
-        notes.push(format!("Line {line} has more cells than there are column names; they are kept in added columns"));
+        notes.push(format!("Line {line} has more cells than there are column names; they are kept in added columns."));
     }
     let names = names.into_iter().chain(std::iter::repeat(String::new()));
     // A separator at the end of each line makes a column with no name and nothing in it.
     let named = names.zip(grid.columns).filter(|(name, cells)| !(name.is_empty() && cells.is_blank())).collect();
     let typing = Typing::Inferred { point_is_usual: separator != Some(Separator::Semicolon) };
-    Ok(Loaded { table: Table::from_source(origin, grid.rows, named, typing), notes })
+    Ok(Loaded { table: Table::from_source(origin, grid.rows, named, typing), layout, notes })
 }
 
 /// Where in the text a row starts.

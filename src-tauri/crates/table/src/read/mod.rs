@@ -35,7 +35,9 @@ pub struct Options {
 #[derive(Debug, Clone)]
 pub struct Loaded {
     pub table: Table,
-    /// What was chosen, and anything that was left out or mended.
+    /// The separator, encoding and header line that were used, where the format leaves a choice.
+    pub layout: Option<String>,
+    /// Anything that was left out or did not fit.
     pub notes: Vec<String>,
 }
 
@@ -101,7 +103,7 @@ pub fn from_bytes(bytes: &[u8], format: Format, origin: &str, options: &Options)
     }
     match format {
         Format::Csv | Format::Tsv => delimited::read(&text, encoding.name(), origin, options),
-        Format::Json => Ok(Loaded { table: from_json(&text, origin)?, notes: Vec::new() }),
+        Format::Json => Ok(Loaded { table: from_json(&text, origin)?, layout: None, notes: Vec::new() }),
     }
 }
 

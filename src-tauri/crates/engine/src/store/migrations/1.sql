@@ -40,6 +40,7 @@ CREATE TABLE runs (
     message TEXT,
     started_at INTEGER NOT NULL,
     elapsed_ms INTEGER NOT NULL DEFAULT 0,
+    cap INTEGER,
     frozen TEXT NOT NULL
 ) STRICT;
 CREATE INDEX runs_by_workflow ON runs (workflow);
