@@ -90,7 +90,7 @@ impl Editor {
         self.preview().await;
         let source = self.engine.table(&self.at("in")).unwrap().unwrap();
         let focus = Focus { node: node.into(), rows: rows.iter().map(|&row| source.ids()[row]).collect(), fresh };
-        Job { request: RunRequest { run_on: None, focus: Some(focus) }, ..Job::of_saved(self.id) }
+        Job { request: RunRequest { focus: Some(focus), ..RunRequest::default() }, ..Job::of_saved(self.id) }
     }
 
     pub fn at(&self, node: &str) -> TableRef {

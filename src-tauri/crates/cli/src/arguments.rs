@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use rowmill_engine::{Engine, Job, Price, ProviderKind, Result, RunId, RunOn, RunRequest, Usd};
+use rowmill_engine::{Engine, Job, Price, ProviderKind, Result, RunId, RunOn, RunRequest, Trial, Usd};
 
 /// Runs tables through AI steps, and never pays for an answer twice.
 #[derive(Parser)]
@@ -75,9 +75,12 @@ pub struct JobArguments {
     /// Ask again, even where an answer is known
     #[arg(long)]
     fresh: bool,
-    /// Ask about the first ten rows and print them, and write no file
+    /// Try the workflow on its sample rows, or else the first ten, and print them. No file is written
     #[arg(long)]
     test: bool,
+    /// With --test, do write the files
+    #[arg(long, requires = "test")]
+    for_real: bool,
     /// Let the workflow read and create files outside its own folder
     #[arg(long)]
     trust: bool,
@@ -87,13 +90,16 @@ impl JobArguments {
     pub fn into_job(self, engine: &Engine) -> Result<Job> {
         Ok(Job {
             target: engine.target(&self.workflow)?,
-            request: RunRequest { run_on: self.run_on, focus: None },
+            request: RunRequest {
+                run_on: self.run_on,
+                focus: None,
+                test: self.test.then_some(Trial { for_real: self.for_real }),
+            },
             inputs: self.input,
             outputs: self.output,
             variables: self.var,
             cap: self.budget.map(|Budget(cap)| cap),
             fresh: self.fresh,
-            test: self.test,
             trust: self.trust,
         })
     }

@@ -1,7 +1,7 @@
 //! `run`, `resume`, `check` and `quote`.
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rowmill_engine::table::{RowStatus, counted, thousands};
+use rowmill_engine::table::{counted, thousands};
 use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunStatus};
 use serde_json::json;
 
@@ -36,9 +36,7 @@ async fn follow(run: RunHandle, json: bool) -> Result<Exit> {
     }
     match unsaved_result() {
         _ if json => print::json(&report),
-        Some(table) if report.test => {
-            print::table(&table.filter_by_status(|status| *status != RowStatus::NotRun), false)
-        }
+
         Some(table) => print::table(&table, false),
         None => {}
     }

@@ -71,8 +71,14 @@ fn describe_node(node: &NodeReport) -> String {
         Some(counted(node.counts.rows, "row")),
         some(node.counts.failed, "failed"),
         some(node.counts.not_run, "not run"),
+        some(node.held_back, "held back"),
         some(node.reused, "reused"),
         (node.calls > 0).then(|| format!("{} · {}", counted(node.calls, "call"), print::cost(node.last_run_cost_usd))),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    let branches = node
+        .ports
+        .iter()
+        .filter(|(port, _)| *port != "main")
+        .map(|(port, rows)| format!("{port}: {}", thousands(*rows)));
+    parts.into_iter().flatten().chain(branches).collect::<Vec<_>>().join(" · ")
 }

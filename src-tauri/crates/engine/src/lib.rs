@@ -31,6 +31,6 @@ pub use models::{KeySource, Preset, Provider};
 pub use nodes::kinds;
 pub use rowmill_llm::{Price, ProviderKind, Secret, Usd};
 pub use rowmill_table as table;
-pub use run::{Focus, NodeProgress, NodeReport, Progress, Quote, RunId, RunReport, RunStatus};
+pub use run::{Focus, NodeProgress, NodeReport, Progress, Quote, RunId, RunReport, RunStatus, Trial};
 pub use store::{Settings, SpendLine, Spending, WorkflowId};
 pub use workflow::{NodeId, Workflow};

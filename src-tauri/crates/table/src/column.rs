@@ -83,6 +83,11 @@ impl Column {
         self.order.as_ref().map_or(self.stored.cells.len(), |order| order.len())
     }
 
+    /// A typing under which any of this column's cells read as they do here.
+    pub(crate) fn settled_typing(&self) -> Typing {
+        Typing::Declared(self.reading())
+    }
+
     fn reading(&self) -> Reading {
         *self.stored.reading.get_or_init(|| self.stored.typing.resolve(&self.stored.cells))
     }

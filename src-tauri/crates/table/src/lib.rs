@@ -6,6 +6,8 @@
 mod cell;
 mod column;
 mod format;
+mod lineage;
+mod merge;
 mod number;
 mod profile;
 pub mod read;

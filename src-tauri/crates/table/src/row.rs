@@ -48,11 +48,13 @@ pub enum RowStatus {
     Ok,
     /// Due to be worked on, in a run that is under way or only being quoted.
     Pending,
+    /// In a quote, a pending row whose branch is not known yet, so that it may never come this way.
+    Possible,
     NotRun,
     Failed(Arc<Failure>),
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Failure {
     pub node: String,
     pub reason: String,
@@ -69,7 +71,11 @@ impl RowStatus {
 
     /// Whether the row is sound, or is expected to be by the time that it is needed.
     pub fn is_usable(&self) -> bool {
-        matches!(self, RowStatus::Ok | RowStatus::Pending)
+        self.is_ok() || self.is_pending()
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self, RowStatus::Pending | RowStatus::Possible)
     }
 
     pub fn failure(&self) -> Option<&Failure> {
@@ -95,7 +101,7 @@ impl RowCounts {
             counts.rows += 1;
             match status {
                 RowStatus::Ok => {}
-                RowStatus::Pending | RowStatus::NotRun => counts.not_run += 1,
+                RowStatus::Pending | RowStatus::Possible | RowStatus::NotRun => counts.not_run += 1,
                 RowStatus::Failed(_) => counts.failed += 1,
             }
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lineage::Lineage;
 use crate::value::Typing;
 use crate::{Column, Coverage, Heading, RowId, Table};
 
@@ -18,6 +19,7 @@ pub struct Damaged;
 struct Outline {
     columns: Vec<(Heading, Typing)>,
     coverage: Option<Coverage>,
+    lineage: Arc<Lineage>,
 }
 
 /// The parts of `table`, each encoded only when it is asked for.
@@ -25,10 +27,11 @@ pub fn encode(table: &Table) -> impl Iterator<Item = Vec<u8>> {
     let outline = Outline {
         columns: table.columns.iter().map(|column| (column.heading.clone(), column.stored.typing)).collect(),
         coverage: table.coverage,
+        lineage: table.lineage.clone(),
     };
     let ids: Vec<u8> = table.ids.iter().flat_map(|id| id.0.to_le_bytes()).collect();
     let columns = table.columns.iter().flat_map(|column| [to_part(&column.stored.cells), to_part(&column.order)]);
-    [to_part(&outline), ids, to_part(&table.statuses)].into_iter().chain(columns)
+    [to_part(&outline), ids, to_part(&table.statuses), to_part(&table.ranks)].into_iter().chain(columns)
 }
 
 pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged> {
@@ -36,14 +39,14 @@ pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged
     let outline: Outline = from_part(parts.next())?;
     let ids = parts.next().ok_or(Damaged)?;
     let ids: Arc<[RowId]> = ids.as_chunks().0.iter().map(|bytes| RowId(u64::from_le_bytes(*bytes))).collect();
-    let statuses = from_part(parts.next())?;
+    let (statuses, ranks) = (from_part(parts.next())?, from_part(parts.next())?);
     let read_column = |(heading, typing)| {
         let column = Column::new(heading, from_part(parts.next())?, typing);
         let column = Column { order: from_part(parts.next())?, ..column };
         if column.len() == ids.len() { Ok(column) } else { Err(Damaged) }
     };
     let columns = outline.columns.into_iter().map(read_column).collect::<Result<_, _>>()?;
-    Ok(Table { columns, ids, statuses, coverage: outline.coverage })
+    Ok(Table { columns, ids, statuses, ranks, coverage: outline.coverage, lineage: outline.lineage })
 }
 
 fn to_part(value: &impl Serialize) -> Vec<u8> {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lineage::Lineage;
 use crate::value::Typing;
 use crate::{Cell, Cells, Column, ColumnType, Heading, RowCounts, RowId, RowStatus};
-use crate::{find_name, thousands, unused_name};
+use crate::{counted, find_name, thousands, unused_name};
 
 /// How much of its input a whole-table result was made from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,13 +29,36 @@ pub struct Table {
     pub(crate) ids: Arc<[RowId]>,
     pub(crate) statuses: Arc<[RowStatus]>,
     pub(crate) coverage: Option<Coverage>,
+    pub(crate) lineage: Arc<Lineage>,
+    /// Each row's position in the table that its source made, once rows have been picked.
+    pub(crate) ranks: Option<Arc<[u32]>>,
 }
 
 impl Table {
-    /// A table of these rows, with no columns yet.
-    pub fn of_rows(ids: impl Into<Arc<[RowId]>>) -> Table {
+    /// A table of these rows, which `origin` made, with no columns yet.
+    pub fn of_rows(origin: &str, ids: impl Into<Arc<[RowId]>>) -> Table {
         let ids = ids.into();
-        Table { columns: Arc::new([]), statuses: ids.iter().map(|_| RowStatus::Ok).collect(), ids, coverage: None }
+        Table {
+            columns: Arc::new([]),
+            statuses: ids.iter().map(|_| RowStatus::Ok).collect(),
+            ids,
+            coverage: None,
+            ranks: None,
+            lineage: Arc::new(Lineage { source: origin.to_owned(), ..Lineage::default() }),
+        }
+    }
+
+    /// A table of one row, whose cells are typed as a file's would be. None is a missing cell.
+    pub fn of_texts<'a>(origin: &str, cells: impl IntoIterator<Item = (&'a str, Option<&'a str>)>) -> Table {
+        let column = |(name, text): (&str, Option<&str>)| {
+            (name.to_owned(), [text.map_or(Cell::Missing, Cell::Text)].into_iter().collect())
+        };
+        Table::from_source(
+            origin,
+            1,
+            cells.into_iter().map(column).collect(),
+            Typing::Inferred { point_is_usual: true },
+        )
     }
 
     /// A table as a file gave it. Columns with no name, or a repeated one, get names of their own.
@@ -51,7 +75,7 @@ impl Table {
             let heading = Heading { field: name.clone(), name, origin: origin.to_owned() };
             columns.push(Column::new(heading, cells, typing));
         }
-        let rows = Table::of_rows(RowId::of_rows(&columns, len));
+        let rows = Table::of_rows(origin, RowId::of_rows(&columns, len));
         Table { columns: columns.into(), ..rows }
     }
 
@@ -93,8 +117,15 @@ impl Table {
         self.coverage
     }
 
+    /// What the table lacks, apart from any rows in it that failed or were not run.
+    pub fn incompleteness(&self) -> Option<String> {
+        let held =
+            (self.held_back() > 0).then(|| format!("{} held back at a branch", counted(self.held_back(), "row")));
+        self.coverage.map(|coverage| coverage.to_string()).or(held)
+    }
+
     pub fn is_complete(&self) -> bool {
-        self.coverage.is_none() && self.statuses.iter().all(RowStatus::is_ok)
+        self.incompleteness().is_none() && self.statuses.iter().all(RowStatus::is_ok)
     }
 
     /// The same table with row ids that follow `key` alone, so they survive edits to other cells.
@@ -104,8 +135,29 @@ impl Table {
 
     pub fn with_column(&self, heading: Heading, kind: ColumnType, cells: Cells) -> Table {
         assert_eq!(cells.len(), self.len(), "a column has a cell for every row");
-        let column = Column::new(heading, cells, Typing::Declared(kind));
+        let column = Column::new(heading, cells, Typing::Declared(kind.into()));
         Table { columns: self.columns.iter().cloned().chain([column]).collect(), ..self.clone() }
+    }
+
+    /// The same table, with each column that `before` lacks put down to `origin`.
+    pub fn attributed_to(&self, origin: &str, before: &Table) -> Table {
+        let claim = |column: &Column| match before.columns.iter().any(|old| old.heading == column.heading) {
+            true => column.clone(),
+            false => Column {
+                heading: Heading {
+                    origin: origin.to_owned(),
+                    field: column.name().to_owned(),
+                    ..column.heading.clone()
+                },
+                ..column.clone()
+            },
+        };
+        Table { columns: self.columns.iter().map(claim).collect(), ..self.clone() }
+    }
+
+    /// The column that node `origin` added as `field`, whatever it has come to be called.
+    pub fn field(&self, origin: &str, field: &str) -> Option<&Column> {
+        self.columns.iter().rfind(|column| column.heading.origin == origin && column.heading.field == field)
     }
 
     pub fn with_statuses(&self, statuses: impl Into<Arc<[RowStatus]>>) -> Table {
@@ -115,13 +167,12 @@ impl Table {
     }
 
     pub fn has_pending(&self) -> bool {
-        self.statuses.contains(&RowStatus::Pending)
+        self.statuses.iter().any(RowStatus::is_pending)
     }
 
     /// The same table once it is clear that its pending rows will not be run.
     pub fn without_pending(&self) -> Table {
-        let give_up =
-            |status: &RowStatus| if *status == RowStatus::Pending { RowStatus::NotRun } else { status.clone() };
+        let give_up = |status: &RowStatus| if status.is_pending() { RowStatus::NotRun } else { status.clone() };
         Table { statuses: self.statuses.iter().map(give_up).collect(), ..self.clone() }
     }
 
@@ -149,6 +200,8 @@ impl Table {
             ids: pick_from(&self.ids, &rows),
             statuses: pick_from(&self.statuses, &rows),
             coverage: self.coverage,
+            lineage: self.lineage.clone(),
+            ranks: Some(self.ranks.as_ref().map_or(rows.clone(), |ranks| pick_from(ranks, &rows))),
         }
     }
 

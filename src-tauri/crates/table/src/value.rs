@@ -45,7 +45,7 @@ impl Value<'_> {
 /// Where a column's type comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Typing {
-    Declared(ColumnType),
+    Declared(Reading),
     /// `point_is_usual` settles `1.234`, which reads differently under each decimal mark. Without
     /// it, a column that could be either stays text.
     Inferred {
@@ -54,7 +54,7 @@ pub(crate) enum Typing {
 }
 
 /// How a column's text becomes values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Reading {
     Number(DecimalMark),
     Other(ColumnType),
@@ -66,8 +66,7 @@ impl Typing {
         const COMMA: Reading = Reading::Number(DecimalMark::Comma);
         const TEXT: Reading = Reading::Other(ColumnType::Text);
         let point_is_usual = match self {
-            Typing::Declared(ColumnType::Number) => return POINT,
-            Typing::Declared(kind) => return Reading::Other(kind),
+            Typing::Declared(reading) => return reading,
             Typing::Inferred { point_is_usual } => point_is_usual,
         };
         let filled = || cells.iter().filter(|cell| !is_null_marker(cell.text()));
@@ -81,6 +80,12 @@ impl Typing {
             Some(POINT) if !point_is_usual && is_ambiguous() => TEXT,
             reading => reading.unwrap_or(TEXT),
         }
+    }
+}
+
+impl From<ColumnType> for Reading {
+    fn from(kind: ColumnType) -> Reading {
+        if kind == ColumnType::Number { Reading::Number(DecimalMark::Point) } else { Reading::Other(kind) }
     }
 }
 

@@ -23,12 +23,12 @@ pub fn to_writer(table: &Table, format: Format, separator: Option<Separator>, ou
 }
 
 fn with_status_column(table: &Table) -> Table {
-    let ok = table.coverage().map_or("ok".to_owned(), |coverage| format!("incomplete: {coverage}"));
+    let ok = table.incompleteness().map_or("ok".to_owned(), |how| format!("incomplete: {how}"));
     let mut cells = Cells::default();
     for status in table.statuses() {
         match status {
             RowStatus::Ok => cells.push(Cell::Text(&ok)),
-            RowStatus::Pending | RowStatus::NotRun => cells.push(Cell::Text("not run")),
+            RowStatus::Pending | RowStatus::Possible | RowStatus::NotRun => cells.push(Cell::Text("not run")),
             RowStatus::Failed(failure) => {
                 cells.push(Cell::Text(&format!("failed: {}: {}", failure.node, failure.reason)))
             }

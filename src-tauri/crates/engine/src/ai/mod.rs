@@ -26,19 +26,12 @@ pub(crate) use step::Explanation;
 pub use step::PromptView;
 
 use crate::check::Scope;
-use crate::kind::{About, ERROR, InputPort, LOOKUPS};
+use crate::kind::About;
+use crate::kind::ports::{ERROR, InputPort};
 use crate::template::Template;
 use crate::workflow::MAIN;
 
-pub(crate) const INPUTS: &[InputPort] = &[
-    InputPort::ROWS,
-    InputPort {
-        name: LOOKUPS,
-        description: "Tables that the prompt can read in full, as lookups.<node>",
-        required: false,
-        many: true,
-    },
-];
+pub(crate) const INPUTS: &[InputPort] = &[InputPort::ROWS, InputPort::LOOKUPS];
 pub(crate) const OUTPUTS: &[&str] = &[MAIN, ERROR];
 
 /// The settings that are particular to one AI kind. [`Ai`] adds those that they all have.

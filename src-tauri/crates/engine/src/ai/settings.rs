@@ -110,7 +110,7 @@ impl<K: AiKind> Kind for Ai<K> {
 
         let Brief { prompt, form, temperature, timeout } = self.own.brief(scope)?;
         let prefix = self.output_prefix.as_deref().map_or(String::new(), column_prefix);
-        let base = if per_row { scope.input()? } else { Table::of_rows([]) };
+        let base = if per_row { scope.input()? } else { Table::of_rows(scope.node().as_str(), []) };
         scope.predict(&RowResults::new(base, scope.node(), &prefix, &form.fields()).table());
 
         let preset = preset?;

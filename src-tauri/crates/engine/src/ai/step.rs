@@ -78,7 +78,7 @@ impl AiStep {
         } else {
             let goes_in = |&row: &usize| main.statuses()[row].is_usable() && reach.covers(row, main.ids()[row]);
             let seen = main.pick((0..main.len()).filter(goes_in));
-            let one = Table::of_rows([RowId(0)]);
+            let one = Table::of_rows(self.node.as_str(), [RowId(0)]);
             let rows = match (seen.len(), main.len()) {
                 (0, 0) if reach.covers(0, RowId(0)) => one,
                 (0, _) => one.with_statuses([RowStatus::NotRun]),

@@ -17,7 +17,7 @@ use crate::journal::{AttemptView, Reader};
 use crate::kind::Inputs;
 use crate::run::RunId;
 use crate::store::WorkflowId;
-use crate::workflow::{Graph, NodeId, Source};
+use crate::workflow::{Graph, NodeId, Wire};
 use crate::{Error, Result};
 
 /// `prompt` is null where the node has none, or where `problem` says why it cannot be made.
@@ -56,11 +56,11 @@ impl Engine {
         let Some(asking) = checked.nodes.get(node).filter(|node| node.run_on.is_some()) else {
             return Ok(RowDetail::default());
         };
-        let table_at = |source: &Source| {
+        let table_on = |Wire { from: source, .. }: &Wire| {
             self.table(&TableRef { workflow, node: source.node.clone(), port: source.port.clone(), run }).ok().flatten()
         };
         let step = asking.step.as_ref();
-        let inputs = Inputs::gather(&checked.graph, node, table_at);
+        let inputs = Inputs::gather(&asking.wires, table_on);
         let explanation = step.zip(inputs).and_then(|(step, inputs)| step.explain(&inputs, &now, row(&inputs.main())));
 
         let mut detail = RowDetail::default();
@@ -95,7 +95,8 @@ impl Engine {
         let session = self.session(workflow);
         let Some(run) = run else {
             let workflow = workflow.ok_or_else(|| Error::Refused("Name a workflow or a run.".to_owned()))?;
-            let checked = self.check_frozen(&self.freeze(&Job::of_saved(workflow))?, &session.sources, &HashMap::new());
+            let checked =
+                self.check_frozen(&mut self.freeze(&Job::of_saved(workflow))?, &session.sources, &HashMap::new());
             return Ok((checked, self.shown_time(workflow)?));
         };
         let mut frozen = self.store().frozen(run)?;
@@ -106,7 +107,7 @@ impl Engine {
         let restored = earlier
             .map(|id| Ok(((*id).clone(), session.saved_outputs(self.store(), run, id)?)))
             .collect::<Result<_>>()?;
-        let checked = self.check_frozen(&frozen, &Sources::default(), &restored);
+        let checked = self.check_frozen(&mut frozen, &Sources::default(), &restored);
         Ok((checked, self.store().run(run)?.local_start()))
     }
 }

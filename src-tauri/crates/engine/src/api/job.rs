@@ -1,6 +1,6 @@
 //! From a request to a checked workflow.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,11 +13,11 @@ use super::Engine;
 use super::session::Session;
 use crate::ai::RunOn;
 use crate::background::blocking;
-use crate::check::{self, Checked, Outline, Surroundings};
+use crate::check::{self, Callees, Checked, Outline, Surroundings};
 use crate::files::{Access, Sources, resolve};
 use crate::journal::Limits;
 use crate::kind::{Outputs, PathUse};
-use crate::run::{Control, Course, Focus, Frozen, Halt, Mode, Quote, Run};
+use crate::run::{Control, Course, Focus, Frozen, Halt, Mode, Quote, Run, Sample, Trial};
 use crate::store::WorkflowId;
 use crate::workflow::{NodeId, Workflow};
 use crate::{Error, Problem, Result};
@@ -35,6 +35,8 @@ pub enum Target {
 pub struct RunRequest {
     pub run_on: Option<RunOn>,
     pub focus: Option<Focus>,
+    /// Try the whole workflow on its sample rows.
+    pub test: Option<Trial>,
 }
 
 /// A workflow, and how to run it.
@@ -51,8 +53,7 @@ pub struct Job {
     pub cap: Option<Option<Usd>>,
     /// Ask again, whatever the journal holds.
     pub fresh: bool,
-    /// Ask about the first few rows, and write nothing.
-    pub test: bool,
+
     /// Let a file's workflow reach outside its folder.
     pub trust: bool,
 }
@@ -61,17 +62,7 @@ impl Job {
     /// A real run of a saved workflow, just as it is.
     pub fn of_saved(id: WorkflowId) -> Job {
         let (request, inputs, outputs, variables) = Default::default();
-        Job {
-            target: Target::Saved(id),
-            request,
-            inputs,
-            outputs,
-            variables,
-            cap: None,
-            fresh: false,
-            test: false,
-            trust: false,
-        }
+        Job { target: Target::Saved(id), request, inputs, outputs, variables, cap: None, fresh: false, trust: false }
     }
 
     pub(super) fn workflow_id(&self) -> Option<WorkflowId> {
@@ -82,7 +73,7 @@ impl Job {
     }
 
     fn mode(&self) -> Mode {
-        if self.test || self.request.focus.is_some() { Mode::Test } else { Mode::Real }
+        if self.request.test.is_some() || self.request.focus.is_some() { Mode::Test } else { Mode::Real }
     }
 }
 
@@ -123,7 +114,7 @@ impl Engine {
     }
 
     pub(super) async fn dry_run(&self, course: Course, checked: Arc<Checked>, control: Control) -> Result<Quote> {
-        let run = Run::new(None, course, checked, control, Arc::default(), self.library.clone());
+        let run = Arc::new(Run::new(None, course, checked, control, Arc::default(), self.library.clone()));
         run.execute().await;
         match run.control.cause() {
             Some(Halt::Failed(message) | Halt::Paused(message)) => Err(Error::Failed(message.clone())),
@@ -138,11 +129,16 @@ impl Engine {
     pub(super) async fn prepare(&self, job: Job, session: Arc<Session>) -> Result<Prepared> {
         let engine = self.clone();
         blocking(move || {
-            let frozen = engine.freeze(&job)?;
-            let checked = engine.check_frozen(&frozen, &session.sources, &HashMap::new());
+            let mut frozen = engine.freeze(&job)?;
+            let checked = engine.check_frozen(&mut frozen, &session.sources, &HashMap::new());
             let cap = job.cap.unwrap_or(engine.settings()?.cap_usd);
             let course = Course {
                 mode: job.mode(),
+                sample: job
+                    .request
+                    .test
+                    .filter(|_| job.request.focus.is_none())
+                    .map(|trial| Sample::of(&frozen.workflow, trial)),
                 focus: job.request.focus,
                 ..engine.course(&frozen, cap, ZonedDateTime::now())?
             };
@@ -163,34 +159,45 @@ impl Engine {
             run_on: frozen.run_on,
             fresh: frozen.fresh,
             focus: None,
+            sample: None,
             resumes: None,
             now,
             limits,
         })
     }
 
+    /// Any workflow that `frozen` calls is frozen with it from now on.
     pub(super) fn check_frozen(
         &self,
-        frozen: &Frozen,
+        frozen: &mut Frozen,
         sources: &Sources,
         restored: &HashMap<NodeId, Outputs>,
     ) -> Arc<Checked> {
-        let around =
-            Surroundings { store: self.store(), models: &self.models, access: &frozen.access, sources, restored };
-        Arc::new(check::check(&frozen.workflow, &around))
+        let callees = Callees::knowing(std::mem::take(&mut frozen.called));
+        let around = Surroundings {
+            store: self.store(),
+            models: &self.models,
+            access: &frozen.access,
+            sources,
+            callees: &callees,
+            restored,
+        };
+        let checked = check::check(&frozen.workflow, &around);
+        frozen.called = callees.read.into_inner();
+        Arc::new(checked)
     }
 
     pub(super) fn freeze(&self, job: &Job) -> Result<Frozen> {
         let (mut workflow, mut access) = match &job.target {
             Target::File(path) => {
                 let folder = resolve(path).parent().map(Path::to_owned).unwrap_or_default();
-                (Workflow::read(path)?, Access { folder, trusted: job.trust, chosen: HashSet::new() })
+                (Workflow::read(path)?, Access::new(folder, job.trust))
             }
             Target::Saved(id) => {
                 let workflow = self.store().workflow(*id)?;
                 let folder =
                     workflow.input_folder().or_else(documents_folder).unwrap_or_else(|| self.home().to_owned());
-                (workflow, Access { folder, trusted: true, chosen: self.store().chosen_files()? })
+                (workflow, Access { chosen: self.store().chosen_files()?, ..Access::new(folder, true) })
             }
         };
         for (overrides, usage) in [(&job.inputs, PathUse::Read), (&job.outputs, PathUse::Write)] {
@@ -202,7 +209,7 @@ impl Engine {
         }
         workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
 
-        Ok(Frozen { workflow, access, run_on: job.request.run_on, fresh: job.fresh })
+        Ok(Frozen { workflow, called: Default::default(), access, run_on: job.request.run_on, fresh: job.fresh })
     }
 }
 
@@ -215,11 +222,9 @@ impl Prepared {
     pub async fn require_ready(&self) -> Result<()> {
         let Prepared { checked, course, .. } = self;
         checked.require_sound(course.focus())?;
-        let needed = course.focus().map(|node| checked.graph.with_upstream(node));
+
         let mut problems = Vec::new();
-        for (id, node) in
-            checked.nodes.iter().filter(|(id, _)| needed.as_ref().is_none_or(|needed| needed.contains(id)))
-        {
+        for (id, node) in checked.needed(course.focus()) {
             for model in &node.models {
                 if let Err(error) = model.connection.client().await {
                     problems.push(Problem::of_node(id, error.to_string()));

@@ -1,5 +1,7 @@
 //! The workflow as it stands, with every answer that the journal holds: what the editor shows.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -51,6 +53,8 @@ pub struct NodePreview {
     pub counts: RowCounts,
     /// The rows on each output port.
     pub ports: IndexMap<String, usize>,
+    /// The rows that take no branch, because they have failed or are not run.
+    pub held_back: usize,
     /// What answering every row would take, whatever Run on says. Null without a model.
     pub all: Option<Estimate>,
     /// Absent until a run reaches a node that calls a model, and null when unknown.
@@ -70,8 +74,14 @@ impl Engine {
         }
         session.board.keep_only(|node| checked.nodes.get(node).is_some_and(|node| node.step.is_some()));
         let showing = Course { mode: Mode::Preview, now: self.shown_time(id)?, ..course.clone() };
-        let run =
-            Run::new(None, showing, checked.clone(), control.clone(), session.board.clone(), self.library.clone());
+        let run = Arc::new(Run::new(
+            None,
+            showing,
+            checked.clone(),
+            control.clone(),
+            session.board.clone(),
+            self.library.clone(),
+        ));
         run.execute().await;
 
         let (shown, all) = (run.records(), run.quote());
@@ -88,12 +98,20 @@ impl Engine {
                 true => (NodeState::NeedsSetup, None),
                 false => state_of(node, shown.get(id), past.get(id)),
             };
-            let NodeRecord { counts, ports, .. } = shown.get(id).cloned().unwrap_or_default();
-            let reported = last_run.as_ref().and_then(|report| report.nodes.get(id)).filter(|_| node.run_on.is_some());
+            let NodeRecord { counts, ports, held_back, .. } = shown.get(id).cloned().unwrap_or_default();
+            let reported = last_run.as_ref().and_then(|report| report.nodes.get(id)).filter(|_| node.asks);
             let last_run_cost_usd = reported.map(|report| report.last_run_cost_usd);
             (
                 id.clone(),
-                NodePreview { state, reason, counts, ports, all: all.nodes.get(id).copied(), last_run_cost_usd },
+                NodePreview {
+                    state,
+                    reason,
+                    counts,
+                    ports,
+                    held_back,
+                    all: all.nodes.get(id).copied(),
+                    last_run_cost_usd,
+                },
             )
         };
         let nodes = checked.nodes.iter().map(node).collect();
@@ -118,7 +136,7 @@ impl Engine {
 
 /// Whether the preview's own tally is also the quote, which spares a second pass over every row.
 fn shows_what_would_run(checked: &Checked, shown: &IndexMap<NodeId, NodeRecord>) -> bool {
-    let asking: Vec<_> = checked.nodes.values().filter(|node| node.run_on.is_some()).collect();
+    let asking: Vec<_> = checked.nodes.values().filter(|node| node.asks).collect();
     asking.len() <= 1
         && asking.iter().all(|node| node.run_on == Some(RunOn::All) && !node.reads_clock)
         && shown.values().all(|record| record.is_final)

@@ -106,9 +106,7 @@ impl Matches {
         let passes = |&row: &usize| {
             let in_filter = match (query.filter, &table.statuses()[row]) {
                 (RowFilter::All, _) | (RowFilter::Failed, RowStatus::Failed(_)) => true,
-                (filter, status) => {
-                    filter == RowFilter::NotRun && matches!(status, RowStatus::NotRun | RowStatus::Pending)
-                }
+                (filter, status) => filter == RowFilter::NotRun && !status.is_ok() && status.failure().is_none(),
             };
             in_filter
                 && (pattern.as_str().is_empty()
@@ -161,7 +159,7 @@ impl Engine {
                 status: match status {
                     RowStatus::Ok => "ok",
                     RowStatus::Pending if is_running => "pending",
-                    RowStatus::Pending | RowStatus::NotRun => "notRun",
+                    RowStatus::Pending | RowStatus::Possible | RowStatus::NotRun => "notRun",
                     RowStatus::Failed(_) => "failed",
                 },
                 reason: status.failure().map(|failure| failure.reason.clone()),
@@ -172,7 +170,7 @@ impl Engine {
             columns: table.columns().iter().map(Column::info).collect(),
             counts,
             matching: rows.len(),
-            incomplete: table.coverage().map(|coverage| coverage.to_string()),
+            incomplete: table.incompleteness(),
             rows: rows.iter().skip(query.offset).take(query.limit.min(MAX_WINDOW_ROWS)).map(view).collect(),
         }))
     }
@@ -183,7 +181,7 @@ impl Engine {
 
     /// Writes `table` to a path that the user has just picked, and says what was written.
     pub fn save_table(&self, table: &Table, path: &Path) -> Result<String> {
-        let access = Access { folder: path.to_owned(), trusted: true, chosen: Default::default() };
+        let access = Access::new(path.to_owned(), true);
         access.destination(&path.to_string_lossy()).map_err(Error::Refused)?.replace(table, None, self.store())
     }
 }

@@ -45,7 +45,7 @@ impl RunHandle {
     /// A function that gives the rows of the workflow's last node, where the run writes no file.
     pub fn unsaved_result(&self) -> impl Fn() -> Option<Table> + use<> {
         let run = self.run.clone();
-        let saves = run.course.mode == Mode::Real && run.checked.nodes.values().any(|node| !node.writes.is_empty());
+        let saves = run.course.has_effects() && run.checked.nodes.values().any(|node| !node.writes.is_empty());
         move || run.board.table(run.checked.nodes.keys().last()?, MAIN).filter(|_| !saves)
     }
 
@@ -116,10 +116,9 @@ impl Engine {
     async fn prepare_rest(&self, head: &RunHead) -> Result<Prepared> {
         let (engine, &RunHead { id, cap, .. }, now) = (self.clone(), head, head.local_start());
         blocking(move || {
-            let frozen = engine.store().frozen(id)?;
-
-            let checked =
-                engine.check_frozen(&frozen, &Sources::default(), &engine.final_outputs(id, &frozen.workflow)?);
+            let mut frozen = engine.store().frozen(id)?;
+            let restored = engine.final_outputs(id, &frozen.workflow)?;
+            let checked = engine.check_frozen(&mut frozen, &Sources::default(), &restored);
             Ok(Prepared { course: Course { resumes: Some(id), ..engine.course(&frozen, cap, now)? }, frozen, checked })
         })
         .await
@@ -140,7 +139,9 @@ impl Engine {
     fn handle(&self, prepared: Prepared, head: RunHead, lock: RunLock, control: Control, slot: RunSlot) -> RunHandle {
         let Prepared { checked, mut course, .. } = prepared;
         course.now = head.local_start();
-        let run = Run::new(Some(head.id), course, checked, control, slot.0.board.clone(), self.library.clone());
+        // A sample's tables are opened from its run, and leave the whole ones on show.
+        let board = if course.sample.is_some() { Arc::default() } else { slot.0.board.clone() };
+        let run = Arc::new(Run::new(Some(head.id), course, checked, control, board, self.library.clone()));
         RunHandle { engine: self.clone(), run, head, lock, _slot: slot }
     }
 

@@ -1,36 +1,43 @@
 //! Checking a workflow: everything that can be known about it without spending anything.
 
+mod callee;
+mod outline;
 mod scope;
+mod wires;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rowmill_table::ColumnInfo;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use serde_json::{Map, Value};
 
+pub(crate) use callee::{CalledWorkflow, Callee, Callees};
+pub use outline::{NodeOutline, Outline};
 pub(crate) use scope::Scope;
 
 use crate::ai::RunOn;
 use crate::error::unknown;
 use crate::files::{Access, Sources};
-use crate::kind::{About, ERROR, Inputs, Outputs, Step};
+use crate::kind::ports::{Branch, CTX, ERROR, ONLY_ROW};
+use crate::kind::{Inputs, Outputs, Step};
 use crate::models::{Model, Models};
-use crate::run::with_error_column;
+use crate::run::route_failures;
 use crate::store::Store;
 use crate::template::Variable;
-use crate::workflow::{Graph, MAIN, Node, NodeId, Workflow};
+use crate::workflow::{Graph, MAIN, Node, NodeId, Wire, Workflow};
 use crate::{Error, Problem, Result, nodes};
 
 /// What a check may consult.
+#[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub store: &'a Store,
     pub models: &'a Models,
     pub access: &'a Access,
     pub sources: &'a Sources,
-    /// Outputs that a run being resumed has already saved. Those nodes are taken as they were.
+    pub callees: &'a Callees,
+    /// Nodes that are taken to give these outputs, such as those that a resumed run has finished.
     pub restored: &'a HashMap<NodeId, Outputs>,
 }
 
@@ -39,6 +46,7 @@ pub(crate) struct Checked {
     /// In an order in which they can run.
     pub nodes: IndexMap<NodeId, CheckedNode>,
     pub problems: Vec<Problem>,
+    pub variables: Map<String, Value>,
 }
 
 #[derive(Default)]
@@ -46,21 +54,29 @@ pub(crate) struct CheckedNode {
     /// None where the node, or one before it, has a problem.
     pub step: Option<Arc<dyn Step>>,
     pub is_restored: bool,
+    /// All that reaches it, hidden wires included.
+    pub wires: Vec<Wire>,
+    /// The output ports that can be wired.
+    pub ports: Vec<Branch>,
     /// The columns on each output port, as tables with no rows.
     pub shapes: Outputs,
-    pub models: Vec<Model>,
     pub fingerprint: Fingerprint,
+
+    pub asks: bool,
+    pub models: Vec<Model>,
+    pub run_on: Option<RunOn>,
+    pub whole_table: bool,
     pub reads_clock: bool,
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
+
     pub summary: String,
     /// For the node view.
     pub details: Vec<String>,
     /// For the node view, and for the report of every run.
     pub notes: Vec<String>,
-    pub run_on: Option<RunOn>,
-    pub whole_table: bool,
     pub variables: Vec<Variable>,
+    pub generated: Map<String, Value>,
 }
 
 /// Tells whether a node would now do what it did in an earlier run.
@@ -72,85 +88,56 @@ pub(crate) struct Fingerprint {
     pub upstream: u64,
 }
 
-/// What the editor draws a workflow from.
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct Outline {
-    pub problems: Vec<Problem>,
-    pub nodes: IndexMap<NodeId, NodeOutline>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct NodeOutline {
-    /// A line for under the node's title.
-    pub summary: String,
-    pub notes: Vec<String>,
-    /// Set for a node that calls a model.
-    pub run_on: Option<RunOn>,
-    /// Whether the node gives one row for the whole table.
-    pub whole_table: bool,
-    pub outputs: Vec<PortOutline>,
-    pub variables: Vec<Variable>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct PortOutline {
-    pub port: String,
-    pub columns: Vec<ColumnInfo>,
-}
-
 pub(crate) fn check(workflow: &Workflow, around: &Surroundings) -> Checked {
     let mut problems = Vec::new();
     let graph = Graph::new(workflow, &mut problems);
     let by_id: HashMap<&NodeId, &Node> = workflow.nodes.iter().map(|node| (&node.id, node)).collect();
     let mut nodes = IndexMap::<NodeId, CheckedNode>::new();
     for id in graph.order() {
-        let node = by_id[id];
-        let inputs = Inputs::gather(&graph, id, |source| nodes[&source.node].shapes.get(&source.port).cloned());
-        let mut scope = Scope::new(workflow, node, inputs, around, &mut problems);
-        let step = match (around.restored.get(id), nodes::find(&node.kind)) {
-            (Some(outputs), _) => scope.restore(outputs),
-            (None, None) => scope.refuse(None, unknown("kind of node", &node.kind, nodes::names())),
-            (None, Some(kind)) => {
-                check_wires(&kind.about, &graph, &by_id, &mut scope);
-                kind.check(&node.config, &mut scope)
-            }
-        };
-        let sources = || graph.wires_into(id).iter().map(|wire| (wire, &nodes[&wire.from.node]));
-        let mut checked = scope.finish(step.filter(|_| sources().all(|(_, source)| source.step.is_some())));
+        let mut wires = wires::with_inherited(graph.wires_into(id), &nodes);
+        // A trigger that a caller's rows replace has no payload.
+        wires.retain(|wire| wire.port != CTX || nodes[&wire.from.node].shapes.contains_key(CTX));
+        let inputs = Inputs::gather(&wires, |wire| nodes[&wire.from.node].shapes.get(&wire.from.port).cloned());
+        let mut checked = check_node(Scope::new(workflow, by_id[id], inputs, around, &mut problems), &wires, &nodes);
+
+        let sources = || wires.iter().map(|wire| (&wire.from.port, &nodes[&wire.from.node]));
+        checked.step = checked.step.filter(|_| sources().all(|(_, source)| source.step.is_some()));
         checked.fingerprint.upstream =
-            scope::hash(&sources().map(|(wire, source)| (&wire.from.port, source.fingerprint)).collect::<Vec<_>>());
-        let has_error_port = nodes::find(&node.kind).is_some_and(|kind| kind.about.outputs.contains(&ERROR));
-        if let Some(main) = checked.shapes.get(MAIN).filter(|_| has_error_port) {
-            checked.shapes.insert(ERROR.to_owned(), with_error_column(main, id));
+            scope::hash(&sources().map(|(port, source)| (port, source.fingerprint)).collect::<Vec<_>>());
+        if !checked.is_restored {
+            add_usual_ports(&mut checked, id, &graph);
         }
-        nodes.insert(id.clone(), checked);
+        nodes.insert(id.clone(), CheckedNode { wires, ..checked });
     }
     problems.extend(clashing_files(&nodes));
-    around.sources.forget_all_but(|node| nodes.get(node).is_some_and(|node| !node.reads.is_empty()));
-    Checked { graph, nodes, problems }
+    around.sources.forget_all_but(|node| nodes.contains_key(node));
+    Checked { graph, nodes, problems, variables: workflow.variables.clone() }
 }
 
-fn check_wires(about: &About, graph: &Graph, nodes: &HashMap<&NodeId, &Node>, scope: &mut Scope) {
-    let wires = graph.wires_into(scope.node());
-    for wire in wires {
-        if about.inputs.is_empty() {
-            scope.problem(None, format!("It takes no input. Remove the wire from {}.", wire.from.node));
-        } else if !about.inputs.iter().any(|port| port.name == wire.port) {
-            scope.problem(None, unknown("input port", &wire.port, about.inputs.iter().map(|port| port.name)));
+fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, CheckedNode>) -> CheckedNode {
+    let node = scope.node;
+    let kind = nodes::find(&node.kind);
+    scope.found.ports = kind.iter().flat_map(|kind| kind.about.outputs).map(|port| Branch::new(*port)).collect();
+    let step = match (scope.around.restored.get(&node.id), kind) {
+        (Some(outputs), _) => scope.restore(outputs),
+        (None, None) => scope.refuse(None, unknown("kind of node", &node.kind, nodes::names())),
+        (None, Some(kind)) => {
+            wires::check(&kind.about, wires, earlier, &mut scope);
+            kind.check(&node.config, &mut scope)
         }
-        let outputs = nodes::find(&nodes[&wire.from.node].kind).map(|kind| kind.about.outputs);
-        if let Some(outputs) = outputs.filter(|outputs| !outputs.contains(&wire.from.port.as_str())) {
-            let cause = unknown("output port", &wire.from.port, outputs.iter().copied());
-            scope.problem(None, format!("The wire from {} is loose. {cause}", wire.from.node));
-        }
+    };
+    scope.finish(step)
+}
+
+/// The ports that the runner fills for any node.
+fn add_usual_ports(checked: &mut CheckedNode, id: &NodeId, graph: &Graph) {
+    if let Some(main) = checked.shapes.get(MAIN).filter(|_| checked.whole_table) {
+        checked.shapes.insert(ONLY_ROW.to_owned(), main.clone());
     }
-    for port in about.inputs {
-        match wires.iter().filter(|wire| wire.port == port.name).count() {
-            0 if port.required => scope.problem(None, "Wire a table into it."),
-            2.. if !port.many => scope.problem(None, format!("Its {} input takes only one wire.", port.name)),
-            _ => {}
-        }
+    if checked.ports.iter().any(|output| output.port == ERROR) {
+        let mut routed = checked.shapes.clone();
+        route_failures(&mut routed, id);
+        checked.shapes.extend(routed.into_iter().filter(|(port, _)| port == ERROR || graph.is_wired(id, ERROR)));
     }
 }
 
@@ -170,33 +157,19 @@ fn clashing_files(nodes: &IndexMap<NodeId, CheckedNode>) -> Vec<Problem> {
 }
 
 impl Checked {
-    /// Fails on any problem, or with `focus` on one that bears on that node.
-    pub fn require_sound(&self, focus: Option<&NodeId>) -> Result<()> {
-        let needed = focus.filter(|node| self.nodes.contains_key(*node)).map(|node| self.graph.with_upstream(node));
-        let bears = |problem: &&Problem| {
-            needed.as_ref().is_none_or(|needed| problem.node.as_ref().is_some_and(|node| needed.contains(node)))
-        };
-        let problems: Vec<Problem> = self.problems.iter().filter(bears).cloned().collect();
-        if problems.is_empty() { Ok(()) } else { Err(Error::Invalid(problems)) }
+    /// Every node, or with `focus` that node and those that it needs.
+    pub fn needed(&self, focus: Option<&NodeId>) -> Vec<(&NodeId, &CheckedNode)> {
+        let upstream = focus.map(|node| self.graph.with_upstream(node));
+        self.nodes.iter().filter(|(id, _)| upstream.as_ref().is_none_or(|upstream| upstream.contains(id))).collect()
     }
 
-    pub fn outline(&self) -> Outline {
-        let outline = |node: &CheckedNode| NodeOutline {
-            summary: node.summary.clone(),
-            notes: [&node.details[..], &node.notes].concat(),
-            run_on: node.run_on,
-            whole_table: node.whole_table,
-            outputs: (node.shapes.iter())
-                .map(|(port, shape)| PortOutline {
-                    port: port.clone(),
-                    columns: shape.columns().iter().map(|c| c.info()).collect(),
-                })
-                .collect(),
-            variables: node.variables.clone(),
-        };
-        Outline {
-            problems: self.problems.clone(),
-            nodes: self.nodes.iter().map(|(id, node)| (id.clone(), outline(node))).collect(),
-        }
+    /// Fails on any problem, or with `focus` on one that bears on that node.
+    pub fn require_sound(&self, focus: Option<&NodeId>) -> Result<()> {
+        let focus = focus.filter(|node| self.nodes.contains_key(*node));
+        let needed = self.needed(focus);
+        let bears =
+            |problem: &&Problem| focus.is_none() || needed.iter().any(|(id, _)| problem.node.as_ref() == Some(id));
+        let problems: Vec<Problem> = self.problems.iter().filter(bears).cloned().collect();
+        if problems.is_empty() { Ok(()) } else { Err(Error::Invalid(problems)) }
     }
 }

@@ -8,8 +8,10 @@ use super::{CheckedNode, Surroundings};
 use crate::Problem;
 use crate::ai::RunOn;
 use crate::files::Destination;
-use crate::kind::{Given, Inputs, Outputs, Step, main_output};
+use crate::kind::ports::{Branch, CTX, ONLY_ROW, is_hidden};
+use crate::kind::{Given, Inputs, Outputs, Step};
 use crate::models::{Model, Preset};
+use crate::run::Routes;
 use crate::template::{Names, Template};
 use crate::workflow::{MAIN, Node, NodeId, Workflow};
 
@@ -18,13 +20,15 @@ use crate::workflow::{MAIN, Node, NodeId, Workflow};
 /// A method that returns None has already reported the problem, so a kind can go on to find others.
 pub struct Scope<'a> {
     workflow: &'a Workflow,
-    node: &'a Node,
+    pub(super) node: &'a Node,
     /// None where a node before this one could not say what its columns are.
     inputs: Option<Inputs>,
-    around: &'a Surroundings<'a>,
+    pub(super) around: &'a Surroundings<'a>,
     problems: &'a mut Vec<Problem>,
     is_sound: bool,
-    found: CheckedNode,
+    /// Whether its templates are rendered for each row, or once.
+    per_row: bool,
+    pub(super) found: CheckedNode,
 }
 
 pub(super) fn hash(value: &impl Serialize) -> u64 {
@@ -41,8 +45,16 @@ impl<'a> Scope<'a> {
         around: &'a Surroundings<'a>,
         problems: &'a mut Vec<Problem>,
     ) -> Scope<'a> {
-        let mut scope =
-            Scope { workflow, node, inputs, around, problems, is_sound: true, found: CheckedNode::default() };
+        let mut scope = Scope {
+            workflow,
+            node,
+            inputs,
+            around,
+            problems,
+            is_sound: true,
+            per_row: true,
+            found: CheckedNode::default(),
+        };
         let mut settings: Vec<_> = node.config.iter().collect();
         settings.sort_by_key(|(name, _)| *name);
         scope.depends_on(&(&node.kind, settings));
@@ -51,6 +63,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn restore(&mut self, outputs: &Outputs) -> Option<Arc<dyn Step>> {
         self.found.is_restored = true;
+        self.found.ports = outputs.keys().filter(|port| !is_hidden(port)).map(Branch::new).collect();
         self.found.shapes = outputs.iter().map(|(port, table)| (port.clone(), table.pick([]))).collect();
         Some(Arc::new(Given(outputs.clone())))
     }
@@ -69,7 +82,11 @@ impl<'a> Scope<'a> {
 
     /// The columns of the main input, where they are known.
     pub fn input(&self) -> Option<Table> {
-        self.inputs.as_ref().map(Inputs::main).filter(|table| !table.columns().is_empty())
+        self.inputs.as_ref()?.all_main().next().cloned()
+    }
+
+    pub fn inputs(&self) -> Option<Inputs> {
+        self.inputs.clone()
     }
 
     pub fn problem(&mut self, setting: Option<&str>, message: impl Into<String>) {
@@ -92,30 +109,86 @@ impl<'a> Scope<'a> {
         self.found.summary = summary.into();
     }
 
+    /// Adds a line to the node view.
+    pub fn detail(&mut self, line: impl Into<String>) {
+        self.found.details.push(line.into());
+    }
+
+    /// Points something out, in the node view and in every run's report, that does not stop the node.
+    pub fn note(&mut self, line: impl Into<String>) {
+        self.found.notes.push(line.into());
+    }
+
+    /// Shows the editor something that the node makes from its other settings, beside `setting`.
+    pub fn generate(&mut self, setting: &str, value: impl Into<Value>) {
+        self.found.generated.insert(setting.to_owned(), value.into());
+    }
+
     /// Says which columns the main output will have.
     pub fn predict(&mut self, shape: &Table) {
-        self.found.shapes.insert(MAIN.to_owned(), shape.pick([]));
+        self.predict_port(MAIN, shape);
+    }
+
+    pub fn predict_port(&mut self, port: &str, shape: &Table) {
+        self.found.shapes.insert(port.to_owned(), shape.pick([]));
+    }
+
+    /// Says that the node's rows, whose columns may not be known yet, leave by these branches.
+    pub fn predict_branches(&mut self, shape: Option<&Table>, branches: &[Branch]) {
+        let others = self.found.ports.iter().filter(|own| !branches.iter().any(|branch| branch.port == own.port));
+        let (first, last): (Vec<_>, Vec<_>) = others.cloned().partition(|own| own.port == MAIN);
+        self.found.ports = [first, branches.to_vec(), last].concat();
+        self.found.shapes.extend(shape.iter().flat_map(|shape| Routes::new(branches).outputs(shape, &self.node.id)));
     }
 
     /// The step of a node whose rows are known already.
     pub fn give(&mut self, table: Table) -> Option<Arc<dyn Step>> {
-        self.predict(&table);
-        Some(Arc::new(Given(main_output(table))))
+        let only_row = (table.len() == 1).then_some(ONLY_ROW);
+        self.give_at([MAIN].into_iter().chain(only_row), &table)
+    }
+
+    /// As `give`, for a trigger's one row.
+    pub fn give_payload(&mut self, row: Table) -> Option<Arc<dyn Step>> {
+        self.give_at([MAIN, ONLY_ROW, CTX], &row)
+    }
+
+    fn give_at(&mut self, ports: impl IntoIterator<Item = &'static str>, table: &Table) -> Option<Arc<dyn Step>> {
+        let outputs: Outputs = ports.into_iter().map(|port| (port.to_owned(), table.clone())).collect();
+        outputs.keys().for_each(|port| self.predict_port(port, table));
+        Some(Arc::new(Given(outputs)))
     }
 
     /// Marks the node as one that asks a model, for each row or once. Call it before `template`.
     pub fn asks(&mut self, run_on: RunOn, whole_table: bool) {
-        self.found.run_on = Some(run_on);
-        self.found.whole_table = whole_table;
+        (self.found.asks, self.found.run_on, self.found.whole_table) = (true, Some(run_on), whole_table);
+        self.offer_names(!whole_table);
+    }
+
+    /// Says whether the node's templates are rendered for each row or once, and so what they can name.
+    pub fn offer_names(&mut self, per_row: bool) {
+        self.per_row = per_row;
         self.found.variables = self.names().map(|names| names.variables()).unwrap_or_default();
     }
 
+    pub fn is_per_row(&self) -> bool {
+        self.per_row
+    }
+
     fn names(&self) -> Option<Names> {
-        self.inputs.as_ref().map(|inputs| Names::new(inputs, self.variables(), !self.found.whole_table))
+        self.input().and(self.inputs.as_ref()).map(|inputs| Names::new(inputs, self.variables(), self.per_row))
     }
 
     pub fn template(&mut self, setting: &str, source: &str) -> Option<Template> {
-        let template = self.accept(setting, Template::new(source, &self.names()?))?;
+        self.compiled(setting, Template::new(source, &self.names()?))
+    }
+
+    /// An expression on its own, with or without braces around it.
+    pub fn formula(&mut self, setting: &str, source: &str) -> Option<Template> {
+        self.compiled(setting, Template::formula(source, &self.names()?))
+    }
+
+    fn compiled(&mut self, setting: &str, outcome: Result<Template, String>) -> Option<Template> {
+        let template = self.accept(setting, outcome)?;
         self.found.reads_clock |= template.reads_clock();
         self.depends_on(self.variables());
         Some(template)
@@ -157,7 +230,8 @@ impl<'a> Scope<'a> {
         Some(destination)
     }
 
-    fn depends_on(&mut self, value: &impl Serialize) {
+    /// Makes the node stale when `value` changes.
+    pub fn depends_on(&mut self, value: &impl Serialize) {
         self.found.fingerprint.own = hash(&(self.found.fingerprint.own, value));
     }
 }

@@ -10,6 +10,8 @@ use super::Destination;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Access {
     /// Where relative paths start.
+    pub base: PathBuf,
+    /// The folder of the workflow that was run.
     pub folder: PathBuf,
     /// Whether it may go outside `folder` without asking.
     pub trusted: bool,
@@ -18,6 +20,10 @@ pub struct Access {
 }
 
 impl Access {
+    pub fn new(folder: PathBuf, trusted: bool) -> Access {
+        Access { base: folder.clone(), folder, trusted, chosen: HashSet::new() }
+    }
+
     pub fn readable(&self, path: &str) -> Result<PathBuf, String> {
         self.allowed(path, "reads")
     }
@@ -30,7 +36,7 @@ impl Access {
     }
 
     fn allowed(&self, path: &str, verb: &str) -> Result<PathBuf, String> {
-        let path = resolve(&self.folder.join(path));
+        let path = resolve(&self.base.join(path));
         if self.trusted || self.chosen.contains(&path) || path.starts_with(resolve(&self.folder)) {
             return Ok(path);
         }

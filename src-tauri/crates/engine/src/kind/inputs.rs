@@ -1,11 +1,9 @@
 use rowmill_table::Table;
 
-use crate::workflow::{Graph, MAIN, NodeId, Source};
+use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, VARIABLES};
+use crate::workflow::{MAIN, NodeId, Wire};
 
-/// The port for tables that a node's templates can read in full.
-pub const LOOKUPS: &str = "lookups";
-
-/// The tables on a node's input ports. During a check they have their columns but no rows.
+/// The tables that reach a node. During a check they have their columns but no rows.
 #[derive(Debug, Clone)]
 pub struct Inputs(Vec<Input>);
 
@@ -17,29 +15,64 @@ struct Input {
 }
 
 impl Inputs {
-    /// The tables that `table_at` finds for the wires into `node`, or None if any is not there.
-    pub fn gather(graph: &Graph, node: &NodeId, table_at: impl Fn(&Source) -> Option<Table>) -> Option<Inputs> {
-        let wires = graph.wires_into(node).iter();
-        let inputs = wires.map(|wire| {
-            Some(Input { port: wire.port.clone(), from: wire.from.node.clone(), table: table_at(&wire.from)? })
-        });
-        inputs.collect::<Option<_>>().map(Inputs)
+    /// The tables that `table_on` finds for `wires`, or None if any is not there.
+    pub fn gather(wires: &[Wire], table_on: impl Fn(&Wire) -> Option<Table>) -> Option<Inputs> {
+        let input =
+            |wire: &Wire| Some(Input { port: wire.port.clone(), from: wire.from.node.clone(), table: table_on(wire)? });
+        wires.iter().map(input).collect::<Option<_>>().map(Inputs)
     }
 
     /// The main input, which is empty if nothing is wired to it.
     pub fn main(&self) -> Table {
-        self.at(MAIN).next().map_or_else(|| Table::of_rows([]), |(_, table)| table.clone())
+        self.all_main().next().cloned().unwrap_or_else(|| Table::of_rows("", []))
+    }
+
+    pub fn all_main(&self) -> impl Iterator<Item = &Table> {
+        self.tables_at(MAIN)
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = (&NodeId, &Table)> {
-        self.at(LOOKUPS)
+        self.0.iter().filter(|input| input.port == LOOKUPS).map(|input| (&input.from, &input.table))
+    }
+
+    /// The rows that each branch upstream held back.
+    pub fn held(&self) -> impl Iterator<Item = &Table> {
+        self.tables_at(HELD)
+    }
+
+    /// The output of each node upstream that gives just one row.
+    pub fn only_rows(&self) -> impl Iterator<Item = &Table> {
+        self.tables_at(ONLY_ROW)
+    }
+
+    /// A row of variables from each node upstream that sets any, the earliest first.
+    pub fn variables(&self) -> impl Iterator<Item = &Table> {
+        self.tables_at(VARIABLES)
+    }
+
+    /// The trigger's payload, as one row.
+    pub fn ctx(&self) -> Option<&Table> {
+        self.tables_at(CTX).next()
+    }
+
+    /// Whether a table that templates see in full still has answers to come.
+    pub fn are_provisional(&self) -> bool {
+        self.0.iter().any(|input| input.port != MAIN && input.port != HELD && input.table.has_pending())
+    }
+
+    pub fn with_main(&self, table: &Table) -> Inputs {
+        self.map(|input| if input.port == MAIN { table.clone() } else { input.table.clone() })
     }
 
     pub fn without_pending(&self) -> Inputs {
-        Inputs(self.0.iter().map(|input| Input { table: input.table.without_pending(), ..input.clone() }).collect())
+        self.map(|input| input.table.without_pending())
     }
 
-    fn at(&self, port: &'static str) -> impl Iterator<Item = (&NodeId, &Table)> {
-        self.0.iter().filter(move |input| input.port == port).map(|input| (&input.from, &input.table))
+    fn map(&self, table_for: impl Fn(&Input) -> Table) -> Inputs {
+        Inputs(self.0.iter().map(|input| Input { table: table_for(input), ..input.clone() }).collect())
+    }
+
+    fn tables_at(&self, port: &'static str) -> impl Iterator<Item = &Table> {
+        self.0.iter().filter(move |input| input.port == port).map(|input| &input.table)
     }
 }

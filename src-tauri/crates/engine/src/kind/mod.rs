@@ -1,6 +1,8 @@
 //! What a kind of node is: settings, a check that turns them into a step, and that step's behaviour.
 
+mod fork;
 mod inputs;
+pub(crate) mod ports;
 mod reference;
 mod settings;
 
@@ -15,16 +17,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-pub(crate) use inputs::{Inputs, LOOKUPS};
+pub(crate) use fork::Fork;
+pub(crate) use inputs::Inputs;
+use ports::InputPort;
 pub(crate) use settings::PathUse;
 
 use crate::ai::Explanation;
 use crate::check::Scope;
 use crate::run::{Context, Halt};
 use crate::workflow::MAIN;
-
-/// The port by which failed rows leave a node, where it is wired.
-pub(crate) const ERROR: &str = "error";
 
 /// A kind of node. The implementing type is its settings, from which the editor's form, validation
 /// and the reference all derive.
@@ -85,23 +86,11 @@ pub struct About {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Category {
+    Trigger,
     Input,
     Ai,
+    Flow,
     Output,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, TS)]
-pub struct InputPort {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub required: bool,
-    /// Whether it takes more than one wire.
-    pub many: bool,
-}
-
-impl InputPort {
-    pub(crate) const ROWS: InputPort =
-        InputPort { name: MAIN, description: "The rows to work on", required: true, many: false };
 }
 
 /// A use of a kind, which is shown in the reference and run as a test.
@@ -114,6 +103,8 @@ pub struct Example {
     pub input: &'static str,
     /// What the model says, call by call.
     pub replies: &'static [&'static str],
+    /// The port that `output` leaves by.
+    pub port: &'static str,
     /// The node's rows, as CSV.
     pub output: &'static str,
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::KindInfo;
 use super::settings::expectation;
+use crate::workflow::MAIN;
 
 impl fmt::Display for KindInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,7 +39,8 @@ impl fmt::Display for KindInfo {
             if !example.input.is_empty() {
                 writeln!(f, "\nFrom:\n\n```csv\n{}```", example.input)?;
             }
-            writeln!(f, "\nIt gives:\n\n```csv\n{}```", example.output)?;
+            let port = if example.port == MAIN { String::new() } else { format!(", by its `{}` port", example.port) };
+            writeln!(f, "\nIt gives{port}:\n\n```csv\n{}```", example.output)?;
         }
         Ok(())
     }

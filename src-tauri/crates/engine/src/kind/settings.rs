@@ -89,6 +89,9 @@ fn title<'a>(property: &'a Value, name: &'a str) -> &'a str {
 
 /// What a setting takes, in words.
 pub fn expectation(property: &Value) -> String {
+    if let Some(words) = property["x-expects"].as_str() {
+        return words.to_owned();
+    }
     if let Some(choices) = property["oneOf"].as_array() {
         return format!(
             "one of {}",
@@ -100,6 +103,11 @@ pub fn expectation(property: &Value) -> String {
         Some("integer") => "a whole number",
         Some("number") => "a number",
         Some("boolean") => "true or false",
+        Some("array") if property["items"]["properties"].is_object() => {
+            let names: Vec<_> = properties(&property["items"]).map(|(name, _)| name.as_str()).collect();
+            return format!("a list of objects with {}", names.join(", "));
+        }
+        Some("object") if property["additionalProperties"]["type"] == "string" => "an object of names and texts",
         Some("array") if property["items"]["type"] == "object" => "a list of objects",
         Some("array") => "a list of names",
         _ => "an object",

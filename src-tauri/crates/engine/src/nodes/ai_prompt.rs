@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::ai::{self, AiKind, AnswerForm, Brief};
 use crate::check::Scope;
 use crate::kind::{About, Category, Example};
+use crate::workflow::MAIN;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -50,6 +51,7 @@ impl AiKind for Prompt {
                 config: r#"{ "prompt": "Triage this ticket: {{ row.text }}", "runOn": "all", "outputSchema": { "type": "object", "properties": { "topic": { "enum": ["Billing", "Access"] }, "urgent": { "type": "boolean" } }, "required": ["topic", "urgent"] } }"#,
                 input: "text\nI was charged twice\n",
                 replies: &[r#"{"topic": "Billing", "urgent": true}"#],
+                port: MAIN,
                 output: "text,topic,urgent\nI was charged twice,Billing,true\n",
             },
             Example {
@@ -57,6 +59,7 @@ impl AiKind for Prompt {
                 config: r#"{ "prompt": "What do these {{ numRows }} tickets share? {{ rows }}", "mode": "payload", "runOn": "all" }"#,
                 input: "text\nI was charged twice\nMy refund is late\n",
                 replies: &["Both are about money."],
+                port: MAIN,
                 output: "result\nBoth are about money.\n",
             },
         ],

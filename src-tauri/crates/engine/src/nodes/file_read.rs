@@ -43,6 +43,7 @@ impl Kind for FileRead {
             config: r#"{ "path": "in.csv" }"#,
             input: "Orders in March\n\nid;price\n00123;1,00\n00124;NA\n",
             replies: &[],
+            port: MAIN,
             output: "id,price\n00123,\"1,00\"\n00124,NA\n",
         }],
     };

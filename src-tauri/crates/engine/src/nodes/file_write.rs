@@ -7,8 +7,10 @@ use serde::Deserialize;
 
 use crate::check::Scope;
 use crate::files::{Destination, file_name};
-use crate::kind::{About, Category, Example, InputPort, Inputs, Kind, Outputs, Step, main_output};
+use crate::kind::ports::InputPort;
+use crate::kind::{About, Category, Example, Inputs, Kind, Outputs, Step, main_output};
 use crate::run::{Context, Halt};
+use crate::workflow::MAIN;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FileWrite {
@@ -33,6 +35,7 @@ impl Kind for FileWrite {
             config: r#"{ "path": "out.csv" }"#,
             input: "id,note\n00123,=1+1\n00124,-5\n",
             replies: &[],
+            port: MAIN,
             output: "id,note\n00123,'=1+1\n00124,-5\n",
         }],
     };

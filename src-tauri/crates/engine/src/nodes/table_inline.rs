@@ -30,6 +30,7 @@ impl Kind for TableInline {
             config: r#"{ "rows": [{ "team": "Billing", "code": "007" }, { "team": "Access" }] }"#,
             input: "",
             replies: &[],
+            port: MAIN,
             output: "team,code\nBilling,007\nAccess,\n",
         }],
     };

@@ -79,7 +79,7 @@ impl Context {
             let attempt = Attempt {
                 account: Account {
                     run,
-                    node: self.node.clone(),
+                    node: self.booked_node().clone(),
                     model: call.model.id.clone(),
                     day: ZonedDateTime::now().date(),
                 },

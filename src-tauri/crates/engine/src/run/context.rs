@@ -7,7 +7,7 @@ use futures::{StreamExt, future, stream};
 use jiff::ZonedDateTime;
 use parking_lot::MutexGuard;
 use rowmill_llm::Usd;
-use rowmill_table::{Separator, Table, counted};
+use rowmill_table::{RowStatus, Separator, Table, counted};
 use tokio::sync::OwnedMutexGuard;
 
 use super::report::{NodeState, Work};
@@ -16,8 +16,12 @@ use crate::Result;
 use crate::ai::Estimate;
 use crate::background::blocking;
 
+use super::routing::failed_at;
 use crate::files::Destination;
 use crate::journal::{Key, Reader, Verdict};
+use crate::kind::Inputs;
+use crate::kind::ports::ERROR;
+use crate::template::Bindings;
 use crate::workflow::NodeId;
 
 #[derive(Clone)]
@@ -27,6 +31,23 @@ pub struct Context {
 }
 
 impl Context {
+    pub fn node(&self) -> &NodeId {
+        &self.node
+    }
+
+    /// What the node's templates see, with `table` as their rows.
+    pub fn bindings(&self, table: Table, inputs: &Inputs) -> Bindings {
+        Bindings::new(table, inputs, &self.run.checked.variables, self.now())
+    }
+
+    pub fn is_wired(&self, port: &str) -> bool {
+        self.run.checked.graph.is_wired(&self.node, port)
+    }
+
+    pub fn leaves_by_error_port(&self, status: &RowStatus) -> bool {
+        failed_at(status, &self.node) && self.is_wired(ERROR)
+    }
+
     pub fn now(&self) -> &ZonedDateTime {
         &self.run.course.now
     }
@@ -79,7 +100,9 @@ impl Context {
     /// Records what the node has to buy, and what it is spared.
     pub fn tally(&self, estimate: Estimate, reused: usize, saved: Usd) {
         let mut state = self.state();
-        (state.estimate, state.record.reused, state.record.saved_usd) = (Some(estimate), reused, saved);
+        state.estimate = Some(state.estimate.into_iter().chain([estimate]).sum());
+        state.record.reused += reused;
+        state.record.saved_usd += saved;
     }
 
     /// Waits until no other node is asking `question`, so that the second finds the first's answers.
@@ -123,7 +146,7 @@ impl Context {
         table: Table,
         separator: Option<Separator>,
     ) -> Result<(), Halt> {
-        if self.run.id.is_none() || self.mode() != Mode::Real {
+        if self.run.id.is_none() || !self.run.course.has_effects() {
             self.note(format!("Would write {} to {}.", counted(table.len(), "row"), destination.path().display()));
             return Ok(());
         }
@@ -143,8 +166,10 @@ impl Context {
             Halt::Paused(message) => Halt::Paused(named(message)),
             Halt::Failed(message) => Halt::Failed(named(message)),
         };
-        if self.mode() != Mode::Preview {
-            self.control().halt(cause);
+        match &self.run.caller {
+            Some(caller) => caller.cx.halt(cause),
+            None if self.mode() == Mode::Preview => {}
+            None => self.control().halt(cause),
         }
     }
 

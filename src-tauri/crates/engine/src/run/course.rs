@@ -12,10 +12,10 @@ use super::RunId;
 use crate::ai::RunOn;
 use crate::check::Checked;
 use crate::journal::Limits;
-use crate::workflow::NodeId;
+use crate::workflow::{NodeId, Workflow};
 
-/// How many rows a test of a whole workflow takes.
-const TEST_ROWS: usize = 10;
+/// How many rows a sample has where none are pinned.
+const SAMPLE_ROWS: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -32,6 +32,41 @@ pub struct Focus {
     pub node: NodeId,
     pub rows: Vec<RowId>,
     pub fresh: bool,
+}
+
+/// A test of a whole workflow.
+#[derive(Debug, Clone, Copy, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Trial {
+    /// Whether effects happen, or only say what they would do.
+    pub for_real: bool,
+}
+
+/// The rows that a test of a whole workflow takes from its sources.
+#[derive(Debug, Clone)]
+pub struct Sample {
+    pinned: HashSet<RowId>,
+    for_real: bool,
+}
+
+impl Sample {
+    pub fn of(workflow: &Workflow, Trial { for_real }: Trial) -> Sample {
+        Sample {
+            pinned: workflow.nodes.iter().flat_map(|node| node.sample.iter().flatten()).copied().collect(),
+            for_real,
+        }
+    }
+
+    /// The rows that are pinned at any node, or else the first few.
+    pub fn take_from(&self, table: &Table) -> Table {
+        let mut rows: Vec<usize> = (0..table.len()).filter(|&row| self.pinned.contains(&table.ids()[row])).collect();
+        if rows.is_empty() {
+            rows.extend(0..table.len().min(SAMPLE_ROWS));
+        }
+        // What is really written from a sample must not pass for the whole, or replace it.
+        let coverage = table.coverage_using(rows.len()).filter(|_| self.for_real);
+        table.pick(rows).with_coverage(coverage)
+    }
 }
 
 /// The rows that a node is to work on.
@@ -63,6 +98,7 @@ pub struct Course {
     pub run_on: Option<RunOn>,
     pub fresh: bool,
     pub focus: Option<Focus>,
+    pub sample: Option<Sample>,
     /// The run that this pass continues, or quotes the rest of.
     pub resumes: Option<RunId>,
     pub now: ZonedDateTime,
@@ -74,6 +110,10 @@ impl Course {
         self.focus.as_ref().map(|focus| &focus.node)
     }
 
+    pub fn has_effects(&self) -> bool {
+        self.mode == Mode::Real || self.sample.as_ref().is_some_and(|sample| sample.for_real)
+    }
+
     pub fn reach(&self, node: &NodeId, checked: &Checked) -> Reach {
         let own = &checked.nodes[node];
         let limit = self.run_on.or(own.run_on).unwrap_or(RunOn::All).rows();
@@ -82,7 +122,7 @@ impl Course {
         match (self.mode, &self.focus) {
             (Mode::Real, _) => Reach::First(limit),
             (Mode::Preview, _) if !own.whole_table => Reach::ALL,
-            (Mode::Test, None) => Reach::First(when_tried.min(TEST_ROWS)),
+            (Mode::Test, None) => Reach::ALL,
             (Mode::Test, Some(focus)) if carries_rows(node, &focus.node, checked) => {
                 Reach::Rows(Arc::new(focus.rows.iter().copied().collect()))
             }
@@ -98,6 +138,13 @@ impl Course {
 
 /// Whether the rows of `node` flow into `target` and out of it one for one.
 fn carries_rows(node: &NodeId, target: &NodeId, checked: &Checked) -> bool {
-    let upstream = std::iter::successors(Some(target), |id| checked.graph.main_source(id).map(|source| &source.node));
-    upstream.take_while(|id| !checked.nodes[*id].whole_table).any(|id| id == node)
+    let mut carriers = HashSet::from([target]);
+    for (id, other) in checked.nodes.iter().rev() {
+        if other.whole_table {
+            carriers.remove(id);
+        } else if carriers.contains(id) {
+            carriers.extend(checked.graph.main_sources(id));
+        }
+    }
+    carriers.contains(node)
 }

@@ -5,7 +5,9 @@ mod call;
 mod context;
 mod control;
 mod course;
+mod nested;
 mod report;
+mod routing;
 mod rows;
 mod runner;
 
@@ -24,14 +26,15 @@ pub(crate) use board::Board;
 pub(crate) use call::{Call, Called};
 pub(crate) use context::Context;
 pub(crate) use control::{Control, Halt};
-pub use course::Focus;
-pub(crate) use course::{Course, Mode, Reach};
+pub(crate) use course::{Course, Mode, Reach, Sample};
+pub use course::{Focus, Trial};
 pub(crate) use report::{Ending, NodeRecord};
 pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
-pub(crate) use rows::{RowResults, with_error_column};
+pub(crate) use routing::{Routes, route_failures};
+pub(crate) use rows::RowResults;
 
 use crate::ai::RunOn;
-use crate::check::Checked;
+use crate::check::{CalledWorkflow, Checked};
 use crate::files::Access;
 use crate::journal::Journal;
 use crate::store::Store;
@@ -77,6 +80,7 @@ impl TryFrom<String> for RunId {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Frozen {
     pub workflow: Workflow,
+    pub called: IndexMap<String, CalledWorkflow>,
     pub access: Access,
     pub run_on: Option<RunOn>,
     pub fresh: bool,
@@ -99,6 +103,8 @@ pub(crate) struct Run {
     /// Where tables are shown as they come.
     pub board: Arc<Board>,
     library: Library,
+    /// Set for a workflow that another one called.
+    caller: Option<nested::Caller>,
     nodes: IndexMap<NodeId, Mutex<report::NodeState>>,
     /// A lock for each question that is being asked.
     turns: Mutex<HashMap<[u8; 32], Arc<tokio::sync::Mutex<()>>>>,
@@ -112,11 +118,8 @@ impl Run {
         control: Control,
         board: Arc<Board>,
         library: Library,
-    ) -> Arc<Run> {
-        let needed = course.focus().map(|node| checked.graph.with_upstream(node));
-        let nodes = checked.nodes.keys().filter(|id| needed.as_ref().is_none_or(|needed| needed.contains(id)));
-        let nodes = nodes.map(|id| (id.clone(), Mutex::default())).collect();
-        drop(needed);
-        Arc::new(Run { id, course, checked, control, board, library, nodes, turns: Mutex::default() })
+    ) -> Run {
+        let nodes = checked.needed(course.focus()).into_iter().map(|(id, _)| (id.clone(), Mutex::default())).collect();
+        Run { id, course, checked, control, board, library, caller: None, nodes, turns: Mutex::default() }
     }
 }

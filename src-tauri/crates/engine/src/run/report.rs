@@ -46,6 +46,7 @@ pub(crate) struct NodeRecord {
     pub notes: Vec<String>,
     pub counts: RowCounts,
     pub ports: IndexMap<String, usize>,
+    pub held_back: usize,
     pub is_complete: bool,
     /// Whether resuming would leave it as it is: it finished, and failed no row.
     pub is_final: bool,
@@ -63,6 +64,10 @@ pub(super) struct NodeState {
     pub estimate: Option<Estimate>,
     pub work: Option<Work>,
     pub longest_output: Option<u64>,
+    /// The workflow that the node is running, if it calls one.
+    pub inner: Option<Arc<Run>>,
+    pub has_unfinished_inside: bool,
+    pub has_incomplete_inside: bool,
 }
 
 pub(super) struct Work {
@@ -78,6 +83,24 @@ impl NodeState {
         if let Some(work) = &mut self.work {
             work.done += 1;
             work.failed += usize::from(!went_well);
+        }
+    }
+
+    /// The rows done, due and failed, and the seconds left.
+    fn headway(&self) -> (usize, usize, usize, Option<f64>) {
+        match (&self.work, &self.inner) {
+            (Some(Work { began, done, total, failed, .. }), _) => {
+                let seconds_left =
+                    (*done > 0).then(|| began.elapsed().as_secs_f64() * (total - done) as f64 / *done as f64);
+                (*done, *total, *failed, seconds_left)
+            }
+            (None, Some(inner)) => inner
+                .nodes
+                .values()
+                .map(|state| state.lock().headway())
+                .find(|(done, total, ..)| done < total)
+                .unwrap_or_default(),
+            (None, None) => Default::default(),
         }
     }
 
@@ -148,6 +171,9 @@ pub struct NodeReport {
     pub reused: usize,
     pub input_tokens: u64,
     pub output_tokens: u64,
+    /// The rows that left by each port.
+    pub ports: IndexMap<String, usize>,
+    pub held_back: usize,
     pub notes: Vec<String>,
     pub error: Option<String>,
 }
@@ -170,7 +196,7 @@ impl RunReport {
         }
         let node = |(id, record): (NodeId, NodeRecord)| {
             let line = line_of(&lines, &id);
-            let NodeRecord { counts, reused, notes, error, .. } = record;
+            let NodeRecord { counts, reused, ports, held_back, notes, error, .. } = record;
             let SpendLine { calls, input_tokens, output_tokens, .. } = line;
             (
                 id,
@@ -181,6 +207,8 @@ impl RunReport {
                     reused,
                     input_tokens,
                     output_tokens,
+                    ports,
+                    held_back,
                     notes,
                     error,
                 },
@@ -211,11 +239,7 @@ impl Run {
         let lines = self.id.map(|id| self.library.store.spend_by_node(id)).transpose()?.unwrap_or_default();
         let node = |(id, state): (&NodeId, &parking_lot::Mutex<NodeState>)| {
             let state = state.lock();
-            let work = state.work.as_ref();
-            let (done, total, failed) = work.map_or((0, 0, 0), |work| (work.done, work.total, work.failed));
-            let seconds_left = work
-                .filter(|_| done > 0)
-                .map(|work| work.began.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
+            let (done, total, failed, seconds_left) = state.headway();
             let cost_usd = line_of(&lines, id).exact_cost();
             state.started.then(|| {
                 (id.clone(), NodeProgress { finished: state.ended, done, total, failed, seconds_left, cost_usd })

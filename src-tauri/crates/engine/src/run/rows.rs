@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rowmill_table::{Cell, Cells, ColumnType, Field, Heading, RowStatus, Table};
 
-use crate::kind::{ERROR, Outputs};
-use crate::workflow::{MAIN, NodeId};
+use crate::workflow::NodeId;
 
 /// A table that is being watched is rebuilt after this many times as long as the last one took, so
 /// that watching a million rows does not slow their run.
@@ -55,7 +54,8 @@ impl RowResults {
     }
 
     pub fn expect(&self, row: usize) {
-        self.state.lock().statuses[row] = RowStatus::Pending;
+        let is_possible = self.input.statuses()[row] == RowStatus::Possible;
+        self.state.lock().statuses[row] = if is_possible { RowStatus::Possible } else { RowStatus::Pending };
     }
 
     /// Gives each of `rows` the cells that `fill` adds, one to each new column.
@@ -95,23 +95,4 @@ impl RowResults {
         let rest: Duration = began.elapsed() * REST_FACTOR;
         recent.insert((Instant::now() + rest, table)).1.clone()
     }
-}
-
-/// Sends the rows that failed at `node` out by its error port, where they count as handled.
-pub(super) fn route_failures(outputs: &mut Outputs, node: &NodeId) {
-    let Some(main) = outputs.get_mut(MAIN) else { return };
-    let failed_here = |status: &RowStatus| status.failure().is_some_and(|failure| failure.node == node.as_str());
-    let failed = with_error_column(&main.filter_by_status(failed_here), node);
-    *main = main.filter_by_status(|status| !failed_here(status));
-    outputs.insert(ERROR.to_owned(), failed.with_statuses(vec![RowStatus::Ok; failed.len()]));
-}
-
-pub fn with_error_column(failed: &Table, node: &NodeId) -> Table {
-    let field = Field { name: ERROR.to_owned(), kind: ColumnType::Text };
-    let heading = Heading::for_fields(failed.names(), node.as_str(), "", &[field]).remove(0);
-    let reasons = failed
-        .statuses()
-        .iter()
-        .map(|status| status.failure().map_or(Cell::Null, |failure| Cell::Text(&failure.reason)));
-    failed.with_column(heading, ColumnType::Text, reasons.collect())
 }

@@ -6,24 +6,24 @@ use std::sync::Arc;
 use rowmill_table::{RowCounts, RowStatus, Table, counted};
 use tokio::task::JoinSet;
 
-use super::rows::route_failures;
+use super::routing::route_failures;
 use super::{Context, Ending, Halt, Mode, NodeRecord, Reach, Run};
 use crate::background::blocking;
 
-use crate::kind::{ERROR, Inputs, Outputs, Step, main_output};
-use crate::workflow::{MAIN, NodeId};
+use crate::kind::ports::{ERROR, HELD, ONLY_ROW, is_hidden};
+use crate::kind::{Given, Inputs, Outputs, Step, main_output};
+use crate::workflow::{MAIN, NodeId, Wire};
 
 impl Run {
     /// Runs every node that can run. Independent branches run together.
     pub async fn execute(self: &Arc<Run>) {
-        let mut waiting: Vec<_> =
-            self.nodes.keys().filter_map(|id| Some((id, self.checked.nodes[id].step.as_ref()?))).collect();
+        let mut waiting: Vec<_> = self.nodes.keys().filter_map(|id| Some((id, self.step_of(id)?))).collect();
         let mut finished = HashMap::<NodeId, Outputs>::new();
         let mut running = JoinSet::new();
         loop {
             waiting.retain(|(id, step)| {
-                let inputs = Inputs::gather(&self.checked.graph, id, |source| {
-                    finished.get(&source.node)?.get(&source.port).cloned()
+                let inputs = Inputs::gather(&self.checked.nodes[*id].wires, |wire| {
+                    finished.get(&wire.from.node)?.get(&wire.from.port).map(|table| self.carried_by(wire, table))
                 });
                 let Some(inputs) = inputs.filter(|_| !self.control.is_halted()) else { return true };
                 running.spawn(run_node(Context { run: self.clone(), node: (*id).clone() }, Arc::clone(step), inputs));
@@ -39,6 +39,23 @@ impl Run {
                 }
             }
         }
+    }
+
+    fn step_of(&self, id: &NodeId) -> Option<Arc<dyn Step>> {
+        match self.caller.as_ref().filter(|caller| caller.entry == *id) {
+            Some(caller) => Some(Arc::new(Given(main_output(caller.table.clone())))),
+            None => self.checked.nodes[id].step.clone(),
+        }
+    }
+
+    /// In a test of the whole workflow, a source's rows are cut down to the sample, but a lookup is whole.
+    fn carried_by(&self, wire: &Wire, table: &Table) -> Table {
+        let is_from_source = self.checked.nodes[&wire.from.node].wires.is_empty();
+        self.course
+            .sample
+            .as_ref()
+            .filter(|_| wire.port == MAIN && is_from_source)
+            .map_or_else(|| table.clone(), |sample| sample.take_from(table))
     }
 }
 
@@ -67,14 +84,17 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
             (results.map(|results| main_output(results.table().without_pending())).unwrap_or_default(), ending)
         }
     };
-    let unrouted = outputs.clone();
-    if ending == Ending::Finished && !is_restored && run.checked.graph.is_wired(node, ERROR) {
+    let unrouted = outputs.get(MAIN).cloned();
+    if run.checked.nodes[node].whole_table {
+        outputs.extend(unrouted.clone().map(|row| (ONLY_ROW.to_owned(), row)));
+    }
+    if ending == Ending::Finished && !is_restored && cx.is_wired(ERROR) {
         route_failures(&mut outputs, node);
     }
     run.board.show(node, &outputs, || run.id.is_none() && run.control.is_halted());
 
-    let record = complete_record(cx, ending, &unrouted, &outputs);
-    if let Some(id) = run.id.filter(|_| run.course.mode == Mode::Real && !is_restored) {
+    let record = complete_record(cx, ending, unrouted.as_ref(), &outputs);
+    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && run.caller.is_none() && !is_restored) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
         if let Err(error) = run.library.store.save_node(id, node, &record, &outputs) {
             cx.halt(error.into());
@@ -84,31 +104,34 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     (ending == Ending::Finished).then_some(outputs)
 }
 
-/// `unrouted` is `outputs` before any failed row left by the error port.
-fn complete_record(cx: &Context, ending: Ending, unrouted: &Outputs, outputs: &Outputs) -> NodeRecord {
+/// `unrouted` is the main output before any failed row left by the error port.
+fn complete_record(cx: &Context, ending: Ending, unrouted: Option<&Table>, outputs: &Outputs) -> NodeRecord {
     let checked = &cx.run.checked.nodes[&cx.node];
     // A test answers for the rows that it tried, whatever is known about the others.
     let tried = if cx.run.course.focus.is_some() && !checked.whole_table { cx.reach() } else { Reach::ALL };
-    let statuses = || unrouted.values().flat_map(|table| tried.statuses_in(table));
+    let statuses = || unrouted.into_iter().flat_map(|table| tried.statuses_in(table));
     let mut failures = statuses().filter_map(RowStatus::failure).filter(|failure| failure.node == cx.node.as_str());
     let failure_note = failures.next().map(|first| match failures.count() {
         0 => format!("1 row failed: {}", first.reason),
         others => format!("{} failed. The first: {}", counted(1 + others, "row"), first.reason),
     });
 
-    let record = &mut cx.state().record;
+    let rows = || [MAIN, ERROR].into_iter().filter_map(|port| outputs.get(port));
+    let state = &mut *cx.state();
+    let (record, is_finished) = (&mut state.record, ending == Ending::Finished);
     record.ending = ending;
     record.fingerprint = checked.fingerprint;
-    record.asks = checked.run_on.is_some();
-    record.is_final = ending == Ending::Finished && failure_note.is_none();
-    record.is_complete = ending == Ending::Finished && outputs.values().all(Table::is_complete);
+    record.asks = checked.asks;
+    record.is_final = is_finished && failure_note.is_none() && !state.has_unfinished_inside;
+    record.is_complete = is_finished && rows().all(Table::is_complete) && !state.has_incomplete_inside;
     record.counts = match cx.mode() {
         Mode::Test => RowCounts::of(statuses()),
-        Mode::Preview | Mode::Real => RowCounts::of(outputs.values().flat_map(Table::statuses)),
+        Mode::Preview | Mode::Real => RowCounts::of(rows().flat_map(Table::statuses)),
     };
-    record.ports = outputs.iter().map(|(port, table)| (port.clone(), table.len())).collect();
-    let coverage_note =
-        outputs.get(MAIN).and_then(Table::coverage).map(|part| format!("Incomplete: made from {part}."));
-    record.notes.extend(checked.notes.iter().cloned().chain(failure_note).chain(coverage_note));
+    record.ports =
+        outputs.iter().filter(|(port, _)| !is_hidden(port)).map(|(port, table)| (port.clone(), table.len())).collect();
+    record.held_back = outputs.get(HELD).map_or(0, Table::len);
+    let lack = outputs.get(MAIN).and_then(Table::incompleteness).map(|how| format!("Incomplete: {how}."));
+    record.notes.extend(checked.notes.iter().cloned().chain(failure_note).chain(lack));
     record.clone()
 }

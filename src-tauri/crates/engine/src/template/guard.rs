@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use minijinja::machinery::{Instruction, Instructions};
+use minijinja::machinery::{Instruction, Instructions, Token};
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
 
@@ -36,6 +36,49 @@ const ORDERINGS: [Comparison; 4] = [
     (&[">", "gt", "greaterthan"], Ordering::is_gt),
     (&[">=", "ge"], Ordering::is_ge),
 ];
+
+/// Finds the slips that `rewrite` cannot see: the compiler works out an operator between two literals
+/// by its own rules, and Excel compares with a single `=`.
+pub fn check_spelling<'a>(tokens: impl Iterator<Item = Token<'a>>, is_formula: bool) -> Result<(), String> {
+    #[derive(PartialEq)]
+    enum Class {
+        Text,
+        Number,
+        Null,
+        Operator,
+        Equals,
+        Open,
+        Other,
+    }
+    let class = |token| match token {
+        Token::Str(_) | Token::String(_) => Class::Text,
+        Token::Int(_) | Token::Int128(_) | Token::Float(_) => Class::Number,
+        Token::Ident("none" | "None") => Class::Null,
+        Token::Plus
+        | Token::Minus
+        | Token::Mul
+        | Token::Eq
+        | Token::Ne
+        | Token::Lt
+        | Token::Lte
+        | Token::Gt
+        | Token::Gte => Class::Operator,
+        Token::Assign => Class::Equals,
+        Token::ParenOpen => Class::Open,
+        _ => Class::Other,
+    };
+    let classes: Vec<Class> = tokens.map(class).collect();
+    if is_formula && classes.iter().take_while(|class| **class != Class::Open).any(|class| *class == Class::Equals) {
+        return Err("To compare two things, write == and not =.".to_owned());
+    }
+    let is_literal = |class: &Class| matches!(class, Class::Text | Class::Number | Class::Null);
+    // In `row.a * 2 == "x"` the 2 is not an operand of the comparison, which the guard then sees.
+    let padded: Vec<&Class> = [&Class::Other].into_iter().chain(&classes).chain([&Class::Other]).collect();
+    match padded.windows(5).any(|run| matches!(run, [before, a, Class::Operator, b, _] if **before != Class::Operator && is_literal(a) && is_literal(b) && a != b)) {
+        true => Err("Text, a number and none cannot be compared or calculated with one another.".to_owned()),
+        false => Ok(()),
+    }
+}
 
 pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
     const UNCACHED: u8 = u8::MAX;
@@ -81,6 +124,12 @@ pub fn install(env: &mut Environment) {
         env.add_test(name, move |a: &Value, b: &Value| Ok(equal(a, b)? == Some(wanted)));
     }
     env.add_test("in", contains);
+    env.add_test("empty", |value: &Value| {
+        let value = typed(value);
+        value.is_none() || value.as_str().map_or(value.len() == Some(0), |text| text.trim().is_empty())
+    });
+    env.add_test("startingwith", |value: &Value, start: &str| Ok(display(value)?.starts_with(start)));
+    env.add_test("endingwith", |value: &Value, end: &str| Ok(display(value)?.ends_with(end)));
     env.add_test("none", |value: &Value| typed(value).is_none());
     env.add_test("number", |value: &Value| typed(value).is_number());
     env.add_test("true", |value: &Value| tests::is_true(typed(value)));
@@ -202,6 +251,7 @@ fn contains(item: &Value, whole: &Value) -> Result<bool, Error> {
     Ok(whole.try_iter()?.any(|candidate| matches!(equal(item, &candidate), Ok(Some(true)))))
 }
 
-pub fn has_filter(name: &str) -> bool {
-    super::PLAIN.empty_state().perform_test("filter", &[name.into()]).unwrap_or(false)
+/// Whether there is a `sort`, "filter" or "test", of this name.
+pub fn has(sort: &str, name: &str) -> bool {
+    super::PLAIN.empty_state().perform_test(sort, &[name.into()]).unwrap_or(false)
 }

@@ -1,22 +1,24 @@
 //! The one expression language: minijinja, with cells that keep their spelling, names that are
 //! checked before any row is rendered, and operators that refuse to guess.
 
+mod bindings;
 mod guard;
 mod names;
 mod values;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use minijinja::machinery::{self, CodeGenerator, Instructions};
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
+use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use serde::Serialize;
 use ts_rs::TS;
 
+pub(crate) use bindings::Bindings;
 pub(crate) use names::Names;
 pub use names::Variable;
-pub(crate) use values::Bindings;
 
 /// Bounds one rendering to about this many steps, and 64 times as many bytes.
 const FUEL: u64 = 5_000_000;
@@ -78,9 +80,28 @@ pub struct PromptPart {
 impl Template {
     /// Compiles `source`, and checks what it names against `names`.
     pub fn new(source: &str, names: &Names) -> Result<Template, String> {
-        let compiled = Compiled::try_new(source.to_owned(), |source| compile(source))?;
+        Template::compile(source, false, names)
+    }
+
+    /// An expression on its own, which may have braces around it.
+    pub fn formula(source: &str, names: &Names) -> Result<Template, String> {
+        let source = source.trim();
+        Template::compile(
+            source.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(source),
+            true,
+            names,
+        )
+    }
+
+    fn compile(source: &str, is_formula: bool, names: &Names) -> Result<Template, String> {
+        let compiled = Compiled::try_new(source.to_owned(), |source| compile(source, is_formula))?;
         let used = names.check(&compiled.borrow_dependent().instructions)?;
         Ok(Template { reads_clock: used.contains(&"now"), compiled })
+    }
+
+    /// A formula's value, or a template's text.
+    pub fn evaluate(&self, bindings: &Bindings, row: Option<usize>) -> Result<Computed, RenderError> {
+        self.run_in(&PLAIN, bindings, row).map(|(value, text)| Computed(value.unwrap_or_else(|| text.into())))
     }
 
     pub fn source(&self) -> &str {
@@ -94,34 +115,67 @@ impl Template {
 
     /// Renders for one row, or without one for the whole table.
     pub fn render(&self, bindings: &Bindings, row: Option<usize>) -> Result<String, RenderError> {
-        self.render_in(&PLAIN, bindings, row)
+        Ok(self.run_in(&PLAIN, bindings, row)?.1)
     }
 
     /// As `render`, with the inserted values told apart from the template's own text.
     pub fn render_parts(&self, bindings: &Bindings, row: Option<usize>) -> Result<Vec<PromptPart>, RenderError> {
-        let marked = self.render_in(&MARKING, bindings, row)?;
+        let (_, marked) = self.run_in(&MARKING, bindings, row)?;
         let part = |(position, text): (usize, &str)| PromptPart { text: text.to_owned(), inserted: position % 2 == 1 };
         Ok(marked.split(INSERTED).enumerate().map(part).filter(|part| !part.text.is_empty()).collect())
     }
 
-    fn render_in(&self, env: &Environment, bindings: &Bindings, row: Option<usize>) -> Result<String, RenderError> {
+    fn run_in(
+        &self,
+        env: &Environment,
+        bindings: &Bindings,
+        row: Option<usize>,
+    ) -> Result<(Option<Value>, String), RenderError> {
         let Program { instructions, blocks } = self.compiled.borrow_dependent();
         let mut text = String::new();
         let mut out = machinery::make_string_output(&mut text);
         match machinery::eval(env, instructions, bindings.root(row), blocks, &mut out, AutoEscape::None) {
-            Ok(_) => Ok(text),
+            Ok((value, _)) => Ok((value, text)),
             Err(error) if error.kind() == ErrorKind::OutOfFuel => Err(RenderError::TooMuchWork),
             Err(error) => Err(RenderError::Other(describe(&error))),
         }
     }
 }
 
-fn compile(source: &str) -> Result<Program<'_>, String> {
-    let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(|error| describe(&error))?;
-    let tree = machinery::parse(source, "template", syntax)
-        .map_err(|error| format!("It cannot be read: {}.", describe(&error)))?;
+/// The value of an expression.
+pub(crate) struct Computed(Value);
+
+impl Computed {
+    /// Null is not true. Text is neither true nor false, or "no" would pass for yes.
+    pub fn is_true(&self) -> Result<bool, String> {
+        match self.0.as_str() {
+            Some(text) if !text.is_empty() => Err(format!(
+                "the condition gives the text \"{}\", and not true or false",
+                text.chars().take(30).collect::<String>()
+            )),
+            _ if self.0.is_undefined() => Err("the condition names something that does not exist".to_owned()),
+            _ => Ok(self.0.is_true()),
+        }
+    }
+
+    pub fn text(&self) -> Result<Cow<'_, str>, String> {
+        values::display(&self.0).map_err(|error| describe(&error))
+    }
+}
+
+fn compile(source: &str, is_formula: bool) -> Result<Program<'_>, String> {
+    let unreadable = |error| format!("It cannot be read: {}.", describe(&error));
+    let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(unreadable)?;
     let mut generator = CodeGenerator::new("template", source);
-    generator.compile_stmt(&tree);
+    guard::check_spelling(
+        machinery::tokenize(source, is_formula, syntax.clone()).map_while(Result::ok).map(|(token, _)| token),
+        is_formula,
+    )?;
+    if is_formula {
+        generator.compile_expr(&machinery::parse_expr(source).map_err(unreadable)?);
+    } else {
+        generator.compile_stmt(&machinery::parse(source, "template", syntax).map_err(unreadable)?);
+    }
     let (mut instructions, blocks) = generator.finish();
     guard::rewrite(&mut instructions)?;
     Ok(Program { instructions, blocks })

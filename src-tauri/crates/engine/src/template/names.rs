@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+use super::guard::has;
 use super::values::CLOCK_FIELDS;
 use crate::error::unknown;
 use crate::kind::Inputs;
@@ -43,7 +44,7 @@ impl Names {
         let leaves = |names: &mut dyn Iterator<Item = &str>| names.map(|name| (name.to_owned(), Name::Leaf)).collect();
         let main = inputs.main();
         let mut outputs = IndexMap::<String, Name>::new();
-        let reachable = inputs.lookups().map(|(_, table)| table).chain(per_row.then_some(&main));
+        let reachable = inputs.only_rows().chain(per_row.then_some(&main));
         for heading in reachable.flat_map(Table::columns).map(|column| column.heading()) {
             if let Name::Group(_, fields) =
                 outputs.entry(heading.origin.clone()).or_insert(Name::Group("field", IndexMap::new()))
@@ -59,10 +60,20 @@ impl Names {
         names.extend([
             ("numRows", Name::Leaf),
             ("lookups", Name::Group("table wired to the lookups port called", lookups)),
-            ("outputs", Name::Group("earlier node called", outputs)),
-            ("variables", Name::Group("variable", leaves(&mut variables.keys().map(String::as_str)))),
+            (
+                "outputs",
+                Name::Group("node before this one, with a value for this row or with only one row, called", outputs),
+            ),
+            (
+                "variables",
+                Name::Group(
+                    "variable",
+                    leaves(&mut variables.keys().map(String::as_str).chain(inputs.variables().flat_map(Table::names))),
+                ),
+            ),
             ("now", Name::Group("part of the time called", leaves(&mut CLOCK_FIELDS.iter().map(|(name, _)| *name)))),
         ]);
+        names.extend(inputs.ctx().map(|payload| ("ctx", Name::Row(columns(payload)))));
         Names(names)
     }
 
@@ -87,8 +98,11 @@ impl Names {
                         loop_item = Some(Name::Row(columns));
                     }
                 }
-                Instruction::ApplyFilter(name, ..) if !super::guard::has_filter(name) => {
+                Instruction::ApplyFilter(name, ..) if !has("filter", name) => {
                     return Err(format!("There is no filter \"{name}\"."));
+                }
+                Instruction::PerformTest(name, ..) if !has("test", name) => {
+                    return Err(format!("There is no test \"{name}\"."));
                 }
                 _ => {}
             }
@@ -98,12 +112,16 @@ impl Names {
 
     fn explain_unknown(&self, name: &str) -> String {
         match (name, self.0.get("row")) {
-            ("row" | "rowIndex", _) => format!("With one call for the whole table there is no \"{name}\". Use rows."),
-            ("rows", _) => {
-                "With one call per row there is no \"rows\". Use row, or call once for the whole table.".to_owned()
+            ("row" | "rowIndex", _) => {
+                format!("This is worked out once for the whole table, so there is no \"{name}\". Use rows.")
             }
+            ("rows", _) => {
+                "This is worked out for each row, so there is no \"rows\". Use row, or wire the table to lookups too."
+                    .to_owned()
+            }
+            ("ctx", _) => "ctx holds what a trigger was given, and this workflow has no trigger.".to_owned(),
             (_, Some(Name::Row(columns))) if columns.iter().any(|column| column.eq_ignore_ascii_case(name)) => {
-                format!("To insert the column \"{name}\", write {}.", member("row", name))
+                format!("For the column \"{name}\", write {}.", member("row", name))
             }
             _ => unknown("name", name, self.0.keys().copied()),
         }
@@ -136,6 +154,7 @@ impl Names {
             others.into_iter().filter(|(name, ..)| self.0.contains_key(name.split('.').next().unwrap_or(name)));
         members("row", "Columns", "This row's cell")
             .chain(members("lookups", "Lookups", "The whole lookup table, as JSON"))
+            .chain(members("ctx", "Inputs", "An input of the trigger"))
             .chain(members("variables", "Variables", "A variable of the workflow"))
             .chain(others.map(|(name, label, description)| variable(name.to_owned(), label, "More", description)))
             .collect()

@@ -4,15 +4,16 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use jiff::ZonedDateTime;
 use minijinja::value::{DynObject, Enumerator, Object, ObjectRepr, ValueKind};
 use minijinja::{Error, ErrorKind, Value};
-use rowmill_table::{Cell, Column, RowStatus, Table};
-use serde_json::{Map, Value as Json};
+use rowmill_table::{Cell, Column, Table};
+use serde_json::Value as Json;
 
 use crate::error::unknown;
-use crate::kind::Inputs;
 
 /// In a quote, about as long as an answer that an earlier node has yet to give.
 const STAND_IN: &str = "an answer that an earlier step has yet to give, which for the sake of a quote is taken to be \
@@ -20,81 +21,63 @@ const STAND_IN: &str = "an answer that an earlier step has yet to give, which fo
 
 pub(super) const CLOCK_FIELDS: [(&str, &str); 3] = [("date", "%Y-%m-%d"), ("time", "%H:%M"), ("weekday", "%A")];
 
-/// What the names in a template stand for during one run of one node.
-pub struct Bindings(Arc<Shared>);
-
+/// A table that templates are reading.
 #[derive(Debug)]
-struct Shared {
-    table: Arc<Table>,
-    lookups: Value,
-    /// Lookup tables of exactly one row, which `outputs` can also name.
-    single_rows: Vec<Table>,
-    variables: Value,
-    now: Value,
+pub(super) struct View {
+    pub table: Table,
+    /// Set when an answer that is yet to come is read.
+    guessed: Arc<AtomicBool>,
 }
 
-impl Bindings {
-    /// `table` stands for the main input. Of a lookup table, failed and not-run rows are left out.
-    pub fn new(table: Table, inputs: &Inputs, variables: &Map<String, Json>, now: &ZonedDateTime) -> Bindings {
-        let usable = || inputs.lookups().map(|(node, table)| (node, table.filter_by_status(RowStatus::is_usable)));
-        let lookups = usable().map(|(node, table)| (node.as_str(), Value::from_object(Rows(Arc::new(table)))));
-        Bindings(Arc::new(Shared {
-            table: Arc::new(table),
-            lookups: Value::from_pairs(lookups),
-            single_rows: usable().map(|(_, table)| table).filter(|table| table.len() == 1).collect(),
-            variables: Value::from_pairs(variables.iter().map(|(name, value)| (name.as_str(), variable(value)))),
-            now: Value::from_object(Clock(now.clone())),
-        }))
+impl View {
+    pub fn new(table: Table, guessed: Arc<AtomicBool>) -> Arc<View> {
+        Arc::new(View { table, guessed })
     }
 
-    pub(super) fn root(&self, row: Option<usize>) -> Value {
-        Value::from_object(Root { shared: self.0.clone(), row })
-    }
-}
-
-#[derive(Debug)]
-struct Root {
-    shared: Arc<Shared>,
-    row: Option<usize>,
-}
-
-impl Object for Root {
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        self.get_value_by_str(key.as_str()?)
+    pub fn rows(self: &Arc<Self>) -> Value {
+        Value::from_object(Rows(self.clone()))
     }
 
-    fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
-        let shared = &self.shared;
-        Some(match name {
-            "row" => Value::from_object(Row { table: shared.table.clone(), index: self.row? }),
-            "rowIndex" => self.row?.into(),
-            "numRows" => shared.table.len().into(),
-            "rows" => Value::from_object(Rows(shared.table.clone())),
-            "lookups" => shared.lookups.clone(),
-            "outputs" => self.outputs(),
-            "variables" => shared.variables.clone(),
-            "now" => shared.now.clone(),
-            _ => return None,
-        })
+    pub fn row(self: &Arc<Self>, index: usize) -> Value {
+        Value::from_object(Row { view: self.clone(), index })
     }
-}
 
-impl Root {
-    fn outputs(&self) -> Value {
-        let this_row = self.row.map(|row| (&*self.shared.table, row));
-        let mut by_node = indexmap::IndexMap::<&str, Vec<(&str, Value)>>::new();
-        for (table, row) in self.shared.single_rows.iter().map(|table| (table, 0)).chain(this_row) {
-            for column in table.columns() {
-                let heading = column.heading();
-                by_node.entry(&heading.origin).or_default().push((&heading.field, cell(table, column, row)));
-            }
+    pub fn cell(&self, column: &Column, row: usize) -> Value {
+        use rowmill_table::Value as Typed;
+        let cell = column.cell(row);
+        if cell == Cell::Missing && self.guesses_at(row) {
+            return format!("{STAND_IN} {row}").into();
         }
-        Value::from_pairs(by_node.into_iter().map(|(node, fields)| (node, Value::from_pairs(fields))))
+        let value = match column.value(row) {
+            Typed::Text(text) => return text.into(),
+            Typed::Json(json) => {
+                return serde_json::from_str(json).map_or_else(|_| json.into(), |json| from_json(&json));
+            }
+            Typed::Date(date) => date.to_string().into(),
+            Typed::Null => Value::from(()),
+            Typed::Bool(yes) => yes.into(),
+            Typed::Int(whole) => whole.into(),
+            Typed::Float(number) => number.into(),
+        };
+        Value::from_object(Spelled { text: cell.text().to_owned(), value })
+    }
+
+    fn write_row_json(&self, row: usize, out: &mut String) {
+        self.table.write_row_json(row, out);
+        if self.guesses_at(row) {
+            out.push_str(STAND_IN);
+        }
+    }
+
+    fn guesses_at(&self, row: usize) -> bool {
+        let is_pending = self.table.statuses()[row].is_pending();
+        self.guessed.fetch_or(is_pending, Relaxed);
+        is_pending
     }
 }
 
 #[derive(Debug)]
-struct Rows(Arc<Table>);
+struct Rows(Arc<View>);
 
 impl Object for Rows {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
@@ -102,12 +85,12 @@ impl Object for Rows {
     }
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let index = key.as_usize().filter(|index| *index < self.0.len())?;
-        Some(Value::from_object(Row { table: self.0.clone(), index }))
+        let index = key.as_usize().filter(|index| *index < self.0.table.len())?;
+        Some(self.0.row(index))
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Seq(self.0.len())
+        Enumerator::Seq(self.0.table.len())
     }
 
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -117,7 +100,7 @@ impl Object for Rows {
 
 #[derive(Debug)]
 struct Row {
-    table: Arc<Table>,
+    view: Arc<View>,
     index: usize,
 }
 
@@ -127,43 +110,25 @@ impl Object for Row {
     }
 
     fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
-        Some(match self.table.column(name) {
-            Some(column) => cell(&self.table, column, self.index),
-            None => Error::new(ErrorKind::UndefinedError, unknown("column", name, self.table.names())).into(),
+        Some(match self.view.table.column(name) {
+            Some(column) => self.view.cell(column, self.index),
+            None => Error::new(ErrorKind::UndefinedError, unknown("column", name, self.view.table.names())).into(),
         })
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(self.table.names().map(Value::from).collect())
+        Enumerator::Values(self.view.table.names().map(Value::from).collect())
     }
 
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut json = String::new();
-        self.table.write_row_json(self.index, &mut json);
+        self.view.write_row_json(self.index, &mut json);
         f.write_str(&json)
     }
 }
 
-fn cell(table: &Table, column: &Column, row: usize) -> Value {
-    use rowmill_table::Value as Typed;
-    let cell = column.cell(row);
-    if cell == Cell::Missing && table.statuses()[row] == RowStatus::Pending {
-        return format!("{STAND_IN} {row}").into();
-    }
-    let value = match column.value(row) {
-        Typed::Text(text) => return text.into(),
-        Typed::Json(json) => return serde_json::from_str(json).map_or_else(|_| json.into(), |json| from_json(&json)),
-        Typed::Date(date) => date.to_string().into(),
-        Typed::Null => Value::from(()),
-        Typed::Bool(yes) => yes.into(),
-        Typed::Int(whole) => whole.into(),
-        Typed::Float(number) => number.into(),
-    };
-    Value::from_object(Spelled { text: cell.text().to_owned(), value })
-}
-
 /// A variable from the command line is always text, so one that spells a number also counts as it.
-fn variable(json: &Json) -> Value {
+pub(super) fn variable(json: &Json) -> Value {
     match json.as_str().and_then(|text| Some((text, text.parse::<serde_json::Number>().ok()?))) {
         Some((text, number)) => Value::from_object(Spelled { text: text.to_owned(), value: from_json(&number.into()) }),
         None => from_json(json),
@@ -209,7 +174,7 @@ impl Object for Spelled {
 }
 
 #[derive(Debug)]
-struct Clock(ZonedDateTime);
+pub(super) struct Clock(pub ZonedDateTime);
 
 impl Object for Clock {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
@@ -249,7 +214,7 @@ fn write_json(value: &Value, out: &mut String, depth: usize) -> Result<(), Error
         return Err(ErrorKind::OutOfFuel.into());
     }
     if let Some(row) = value.downcast_object_ref::<Row>() {
-        row.table.write_row_json(row.index, out);
+        row.view.write_row_json(row.index, out);
         return Ok(());
     }
     match value.kind() {

@@ -5,8 +5,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use indexmap::IndexMap;
 
 use super::{MAIN, Node, NodeId, Workflow};
-use crate::Problem;
 use crate::error::unknown;
+use crate::kind::Category;
+use crate::kind::ports::{CTX, is_hidden};
+use crate::{Problem, nodes};
 
 /// An output port.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,11 +54,14 @@ impl Graph {
                 )));
             } else {
                 let wire = Wire { from, port: to.port };
-                if !inputs[&to.node].contains(&wire) {
+                if is_hidden(&wire.port) || is_hidden(&wire.from.port) {
+                    problems.push(Problem::of_node(&to.node, "A port's name cannot start with #."));
+                } else if !inputs[&to.node].contains(&wire) {
                     inputs[&to.node].push(wire);
                 }
             }
         }
+        wire_trigger(workflow, &mut inputs, problems);
         let sorted: IndexMap<_, _> =
             run_order(&inputs).into_iter().map(|id| (id.clone(), inputs[&id].clone())).collect();
         inputs.retain(|id, _| !sorted.contains_key(id));
@@ -72,8 +77,14 @@ impl Graph {
         self.inputs.get(node).map_or(&[], Vec::as_slice)
     }
 
-    pub fn main_source(&self, node: &NodeId) -> Option<&Source> {
-        self.wires_into(node).iter().find(|wire| wire.port == MAIN).map(|wire| &wire.from)
+    /// The nodes that are wired to the main input of `node`.
+    pub fn main_sources<'a>(&'a self, node: &NodeId) -> impl Iterator<Item = &'a NodeId> + use<'a> {
+        self.wires_into(node).iter().filter(|wire| wire.port == MAIN).map(|wire| &wire.from.node)
+    }
+
+    /// `node`, the first node that feeds its main input, the first that feeds that one, and so on.
+    pub fn main_chain<'a>(&'a self, node: &'a NodeId) -> impl Iterator<Item = &'a NodeId> {
+        std::iter::successors(Some(node), |id| self.main_sources(id).next())
     }
 
     pub fn is_wired(&self, node: &NodeId, port: &str) -> bool {
@@ -90,6 +101,20 @@ impl Graph {
         }
         needed
     }
+}
+
+/// Gives every node that takes input a hidden wire from the workflow's trigger.
+fn wire_trigger(workflow: &Workflow, inputs: &mut IndexMap<NodeId, Vec<Wire>>, problems: &mut Vec<Problem>) {
+    let is_trigger =
+        |node: &&Node| nodes::find(&node.kind).is_some_and(|kind| kind.about.category == Category::Trigger);
+    let mut triggers =
+        workflow.nodes.iter().filter(is_trigger).filter(|node| inputs.get(&node.id).is_some_and(Vec::is_empty));
+    let Some(first) = triggers.next() else { return };
+    problems.extend(triggers.map(|other| {
+        Problem::of_node(&other.id, format!("A workflow has one trigger, and {} is this one's.", first.id))
+    }));
+    let wire = Wire { from: Source { node: first.id.clone(), port: CTX.to_owned() }, port: CTX.to_owned() };
+    inputs.values_mut().filter(|wires| !wires.is_empty()).for_each(|wires| wires.push(wire.clone()));
 }
 
 fn run_order(inputs: &IndexMap<NodeId, Vec<Wire>>) -> Vec<NodeId> {

@@ -7,11 +7,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use rowmill_table::RowId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-pub(crate) use graph::{Graph, Source};
+pub(crate) use graph::{Graph, Source, Wire};
 
 use crate::error::unknown;
 use crate::{Error, Result};
@@ -73,6 +74,9 @@ pub struct Node {
     pub position: Option<Position>,
     #[serde(default)]
     pub config: Map<String, Value>,
+    /// The input rows that tests use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<Vec<RowId>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

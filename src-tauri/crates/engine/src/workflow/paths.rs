@@ -32,11 +32,12 @@ impl Workflow {
         self.nodes.iter().filter_map(path_of).find(|path| path.is_absolute())?.parent().map(Path::to_owned)
     }
 
-    /// A copy with no path of this computer, for a file that is to be saved in `folder`. A file under
+    /// A copy with no path of this computer and no trace of its rows, for a file that is to be saved in `folder`. A file under
     /// that folder keeps its place there, and any other keeps only its name.
     pub(crate) fn portable(&self, folder: &Path) -> Workflow {
         let mut copy = self.clone();
         for node in &mut copy.nodes {
+            node.sample = None;
             for usage in [PathUse::Read, PathUse::Write] {
                 let setting = node.path_setting(usage).and_then(|setting| node.config.get_mut(setting));
                 if let Some(Value::String(path)) =

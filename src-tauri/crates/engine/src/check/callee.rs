@@ -1,0 +1,135 @@
+//! Workflows that other workflows call.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Checked, Scope, Surroundings, check};
+use crate::error::unknown;
+use crate::files::{Access, Sources};
+use crate::kind::main_output;
+use crate::workflow::{Graph, MAIN, NodeId, Workflow};
+use crate::{Error, Result};
+
+/// Counting calls within calls, which could otherwise multiply without end.
+const MAX_CALLS: usize = 200;
+
+/// A called workflow that has passed its check.
+pub struct Callee {
+    pub checked: Arc<Checked>,
+    /// The node whose rows the caller's replace.
+    pub entry: NodeId,
+    /// The node whose rows go back to the caller.
+    pub exit: NodeId,
+}
+
+/// A called workflow as it was when it was first read, which is frozen with the caller's run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CalledWorkflow {
+    workflow: Workflow,
+    /// Where its relative paths start.
+    base: PathBuf,
+}
+
+/// The workflows that one check has come across, by their file's path or their name.
+#[derive(Default)]
+pub struct Callees {
+    pub read: RefCell<IndexMap<String, CalledWorkflow>>,
+    stack: RefCell<Vec<String>>,
+    count: Cell<usize>,
+}
+
+impl Callees {
+    pub fn knowing(read: IndexMap<String, CalledWorkflow>) -> Callees {
+        Callees { read: read.into(), ..Callees::default() }
+    }
+}
+
+fn find(reference: &str, around: &Surroundings) -> Result<(String, CalledWorkflow)> {
+    let Surroundings { access, store, callees, .. } = around;
+    let path = reference.ends_with(".json").then(|| access.readable(reference)).transpose().map_err(Error::Refused)?;
+    let key = path.as_ref().map_or(reference.to_owned(), |path| path.display().to_string());
+    if let Some(known) = callees.read.borrow().get(&key) {
+        return Ok((key, known.clone()));
+    }
+    let (workflow, base) = match &path {
+        Some(path) => (Workflow::read(path)?, path.parent().map(Path::to_owned)),
+        None if !access.trusted => {
+            return Err(Error::Refused(format!(
+                "It runs \"{reference}\" from your library. To allow that, add --trust."
+            )));
+        }
+        None => store
+            .workflow(store.workflow_named(reference)?)
+            .map(|workflow| (workflow.clone(), workflow.input_folder()))?,
+    };
+    let called = CalledWorkflow { workflow, base: base.unwrap_or_else(|| access.base.clone()) };
+    callees.read.borrow_mut().insert(key.clone(), called.clone());
+    Ok((key, called))
+}
+
+impl Scope<'_> {
+    /// Checks the workflow that `reference` names, as it would be with this node's input in place of
+    /// its `entry`, and takes on its columns, models, files and problems.
+    pub fn callee(
+        &mut self,
+        setting: &str,
+        reference: &str,
+        entry: Option<&str>,
+        exit: Option<&str>,
+    ) -> Option<Callee> {
+        let (input, callees) = (self.input()?, self.around.callees);
+        let (key, CalledWorkflow { mut workflow, base }) = self.accept(setting, find(reference, self.around))?;
+        self.summarise(&workflow.name);
+        callees.count.set(callees.count.get() + 1);
+        if callees.stack.borrow().contains(&key) {
+            return self.refuse(Some(setting), format!("\"{}\" ends up calling itself.", workflow.name));
+        } else if callees.count.get() > MAX_CALLS {
+            return self.refuse(
+                Some(setting),
+                format!("The workflow makes more than the limit of {MAX_CALLS} calls to others."),
+            );
+        }
+        let graph = Graph::new(&workflow, &mut Vec::new());
+        let pick = |wanted: Option<&str>, usual: Option<&NodeId>| match wanted {
+            Some(id) => graph
+                .order()
+                .find(|node| node.as_str() == id)
+                .cloned()
+                .ok_or_else(|| unknown("node", id, graph.order().map(NodeId::as_str))),
+            None => usual.cloned().ok_or_else(|| "That workflow has no nodes that can run.".to_owned()),
+        };
+        let exit = self.accept("output", pick(exit, graph.order().last()))?;
+        let entry = self.accept("input", pick(entry, graph.main_chain(&exit).last()))?;
+        workflow.edges.retain(|edge| edge.to.split('.').next() != Some(entry.as_str()));
+        workflow.variables.extend(self.variables().clone());
+
+        let access = Access { base, ..self.around.access.clone() };
+        let restored = HashMap::from([(entry.clone(), main_output(input.clone()))]);
+        callees.stack.borrow_mut().push(key);
+        let checked = check(
+            &workflow,
+            &Surroundings { access: &access, sources: &Sources::default(), restored: &restored, ..*self.around },
+        );
+        callees.stack.borrow_mut().pop();
+
+        for problem in &checked.problems {
+            self.problem(Some(setting), format!("In \"{}\", {problem}", workflow.name));
+        }
+        for inner in checked.nodes.values() {
+            self.depends_on(&inner.fingerprint);
+            self.found.asks |= inner.asks;
+            self.found.reads_clock |= inner.reads_clock;
+            self.found.models.extend(inner.models.iter().cloned());
+            self.found.reads.extend(inner.reads.iter().cloned());
+            self.found.writes.extend(inner.writes.iter().cloned());
+        }
+        self.found.whole_table = checked.graph.main_chain(&exit).any(|id| checked.nodes[id].whole_table);
+        self.predict(&checked.nodes.get(&exit)?.shapes.get(MAIN)?.attributed_to(self.node().as_str(), &input));
+        Some(Callee { checked: Arc::new(checked), entry, exit })
+    }
+}

@@ -1,0 +1,59 @@
+//! The step of a kind that picks each row's branch from the value of an expression.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use rowmill_table::RowStatus;
+
+use super::ports::Branch;
+use super::{Inputs, Outputs, Step};
+use crate::background::blocking;
+use crate::run::{Context, Halt, Routes};
+use crate::template::{Computed, RenderError, Template};
+
+type Pick = Box<dyn Fn(&Computed) -> Result<usize, String> + Send + Sync>;
+
+pub struct Fork {
+    pub expression: Template,
+    pub branches: Vec<Branch>,
+    /// The position of the branch for a value, or why the row fails.
+    pub pick: Pick,
+}
+
+impl Fork {
+    fn route(&self, cx: &Context, inputs: &Inputs) -> Result<Outputs, Halt> {
+        let table = inputs.main();
+        let bindings = cx.bindings(table.clone(), inputs);
+        let (mut statuses, mut routes) = (table.statuses().to_vec(), Routes::new(&self.branches));
+        for (row, status) in statuses.iter_mut().enumerate() {
+            cx.control().check()?;
+            match status.is_usable().then(|| self.expression.evaluate(&bindings, Some(row))) {
+                None => {}
+                Some(Err(error @ RenderError::TooMuchWork)) => {
+                    return Err(Halt::Failed(format!("It cannot be worked out: {error}.")));
+                }
+                Some(_) if bindings.has_guessed() => {
+                    *status = if status.is_ok() { RowStatus::Pending } else { status.clone() }
+                }
+                Some(value) => match value.map_err(|error| error.to_string()).and_then(|value| (self.pick)(&value)) {
+                    Ok(branch) => {
+                        routes.send(row, branch);
+                        continue;
+                    }
+                    Err(cause) => {
+                        *status = RowStatus::failed(cx.node().as_str(), format!("It cannot be worked out: {cause}."))
+                    }
+                },
+            }
+            routes.hold(row, status, cx);
+        }
+        Ok(routes.outputs(&table.with_statuses(statuses), cx.node()))
+    }
+}
+
+#[async_trait]
+impl Step for Fork {
+    async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
+        blocking(move || self.route(&cx, &inputs)).await
+    }
+}
