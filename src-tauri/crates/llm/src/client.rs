@@ -1,14 +1,15 @@
 use std::time::Duration;
 
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::{RequestBuilder, redirect};
+use reqwest::RequestBuilder;
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 
-use crate::wire::chat;
-use crate::{Endpoint, Fault, FaultKind, Reply, Request, Secret};
+use crate::concessions::Memory;
+use crate::http::{self, Fetched};
+use crate::wire::{self, Call, Wire};
+use crate::{Endpoint, Fault, FaultKind, ListedModel, Output, Reply, Request, Secret};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LISTING_TIMEOUT: Duration = Duration::from_secs(20);
-const MAX_REPLY_BYTES: usize = 32_000_000;
+const MAX_LISTING_PAGES: usize = 50;
 
 /// A connection to one provider. The key goes to that provider alone, and is scrubbed from
 /// everything that comes back.
@@ -17,72 +18,85 @@ pub struct Client {
     http: reqwest::Client,
     endpoint: Endpoint,
     key: Option<Secret>,
+    wire: &'static dyn Wire,
+    concessions: Memory,
 }
 
 impl Client {
     pub fn new(endpoint: Endpoint, key: Option<Secret>) -> Result<Client, Fault> {
+        let wire = wire::of(endpoint.kind());
         let mut headers = HeaderMap::new();
+        for &(name, value) in wire.fixed_headers() {
+            headers.insert(name, HeaderValue::from_static(value));
+        }
         if let Some(key) = &key {
-            let mut value = HeaderValue::try_from(format!("Bearer {}", key.expose()))
+            let (name, scheme) = wire.key_header();
+            let mut value = HeaderValue::try_from(format!("{scheme}{}", key.expose()))
                 .map_err(|_| Fault::new(FaultKind::BadKey, "the key holds characters that no key has"))?;
             value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
+            headers.insert(name, value);
         }
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("rowmill/", env!("CARGO_PKG_VERSION")))
-            .default_headers(headers)
-            .redirect(redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT);
-        if endpoint.is_local() {
-            builder = builder.no_proxy();
-            if !endpoint.uses_tls() {
-                // Loading the system's certificates would take longer than a whole small run.
-                builder = builder.tls_certs_only([]);
+        Ok(Client { http: http::connect(&endpoint, headers)?, endpoint, key, wire, concessions: Memory::default() })
+    }
+
+    /// Buys at most one reply. Only a request that was refused for one of its settings is sent again.
+    pub async fn send(&self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
+        let known = self.concessions.recall(request);
+        let mut call = Call::new(request, self.endpoint.kind(), known)?;
+        loop {
+            let post =
+                self.http.post(self.url(&self.wire.path(&request.model))).header(CONTENT_TYPE, "application/json");
+            let fault = match self.fetch(post.body(self.wire.encode(&call)?).timeout(timeout)).await {
+                Ok(Fetched { body, headroom }) => {
+                    // Only now is it certain that the settings were what the provider objected to.
+                    if call.concessions != known {
+                        self.concessions.keep(request, call.concessions);
+                    }
+                    return self
+                        .wire
+                        .decode(&body)
+                        .map(|reply| Reply { headroom, ..reply })
+                        .map_err(|fault| self.scrub(fault));
+                }
+                Err(fault) => fault,
+            };
+            match call.concessions.widened_by(&fault, request).map(|concessions| Call { concessions, ..call }) {
+                Some(next) if self.wire.encode(&next)? != self.wire.encode(&call)? => call = next,
+                _ if fault.kind == FaultKind::SchemaUnsupported && !matches!(request.output, Output::Schema(_)) => {
+                    return Err(Fault { kind: FaultKind::Rejected, ..fault });
+                }
+                _ => return Err(fault),
             }
         }
-        let http = builder.build().map_err(|error| Fault::new(FaultKind::Unreachable, error.to_string()))?;
-        Ok(Client { http, endpoint, key })
     }
 
-    pub async fn send(&self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
-        let post = self.http.post(self.url(chat::PATH)).header(CONTENT_TYPE, "application/json");
-        self.exchange(post.body(chat::encode(request)).timeout(timeout), chat::decode).await
-    }
-
-    /// The names of the provider's models.
-    pub async fn models(&self) -> Result<Vec<String>, Fault> {
-        self.exchange(self.http.get(self.url(chat::MODELS_PATH)).timeout(LISTING_TIMEOUT), chat::decode_models).await
+    /// The provider's models, in its own order.
+    pub async fn models(&self) -> Result<Vec<ListedModel>, Fault> {
+        let (mut models, mut cursor) = (Vec::new(), None);
+        for _ in 0..MAX_LISTING_PAGES {
+            let get = self.http.get(self.url(&self.wire.listing_path(cursor.as_deref())));
+            let page = self.wire.decode_listing(&self.fetch(get.timeout(LISTING_TIMEOUT)).await?.body)?;
+            models.extend(page.models);
+            cursor = page.next;
+            if cursor.is_none() {
+                return Ok(models);
+            }
+        }
+        Err(Fault::new(FaultKind::Lost, format!("the list of models goes on after {MAX_LISTING_PAGES} pages")))
     }
 
     fn url(&self, path: &str) -> String {
         format!("{}{path}", self.endpoint.base_url())
     }
 
-    async fn exchange<T>(&self, request: RequestBuilder, decode: fn(&str) -> Result<T, Fault>) -> Result<T, Fault> {
-        let outcome = self.fetch(request).await.and_then(|body| decode(&body));
-        outcome.map_err(|fault| match &self.key {
-            Some(key) => Fault { message: key.scrub_message(fault.message), ..fault },
-            None => fault,
-        })
+    async fn fetch(&self, request: RequestBuilder) -> Result<Fetched, Fault> {
+        http::fetch(request, self.key.as_ref()).await.map_err(|fault| self.scrub(fault))
     }
 
-    async fn fetch(&self, request: RequestBuilder) -> Result<String, Fault> {
-        let mut response = request.send().await.map_err(|error| Fault::from_transport(&error))?;
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| Fault::from_transport(&error))? {
-            if body.len() + chunk.len() > MAX_REPLY_BYTES {
-                let limit = MAX_REPLY_BYTES / 1_000_000;
-                return Err(Fault::new(FaultKind::Lost, format!("the reply is larger than the limit of {limit} MB")));
-            }
-            body.extend_from_slice(&chunk);
-        }
-        let mut body = String::from_utf8_lossy(&body).into_owned();
-        if let Some(key) = &self.key {
-            body = key.scrub(body);
-        }
-        match response.status() {
-            status if status.is_success() => Ok(body),
-            status => Err(Fault::from_response(status.as_u16(), response.headers(), &body)),
+    fn scrub(&self, fault: Fault) -> Fault {
+        match &self.key {
+            Some(key) => Fault { message: key.scrub_message(fault.message), ..fault },
+            None => fault,
         }
     }
 }

@@ -1,31 +1,6 @@
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use url::{Host, Url};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum ProviderKind {
-    /// Any server that speaks Chat Completions.
-    OpenaiCompatible,
-}
-
-impl ProviderKind {
-    pub const ALL: &[ProviderKind] = &[ProviderKind::OpenaiCompatible];
-
-    /// As files and the command line spell it.
-    pub fn name(self) -> &'static str {
-        match self {
-            ProviderKind::OpenaiCompatible => "openai-compatible",
-        }
-    }
-
-    /// None where only the user knows the address.
-    pub fn default_base_url(self) -> Option<&'static str> {
-        match self {
-            ProviderKind::OpenaiCompatible => None,
-        }
-    }
-}
+use crate::ProviderKind;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadUrl {
@@ -45,9 +20,12 @@ pub struct Endpoint {
 impl Endpoint {
     pub fn new(kind: ProviderKind, base_url: &str) -> Result<Endpoint, BadUrl> {
         let base = Url::parse(base_url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let base = base.ok_or(BadUrl::NotHttp)?;
+        let mut base = base.ok_or(BadUrl::NotHttp)?;
         if !base.username().is_empty() || base.password().is_some() || base.query().is_some() {
             return Err(BadUrl::MayHoldSecret);
+        }
+        if base.path() == "/" {
+            base.set_path(kind.api_root());
         }
         Ok(Endpoint { kind, base })
     }

@@ -1,12 +1,15 @@
 use serde_json::Value;
 
 use crate::Usd;
+use crate::headers::Headroom;
 
 #[derive(Debug, Clone, Default)]
 pub struct Reply {
     /// What the model said, without the thinking that the provider set apart.
     pub text: String,
     pub tool_calls: Vec<ToolCall>,
+    /// The pages that a web search drew on, each once.
+    pub sources: Vec<Source>,
     pub stop: Stop,
     /// None where the provider did not say.
     pub usage: Option<Usage>,
@@ -14,8 +17,17 @@ pub struct Reply {
     pub billed: Option<Usd>,
     /// The model that really answered.
     pub served_model: Option<String>,
+    /// The provider's name for the level of service, which can change the price.
+    pub service_tier: Option<String>,
     /// The model's turn in the provider's own form, thinking included, to be replayed unchanged.
     pub(crate) turn: Value,
+    pub(crate) headroom: Option<Headroom>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Source {
+    pub url: String,
+    pub title: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -36,7 +48,7 @@ pub enum Stop {
     Refused(String),
 }
 
-/// Token counts that do not overlap, so each is priced once.
+/// Counts that do not overlap, so each is priced once.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Usage {
     /// Neither read from the cache nor written to it.
@@ -45,11 +57,19 @@ pub struct Usage {
     pub cache_write: u64,
     /// Reasoning included.
     pub output: u64,
+    /// Web searches, which have a fee of their own.
+    pub searches: u64,
 }
 
 impl Usage {
     pub fn plain(input: u64, output: u64) -> Usage {
         Usage { uncached_input: input, output, ..Usage::default() }
+    }
+
+    /// From an input count that includes the cached tokens, as most providers give it.
+    pub(crate) fn inclusive(input: u64, cache_read: u64, cache_write: u64, output: u64) -> Usage {
+        let uncached_input = input.saturating_sub(cache_read).saturating_sub(cache_write);
+        Usage { uncached_input, cache_read, cache_write, output, searches: 0 }
     }
 
     pub fn input(&self) -> u64 {

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use crate::{Reply, Schema, Usage};
+use crate::{Attachment, Reply, Schema};
 
 /// The tool that a model must call under [`Output::Tool`].
 pub const ANSWER_TOOL: &str = "submit_structured_output";
 
-/// Tokens that a provider may add of its own: role markers, and a preamble about tools or schemas.
-const MAX_FRAMING_TOKENS: u64 = 64;
+/// The most searches in one call, where the provider lets us say.
+pub(crate) const MAX_SEARCHES: u64 = 3;
 
 #[derive(Debug, Clone)]
 pub struct Request {
@@ -15,14 +15,31 @@ pub struct Request {
     pub system: Option<Arc<str>>,
     pub messages: Vec<Message>,
     pub output: Output,
+    /// Thinking included.
     pub max_output_tokens: u32,
+    /// Left out for a model that takes none.
     pub temperature: Option<f64>,
+    pub tools: Vec<Tool>,
+    /// Sent with the first user message.
+    pub attachments: Vec<Attachment>,
+    /// Lets the model reason at length first. Otherwise it is asked to reason as little as it can.
+    pub thinking: bool,
+    pub web_search: bool,
+}
+
+/// A function that the model may ask the caller to run.
+#[derive(Debug, Clone)]
+pub struct Tool {
+    /// Every provider takes up to 64 of `A-Za-z0-9_-`, starting with a letter.
+    pub name: String,
+    pub description: String,
+    pub parameters: Arc<Schema>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Message {
     User(String),
-    /// An earlier reply, replayed as its provider sent it.
+    /// An earlier reply from the same provider, replayed as it was sent.
     Assistant(Box<Reply>),
     /// What came of the tool call with this id.
     ToolResult {
@@ -44,22 +61,42 @@ pub enum Output {
     Tool(Arc<Schema>),
 }
 
+impl Output {
+    pub(crate) fn schema(&self) -> Option<&Schema> {
+        match self {
+            Output::Text | Output::Json => None,
+            Output::Schema(schema) | Output::Tool(schema) => Some(schema),
+        }
+    }
+}
+
 impl Request {
-    /// The size of everything that the model will read.
+    /// A request for plain text, with nothing optional.
+    pub fn new(model: impl Into<String>, messages: Vec<Message>, max_output_tokens: u32) -> Request {
+        Request {
+            model: model.into(),
+            system: None,
+            messages,
+            output: Output::Text,
+            max_output_tokens,
+            temperature: None,
+            tools: Vec::new(),
+            attachments: Vec::new(),
+            thinking: false,
+            web_search: false,
+        }
+    }
+
+    /// The size of all the text that the model will read.
     pub fn input_bytes(&self) -> usize {
         let message = |message: &Message| match message {
             Message::User(text) | Message::ToolResult { content: text, .. } => text.len(),
             Message::Assistant(reply) => reply.turn.to_string().len(),
         };
-        let schema = match &self.output {
-            Output::Text | Output::Json => 0,
-            Output::Schema(schema) | Output::Tool(schema) => schema.text().len(),
-        };
-        self.system.as_deref().map_or(0, str::len) + self.messages.iter().map(message).sum::<usize>() + schema
-    }
-
-    /// The most that this request can use, for a reservation. No token is shorter than a byte.
-    pub fn worst_case(&self) -> Usage {
-        Usage::plain(self.input_bytes() as u64 + MAX_FRAMING_TOKENS, self.max_output_tokens.into())
+        let tool = |tool: &Tool| tool.name.len() + tool.description.len() + tool.parameters.text().len();
+        self.system.as_deref().map_or(0, str::len)
+            + self.messages.iter().map(message).sum::<usize>()
+            + self.tools.iter().map(tool).sum::<usize>()
+            + self.output.schema().map_or(0, |schema| schema.text().len())
     }
 }

@@ -38,6 +38,10 @@ impl Usd {
     pub fn per_million(self, tokens: u64) -> Usd {
         Usd(i64::try_from(i128::from(self.0) * i128::from(tokens) / 1_000_000).unwrap_or(i64::MAX))
     }
+
+    pub fn times(self, count: u64) -> Usd {
+        Usd(self.0.saturating_mul(count.try_into().unwrap_or(i64::MAX)))
+    }
 }
 
 impl From<Usd> for f64 {
