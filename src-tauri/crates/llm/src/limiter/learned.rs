@@ -5,6 +5,7 @@
 //! the calls accepted in between measure the allowed rate, whether it counts requests or tokens.
 //! How long an answer takes is never used: that follows its length, not the provider's load.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -20,6 +21,10 @@ const PAUSE_GROWTH: f64 = 1.5;
 const SHORTEST_FIRST_ROUND: Duration = Duration::from_millis(400);
 /// Under a limit on tokens, a few small calls may still fit a budget that is as good as spent.
 const MAX_SLIPPED: usize = 3;
+/// The share of the usual rate below which the pace has sagged.
+const SAG: f64 = 0.7;
+/// The calls that the usual rate is taken over, at least and at most.
+const USUAL_CALLS: Range<usize> = 30..1000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Round {
@@ -56,6 +61,8 @@ pub struct Learned {
     /// The last round that measured anything, and how many calls have slipped through since.
     last_round: Round,
     slipped: usize,
+    /// The recent rounds as one, without the first.
+    usual: Round,
 }
 
 impl Round {
@@ -83,6 +90,7 @@ impl Learned {
             crowd,
             last_round: round,
             slipped: 0,
+            usual: Round::new(now),
         };
         learned.catch_up(pause, now);
         learned
@@ -93,6 +101,10 @@ impl Learned {
             0 => self.guess.mul_f64(PAUSE_GROWTH).min(LONGEST_PAUSE),
             _ => FIRST_PAUSE,
         };
+        if self.usual.accepted >= USUAL_CALLS.end {
+            self.usual = Round::new(round.start);
+        }
+        self.usual.accepted += round.accepted;
         self.revise_width(pause, now);
         if self.width.is_none() {
             self.revise_pace(round, pause, now);
@@ -129,6 +141,11 @@ impl Learned {
             0 => Pace::first(0.0, now),
             _ => self.pace.revised(self.last_round.rate(now), now),
         };
+        // A true limit gives the same rate however slowly we go. Refusals that come at random give
+        // an ever lower one, and slowing down does not stop them.
+        if self.usual.accepted >= USUAL_CALLS.start && self.pace.rate() < self.usual.rate(now) * SAG {
+            self.pace.recover();
+        }
         if got_through {
             self.catch_up(pause, now);
         }

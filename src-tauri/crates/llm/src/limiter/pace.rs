@@ -15,9 +15,9 @@ const WARY_BACK_OFF: f64 = 0.93;
 const AGREEMENT: f64 = 1.25;
 const MAX_PATIENCE: f64 = 8.0;
 const WARY_PATIENCE: f64 = 128.0;
-/// Few enough that refusals which come at random cannot wear the pace down to nothing, and enough
-/// that a slow provider is not tried too often.
-const MIN_CALLS_TO_DOUBLE: f64 = 16.0;
+/// A slow provider's second holds so few calls that trying it that often would waste many of them.
+const MIN_CALLS_TO_DOUBLE: f64 = 48.0;
+const CALLS_TO_RECOVER: f64 = 8.0;
 /// One long wait after a few calls may be a passing fault, and must not slow the rest to a crawl.
 const MIN_FIRST_RATE: f64 = 8.0;
 const FIRST_PATIENCE: f64 = 0.5;
@@ -32,6 +32,8 @@ pub struct Pace {
     base: f64,
     /// How many seconds' worth of calls it takes to double the pace.
     patience: f64,
+    /// The same, in calls.
+    calls_to_double: f64,
     /// Calls since the measurement.
     progress: f64,
     /// Calls that may go at once.
@@ -42,11 +44,13 @@ pub struct Pace {
 impl Pace {
     /// From a first, rough measurement, which it soon leaves behind.
     pub fn first(measured: f64, now: Instant) -> Pace {
-        Pace::new(measured.max(MIN_FIRST_RATE), FIRST_PATIENCE, now)
+        let base = measured.max(MIN_FIRST_RATE);
+        Pace { calls_to_double: base * FIRST_PATIENCE, ..Pace::new(base, FIRST_PATIENCE, now) }
     }
 
     fn new(base: f64, patience: f64, now: Instant) -> Pace {
-        Pace { base, patience, progress: 0.0, credit: 0.0, next: now }
+        let calls_to_double = (base * patience).max(MIN_CALLS_TO_DOUBLE);
+        Pace { base, patience, calls_to_double, progress: 0.0, credit: 0.0, next: now }
     }
 
     /// After this pace was refused, and a new rate `measured`.
@@ -60,8 +64,9 @@ impl Pace {
     /// The provider allows `at_least` this rate.
     pub fn revised_warily(&self, at_least: f64, now: Instant) -> Pace {
         let was_too_fast_throughout = at_least < self.base;
+        let was_settled = self.patience > MAX_PATIENCE;
         let base = match was_too_fast_throughout {
-            true => (at_least * CAUTION).max(self.base * if self.patience == WARY_PATIENCE { BACK_OFF } else { 0.5 }),
+            true => (at_least * CAUTION).max(self.base * if was_settled { BACK_OFF } else { 0.5 }),
             false => (self.rate() * WARY_BACK_OFF).clamp(at_least * CAUTION, at_least * 2.0),
         };
         Pace::new(base, if self.agrees_with(base) { WARY_PATIENCE } else { 4.0 }, now)
@@ -73,9 +78,7 @@ impl Pace {
 
     /// Calls a second.
     pub fn rate(&self) -> f64 {
-        let least = if self.patience == FIRST_PATIENCE { 0.0 } else { MIN_CALLS_TO_DOUBLE };
-        let steps = self.progress / (self.base * self.patience).max(least);
-        self.base * (1.0 + steps.powi(3))
+        self.base * (1.0 + (self.progress / self.calls_to_double).powi(3))
     }
 
     /// When the next call may go.
@@ -94,6 +97,11 @@ impl Pace {
 
     pub fn allow_burst(&mut self, calls: f64) {
         self.credit = calls;
+    }
+
+    /// Speeds up again at once.
+    pub fn recover(&mut self) {
+        self.calls_to_double = CALLS_TO_RECOVER;
     }
 
     pub fn hold_until(&mut self, time: Instant) {

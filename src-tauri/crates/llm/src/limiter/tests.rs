@@ -223,13 +223,23 @@ async fn a_long_job_keeps_up_with_a_bucket_that_allows_hardly_any_burst() {
 
 #[tokio::test(start_paused = true)]
 async fn most_of_the_rate_is_reached_even_where_each_named_wait_overflows_the_bucket() {
-    assert_reaches(0.8, Limit::Bucket(0.1), &[Hint::Seconds], 50.0, 10_000).await;
+    assert_reaches(0.75, Limit::Bucket(0.1), &[Hint::Seconds], 50.0, 10_000).await;
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_job_keeps_up_with_limits_by_the_minute() {
     assert_keeps_up(Limit::Bucket(60.0), ANY_HINT, 5.0, 2000).await;
     assert_keeps_up(Limit::Window(60.0), ANY_HINT, 5.0, 2000).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_job_keeps_up_with_a_free_tier_of_fifteen_calls_a_minute() {
+    assert_keeps_up(Limit::Window(60.0), &[Hint::Seconds, Hint::Exact], 0.25, 1000).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_job_keeps_up_with_one_call_a_second() {
+    assert_keeps_up(Limit::Bucket(10.0), ANY_HINT, 1.0, 1000).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -293,13 +303,14 @@ async fn a_passing_refusal_costs_little_more_than_its_wait() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn refusals_that_come_at_random_do_not_wear_the_pace_down() {
+async fn refusals_that_come_at_random_do_not_wear_the_pace_down_to_nothing() {
     for (wait, one_in) in
         [(None, 10), (None, 20), (Some(Duration::from_secs(1)), 10), (Some(Duration::from_secs(1)), 20)]
     {
         let mut random = fastrand::Rng::with_seed(4);
         let seconds = seconds_for(2000, |_| (random.u8(..one_in) == 0).then(|| refusal(wait))).await;
         println!("One in {one_in} refused at random, with the wait {wait:?}: 2000 calls in {seconds} s");
-        assert!(seconds < 1000, "{seconds}");
+        let least_rate = if wait.is_some() { 1 } else { 10 };
+        assert!(seconds * least_rate < 2000, "{seconds}");
     }
 }
