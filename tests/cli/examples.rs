@@ -15,6 +15,12 @@ fn every_kinds_examples_give_what_they_say() {
             desk.script(move |call| call.say(replies[call.number].as_str().unwrap()));
             desk.write("in.csv", example["input"].as_str().unwrap());
             let config: Value = serde_json::from_str(example["config"].as_str().unwrap()).unwrap();
+            let output = format!("it.{}>save", example["port"].as_str().unwrap());
+            desk.workflow(
+                &[read("names.csv"), prompt("greet", json!({ "prompt": "Greet {{ row.name }}" }))],
+                &["in>greet"],
+            );
+            desk.write("greet.json", desk.read("flow.json"));
             let (mut nodes, mut wires) = (vec![("it", kind["kind"].as_str().unwrap(), config)], vec![]);
             if kind["inputs"] != json!([]) {
                 nodes.push(read("in.csv"));
@@ -22,7 +28,7 @@ fn every_kinds_examples_give_what_they_say() {
             }
             if kind["outputs"] != json!([]) {
                 nodes.push(save("out.csv"));
-                wires.push("it>save");
+                wires.push(&output);
             }
             desk.workflow(&nodes, &wires);
             desk.run("").exits(0);

@@ -136,7 +136,7 @@ fn a_fault_of_the_provider_pauses_a_large_run_after_one_wave_and_it_resumes() {
         (Response::error(401, "invalid_api_key", "Wrong key."), "refused the key"),
         (Response::error(429, "insufficient_quota", "Pay up."), "credit or quota"),
         (Response::error(404, "model_not_found", "What?"), "no model \"small\""),
-        (Response::error(429, "rate_limit_exceeded", "Tomorrow.").header("retry-after", 80_000), "holding back"),
+        (Response::error(429, "rate_limit_exceeded", "Tomorrow.").header("retry-after", 1800), "holding back"),
     ];
     for (fault, cause) in faults {
         let desk = Desk::with_concurrency(64);

@@ -158,7 +158,7 @@ fn a_test_asks_about_ten_rows_prints_them_and_writes_nothing() {
     let desk = Desk::new();
     desk.tickets(25);
     desk.flow(json!({ "runOn": "test" }));
-    let outcome = desk.rowmill("run flow.json --test").exits(0).says(&["Would write 25 rows"]);
+    let outcome = desk.rowmill("run flow.json --test").exits(0).says(&["Would write 10 rows"]);
     assert_eq!(rows_of(&outcome.stdout)[9]["result"], "ticket 9");
     assert_eq!((desk.provider.count(), desk.path("out.csv").exists()), (10, false));
 }

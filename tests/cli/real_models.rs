@@ -50,3 +50,18 @@ fn server(variable: &str) -> String {
 fn two_hundred_rows_go_through_llama_server() {
     classify_banking_queries(&format!("--kind openai-compatible --base-url {}", server("ROWMILL_TEST_LLAMA_URL")), 200);
 }
+
+#[test]
+#[ignore = "needs Ollama"]
+fn a_running_ollama_is_offered_and_takes_the_same_job() {
+    let (desk, url) = (Desk::bare(), server("ROWMILL_TEST_OLLAMA_URL"));
+    let mut find = desk.command(ROWMILL);
+    find.args(["provider", "find"]).env("OLLAMA_HOST", &url).env("ROWMILL_LM_STUDIO_URL", desk.provider.url());
+    let offers = Outcome::from(find.output().unwrap()).exits(0).stdout;
+    assert!(
+        offers.contains(&format!("add ollama --kind ollama --base-url {url} --model smol"))
+            && offers.contains("add lm-studio"),
+        "{offers}"
+    );
+    classify_banking_queries(&format!("--kind ollama --base-url {url}"), 20);
+}

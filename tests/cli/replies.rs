@@ -150,5 +150,5 @@ fn a_reply_that_is_not_a_completion_fails_its_row_with_the_cause() {
     desk.tickets(1);
     desk.flow(json!({ "retries": 0 }));
     desk.script(|_| Response::raw(200, "<html>Sign in to the network</html>"));
-    desk.run("").exits(3).says(&["ask", "1 row failed", "not in the"]);
+    desk.run("").exits(3).says(&["ask", "1 row failed", "format"]);
 }

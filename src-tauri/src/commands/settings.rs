@@ -1,6 +1,6 @@
 //! Providers, presets and budgets. A key comes in through these commands, and never goes out.
 
-use rowmill_engine::{ModelEntry, Preset, Provider, ProviderEntry, Secret, Settings};
+use rowmill_engine::{ModelEntry, Preset, PriceList, Provider, ProviderEntry, ProviderKindInfo, Secret, Settings};
 use tauri::command;
 
 use super::{Answer, Shared, answer, aside};
@@ -32,6 +32,26 @@ pub async fn set_default_provider(engine: Shared<'_>, name: String) -> Answer<()
 #[command]
 pub async fn list_models(engine: Shared<'_>, provider: Provider, key: Option<String>) -> Answer<Vec<ModelEntry>> {
     answer(engine.list_models(provider, secret(key)).await)
+}
+
+#[command]
+pub fn provider_kinds() -> Vec<ProviderKindInfo> {
+    rowmill_engine::provider_kinds()
+}
+
+#[command]
+pub async fn find_local_servers(engine: Shared<'_>) -> Answer<Vec<Provider>> {
+    Ok(engine.find_local_servers().await)
+}
+
+#[command]
+pub async fn price_list(engine: Shared<'_>) -> Answer<PriceList> {
+    aside(engine, |engine| engine.price_list()).await
+}
+
+#[command]
+pub async fn refresh_prices(engine: Shared<'_>) -> Answer<PriceList> {
+    answer(engine.refresh_prices().await)
 }
 
 #[command]

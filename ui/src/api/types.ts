@@ -5,7 +5,7 @@
  */
 export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, };
 
-export type Category = "input" | "ai" | "output";
+export type Category = "trigger" | "input" | "ai" | "flow" | "output";
 
 /**
  * A string is the cell's text, null is "not found", and false is no answer: see the row's status.
@@ -48,6 +48,10 @@ input: string,
  */
 replies: Array<string>, 
 /**
+ * The port that `output` leaves by.
+ */
+port: string, 
+/**
  * The node's rows, as CSV.
  */
 output: string, };
@@ -81,7 +85,11 @@ export type ModelEntry = { id: string, model: string, price: Price | null, };
 /**
  * `config` holds only what the user set, and need not be valid: a draft is saved as it is.
  */
-export type Node = { id: NodeId, kind: string, label?: string, position?: Position, config: { [key in string]: JsonValue }, };
+export type Node = { id: NodeId, kind: string, label?: string, position?: Position, config: { [key in string]: JsonValue }, 
+/**
+ * The input rows that tests use.
+ */
+sample?: Array<RowId>, };
 
 export type NodeId = string;
 
@@ -97,7 +105,15 @@ runOn: RunOn | null,
 /**
  * Whether the node gives one row for the whole table.
  */
-wholeTable: boolean, outputs: Array<PortOutline>, variables: Array<Variable>, };
+wholeTable: boolean, 
+/**
+ * The ports that can be wired.
+ */
+outputs: Array<PortOutline>, variables: Array<Variable>, 
+/**
+ * What the node makes from its other settings, by the setting that it goes with.
+ */
+generated: { [key in string]: JsonValue }, };
 
 export type NodePreview = { state: NodeState, 
 /**
@@ -109,6 +125,10 @@ reason: string | null,
  */
 ports: { [key in string]: number }, 
 /**
+ * The rows that take no branch, because they have failed or are not run.
+ */
+heldBack: number, 
+/**
  * What answering every row would take, whatever Run on says. Null without a model.
  */
 all: Estimate | null, 
@@ -119,16 +139,20 @@ lastRunCostUsd?: Usd | null, rows: number, failed: number, notRun: number, };
 
 export type NodeProgress = { finished: boolean, done: number, total: number, failed: number, secondsLeft: number | null, costUsd: Usd | null, };
 
-export type NodeReport = { lastRunCostUsd: Usd | null, calls: number, reused: number, inputTokens: number, outputTokens: number, notes: Array<string>, error: string | null, rows: number, failed: number, notRun: number, };
+export type NodeReport = { lastRunCostUsd: Usd | null, calls: number, reused: number, inputTokens: number, outputTokens: number, 
+/**
+ * The rows that left by each port.
+ */
+ports: { [key in string]: number }, heldBack: number, notes: Array<string>, error: string | null, rows: number, failed: number, notRun: number, };
 
 export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "failed";
 
-/**
- * What the editor draws a workflow from.
- */
 export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: NodeOutline }, };
 
-export type PortOutline = { port: string, columns: Array<ColumnInfo>, };
+/**
+ * `columns` is empty where they are not known yet.
+ */
+export type PortOutline = { port: string, label: string, columns: Array<ColumnInfo>, };
 
 export type Position = { x: number, y: number, };
 
@@ -149,7 +173,24 @@ canResume: boolean, };
 /**
  * Dollars per million tokens.
  */
-export type Price = { input: Usd, output: Usd, };
+export type Price = { input: Usd, output: Usd, 
+/**
+ * As `input` where it is left out.
+ */
+cacheRead?: Usd, 
+/**
+ * As `input` where it is left out.
+ */
+cacheWrite?: Usd, 
+/**
+ * Dollars for one web search. Without it, the cost of a call that searches is unknown.
+ */
+search?: Usd, };
+
+/**
+ * `refreshedAt` is null while the prices are those that came with this release.
+ */
+export type PriceList = { refreshedAt: string | null, };
 
 /**
  * Something that keeps a workflow from running, and where it is.
@@ -197,7 +238,9 @@ price: Price | null,
  */
 concurrency: number | null, };
 
-export type ProviderKind = "openai-compatible";
+export type ProviderKind = "openai" | "azure" | "anthropic" | "gemini" | "openrouter" | "ollama" | "openai-compatible";
+
+export type ProviderKindInfo = { kind: ProviderKind, title: string, defaultBaseUrl: string | null, needsKey: boolean, };
 
 export type Purpose = "first" | "retry" | "repair" | "fallback";
 
@@ -258,7 +301,11 @@ workflow: WorkflowId | null, name: string, test: boolean, startedAt: string, ela
 /**
  * What the editor can ask of a run. `runOn` overrides every node's own.
  */
-export type RunRequest = { runOn?: RunOn, focus?: Focus, };
+export type RunRequest = { runOn?: RunOn, focus?: Focus, 
+/**
+ * Try the whole workflow on its sample rows.
+ */
+test?: Trial, };
 
 export type RunStatus = "running" | "done" | "incomplete" | "paused" | "stopped" | "failed";
 
@@ -302,6 +349,15 @@ export type TableRef = {
  * Null for a run of a file.
  */
 workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId, };
+
+/**
+ * A test of a whole workflow.
+ */
+export type Trial = { 
+/**
+ * Whether effects happen, or only say what they would do.
+ */
+forReal: boolean, };
 
 /**
  * Dollars. Wherever an amount is null it is unknown, and must never read as $0.

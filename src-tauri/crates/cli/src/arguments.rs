@@ -133,6 +133,10 @@ pub enum ProviderAction {
     Default { name: String },
     /// Remove a provider, and its key from the keychain
     Remove { name: String },
+    /// Look for an Ollama or LM Studio that is running on this computer
+    Find,
+    /// Fetch the newest published prices
+    RefreshPrices,
 }
 
 #[derive(Args)]
@@ -143,7 +147,7 @@ pub struct NewProvider {
     /// The model to use where a node names none
     #[arg(long)]
     pub model: String,
-    /// For openai-compatible, it ends in /v1
+    /// Needed for azure, and for openai-compatible, where it ends in /v1
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
     /// Take the key from this environment variable at each run
@@ -152,7 +156,7 @@ pub struct NewProvider {
     /// Read the key from standard input now, and keep it in the system's keychain
     #[arg(long, conflicts_with = "key_env")]
     pub key_stdin: bool,
-    /// Dollars per million tokens, in and out. Overrides every other price
+    /// Dollars per million tokens, in and out. Overrides every other price. Cache reads, cache writes and the fee for one search may follow
     #[arg(long, value_name = "IN,OUT", value_parser = price)]
     pub price: Option<Price>,
     /// The most calls to have in flight
@@ -182,8 +186,12 @@ fn pair<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
 }
 
 fn price(text: &str) -> Result<Price, String> {
-    let (input, output) = text.split_once(',').ok_or("expected two amounts, such as 0.10,0.50")?;
-    Ok(Price { input: amount(input)?, output: amount(output)? })
+    let amounts = text.split(',').map(amount).collect::<Result<Vec<_>, _>>()?;
+    let [input, output, ref rest @ ..] = amounts[..] else {
+        return Err("expected two amounts, such as 0.10,0.50".to_owned());
+    };
+    let [cache_read, cache_write, search] = [0, 1, 2].map(|position| rest.get(position).copied());
+    Ok(Price { input, output, cache_read, cache_write, search })
 }
 
 fn kinds() -> impl TypedValueParser<Value = ProviderKind> {

@@ -12,6 +12,11 @@ pub async fn manage(engine: &Engine, action: Option<ProviderAction>, json: bool)
         ProviderAction::Add(new) => add(engine, new).await?,
         ProviderAction::Default { name } => engine.set_default_provider(&name)?,
         ProviderAction::Remove { name } => engine.delete_provider(&name).await?,
+        ProviderAction::RefreshPrices => {
+            engine.refresh_prices().await.map(|_| print::message("The prices are up to date."))?
+        }
+        ProviderAction::Find if json => print::json(&engine.find_local_servers().await),
+        ProviderAction::Find => offer(engine.find_local_servers().await),
         ProviderAction::List if json => print::json(&engine.providers()?),
         ProviderAction::List => list(engine.providers()?),
         ProviderAction::Models { name } => match engine.list_models(engine.provider(&name)?, None).await? {
@@ -49,6 +54,18 @@ fn read_key() -> Result<Secret> {
     };
     let key = key.ok().filter(|key| !key.trim().is_empty());
     key.map(|key| Secret::new(&key)).ok_or_else(|| Error::Refused("No key came on standard input.".to_owned()))
+}
+
+fn offer(servers: Vec<Provider>) {
+    if servers.is_empty() {
+        print::message("No Ollama or LM Studio with a model is running on this computer.");
+    }
+    for Provider { name, kind, base_url, model, .. } in servers {
+        print::line(format!(
+            "rowmill provider add {name} --kind {} --base-url {base_url} --model {model}",
+            kind.name()
+        ));
+    }
 }
 
 fn list(providers: Vec<ProviderEntry>) {

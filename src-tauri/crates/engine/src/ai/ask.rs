@@ -146,12 +146,10 @@ impl<'a> Asker<'a> {
             let by_tool = candidate.by_tool.load(Ordering::Relaxed);
             let (system, output) = &self.framings[usize::from(by_tool)];
             let request = Request {
-                model: model.name.clone(),
                 system: system.clone(),
-                messages: messages.to_vec(),
                 output: output.clone(),
-                max_output_tokens: step.max_output_tokens,
                 temperature: step.question.temperature,
+                ..Request::new(&model.name, messages.to_vec(), step.max_output_tokens)
             };
             let Trail { job, row_id, purpose, .. } = *trail;
             let call =

@@ -1,5 +1,6 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
+mod discovery;
 mod inspect;
 mod job;
 mod preview;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use inspect::RowDetail;
 pub use job::{Job, RunRequest, Target};
 pub use preview::{NodePreview, NodeState, Preview};

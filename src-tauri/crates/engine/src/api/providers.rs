@@ -1,8 +1,9 @@
-use rowmill_llm::{Client, Price, Secret};
+use rowmill_llm::{Client, ListedModel, Price, Secret};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::Engine;
+use crate::background::blocking;
 use crate::models::{DEFAULT_PRESET, KeySource, Preset, Provider, StoredProvider, secrets};
 use crate::{Error, Result};
 
@@ -32,7 +33,7 @@ impl Engine {
             Ok(ProviderEntry {
                 is_default: position == 0,
                 local: provider.endpoint()?.is_local(),
-                effective_price: self.models.pricing(&provider, &provider.model)?.price(),
+                effective_price: self.models.prices.of(self.store(), &provider, &provider.model)?.price(),
                 provider,
             })
         };
@@ -95,15 +96,17 @@ impl Engine {
             _ => StoredProvider { provider: provider.clone(), keychain_entry: None }.key().await?,
         };
         let failed = |fault| Error::Failed(format!("{} did not list its models: {fault}", endpoint.base_url()));
-        let names = Client::new(endpoint.clone(), key).map_err(failed)?.models().await.map_err(failed)?;
-        let entry = |model: String| {
-            Ok(ModelEntry {
-                id: format!("{}/{model}", provider.name),
-                price: self.models.pricing(&provider, &model)?.price(),
-                model,
-            })
-        };
-        names.into_iter().map(entry).collect()
+        let listed = Client::new(endpoint.clone(), key).map_err(failed)?.models().await.map_err(failed)?;
+        let engine = self.clone();
+        blocking(move || {
+            engine.store().save_listed_prices(endpoint.base_url(), &listed)?;
+            let entry = |ListedModel { name: model, .. }| {
+                let price = engine.models.prices.of(engine.store(), &provider, &model)?.price();
+                Ok(ModelEntry { id: format!("{}/{model}", provider.name), model, price })
+            };
+            listed.into_iter().map(entry).collect()
+        })
+        .await
     }
 
     /// The built-in one first.

@@ -1,6 +1,7 @@
 //! From a `modelId` to something that can be called.
 
 mod preset;
+mod prices;
 mod provider;
 pub(crate) mod secrets;
 
@@ -8,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rowmill_llm::{Client, Endpoint, Limiter, Price, Pricing};
+use rowmill_llm::{Client, Endpoint, Limiter, Pricing};
 use tokio::sync::OnceCell;
 
 pub use preset::{DEFAULT_PRESET, Preset};
@@ -55,6 +56,7 @@ impl Connection {
 
 #[derive(Default)]
 pub(crate) struct Models {
+    pub prices: prices::Prices,
     connections: Mutex<HashMap<String, Arc<Connection>>>,
 }
 
@@ -76,15 +78,10 @@ impl Models {
         let name = model.filter(|model| !model.is_empty()).unwrap_or(&stored.provider.model).to_owned();
         Ok(Model {
             id: format!("{}/{name}", stored.provider.name).into(),
-            pricing: self.pricing(&stored.provider, &name)?,
+            pricing: self.prices.of(store, &stored.provider, &name)?,
             connection: self.connection(stored)?,
             name,
         })
-    }
-
-    pub fn pricing(&self, provider: &Provider, _model: &str) -> Result<Pricing> {
-        let free = provider.endpoint()?.is_local().then(Price::default);
-        Ok(provider.price.or(free).map_or(Pricing::Unknown, Pricing::Fixed))
     }
 
     fn connection(&self, stored: &StoredProvider) -> Result<Arc<Connection>> {

@@ -5,6 +5,8 @@ use ts_rs::TS;
 use super::secrets;
 use crate::{Error, Result};
 
+/// The provider's name in the `modelId` of a model that runs in this process.
+pub const BUILT_IN: &str = "builtin";
 const MAX_CONCURRENCY: usize = 1024;
 /// A server on this computer answers few calls at once, and the rest would only wait out their time.
 const LOCAL_CONCURRENCY: usize = 4;
@@ -58,6 +60,10 @@ impl Provider {
             KeySource::Env { name } if !is_word(name, "_") => {
                 "Give the name of the environment variable, such as OPENAI_API_KEY, and not the key.".to_owned()
             }
+            KeySource::None if self.kind.needs_key() && !self.endpoint()?.is_local() => {
+                format!("{} needs a key. On the command line, add --key-stdin or --key-env.", self.kind.title())
+            }
+            _ if self.name == BUILT_IN => format!("The name {BUILT_IN} belongs to Rowmill's own model."),
             _ => return self.endpoint().map(drop),
         };
         Err(Error::Refused(fault))

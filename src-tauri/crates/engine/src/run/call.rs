@@ -87,7 +87,11 @@ impl Context {
                 row_index: call.row_index,
                 previous: call.previous,
                 purpose: call.purpose,
-                reserved: call.model.pricing.ceiling(&request.worst_case()).unwrap_or_default(),
+                reserved: call
+                    .model
+                    .pricing
+                    .ceiling(&request.worst_case_at(call.model.connection.endpoint.kind()))
+                    .unwrap_or_default(),
             };
             let settlement = journal.next_settlement();
             match journal.begin(attempt.clone(), self.run.course.limits).await? {

@@ -32,11 +32,11 @@ impl Store {
         self.save_setting("budgets", settings)
     }
 
-    fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+    pub(super) fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         Ok(self.db().query_row("SELECT value FROM settings WHERE name = ?", [name], |row| row.json(0)).optional()?)
     }
 
-    fn save_setting(&self, name: &str, value: &impl Serialize) -> Result<()> {
+    pub(super) fn save_setting(&self, name: &str, value: &impl Serialize) -> Result<()> {
         self.db().execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", params![name, Json(value)])?;
         Ok(())
     }

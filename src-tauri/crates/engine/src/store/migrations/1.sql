@@ -16,6 +16,13 @@ CREATE TABLE providers (
     rank INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
+CREATE TABLE listed_prices (
+    base_url TEXT NOT NULL,
+    model TEXT NOT NULL,
+    price TEXT NOT NULL,
+    PRIMARY KEY (base_url, model)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE presets (id TEXT PRIMARY KEY, config TEXT NOT NULL) STRICT;
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
