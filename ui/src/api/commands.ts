@@ -2,7 +2,12 @@ import { Channel, invoke } from "@tauri-apps/api/core";
 import type * as T from "./types";
 
 type Id = { id: T.WorkflowId };
+type Run = { run: T.RunId };
+/** A null id is the whole library. */
+type Scope = { id: T.WorkflowId | null };
 type Connection = { provider: T.Provider; key: string | null };
+
+export type ProgressChannel = Channel<T.Progress>;
 
 /** Every Tauri command, as its arguments and its result. */
 type Commands = {
@@ -19,9 +24,15 @@ type Commands = {
   preview_workflow: [Id, T.Preview | null];
 
   quote_run: [Id & { request: T.RunRequest }, T.Quote];
-  start_run: [Id & { request: T.RunRequest; progress: Channel<T.Progress> }, T.RunReport];
+  start_run: [Id & { request: T.RunRequest; progress: ProgressChannel }, T.RunReport];
   stop_run: [Id, null];
-  list_runs: [Id, T.RunReport[]];
+  quote_resume: [Run, T.Quote];
+  resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
+  list_runs: [Scope, T.RunReport[]];
+  run_workflow: [Run, T.Workflow];
+  save_receipt: [Run, string | null];
+  spending: [Scope & { days: number }, T.Spending];
+  save_spending: [Scope & { days: number }, string | null];
 
   read_rows: [{ table: T.TableRef; query: T.RowQuery }, T.RowWindow | null];
   profile_columns: [{ table: T.TableRef }, T.ColumnProfile[]];
@@ -55,6 +66,6 @@ export async function call<C extends Command>(command: C, ...[args]: Args<C>): P
   }
 }
 
-export function progressChannel(onProgress: (progress: T.Progress) => void): Channel<T.Progress> {
+export function progressChannel(onProgress: (progress: T.Progress) => void): ProgressChannel {
   return new Channel(onProgress);
 }

@@ -19,6 +19,13 @@ export function notify(toast: Toast): void {
   }));
 }
 
+/** For the result of a command that asks where to save: what was written, or null if the user cancelled. */
+export function notifySaved(title: string): (written: string | null) => void {
+  return (written) => {
+    if (written !== null) notify({ tone: "good", title, lines: [written] });
+  };
+}
+
 export function notifyError(error: unknown): void {
   notify({ tone: "bad", title: messageOf(error) });
 }

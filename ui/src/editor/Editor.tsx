@@ -4,8 +4,12 @@ import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
 import { isWithin, useShortcuts } from "@/lib/shortcuts";
 import { NodeView } from "@/node-view/NodeView";
+import { PausedBanner } from "@/run/PausedBanner";
+import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
+import { useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
-import { redo, undo, useNode } from "@/workflow/document";
+import { SpendingTab } from "@/spending/SpendingTab";
+import { redo, undo, useNode, useWorkflowId } from "@/workflow/document";
 import { reanalyse } from "@/workflow/sync";
 import { EditorHeader } from "./EditorHeader";
 import { ShownTable } from "./ShownTable";
@@ -15,6 +19,8 @@ import { closeNode, useView } from "./view";
 const editsWorkflow = (event: KeyboardEvent): boolean => !isWithin(event.target, "input[type=search]");
 
 export function Editor(): ReactNode {
+  const id = useWorkflowId();
+  const running = useIsRunning();
   const tab = useView((view) => view.tab);
   const opened = useView((view) => view.opened);
   const node = useNode(opened?.node);
@@ -34,11 +40,18 @@ export function Editor(): ReactNode {
   return (
     <TabScreen value={tab} onChange={(next) => useView.setState({ tab: next })}>
       <EditorHeader />
+      <PausedBanner />
       <TabPanel value="editor">
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
       </TabPanel>
       <TabPanel value="runs">
-        <RunsTab />
+        <RunsTab
+          workflow={id}
+          actions={(report) => !running && isUnfinished(report) && <ResumeButton report={report} />}
+        />
+      </TabPanel>
+      <TabPanel value="spending">
+        <SpendingTab workflow={id} />
       </TabPanel>
     </TabScreen>
   );

@@ -5,7 +5,7 @@ import { Spacer, TopBar } from "@/components/Bars";
 import { Button } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
 import { TabList } from "@/components/Tabs";
-import { notify } from "@/components/toasts";
+import { notifySaved } from "@/components/toasts";
 import { facts, usd } from "@/lib/format";
 import { RunButton } from "@/run/RunButton";
 import { openSettings } from "@/settings/dialogs";
@@ -26,9 +26,9 @@ export function EditorHeader(): ReactNode {
       <span className="text-muted">/</span>
       <WorkflowName />
       <SaveState />
-      <TabList label="Views of the workflow" tabs={{ editor: "Editor", runs: "Runs" }} />
+      <TabList label="Views of the workflow" tabs={{ editor: "Editor", runs: "Runs", spending: "Spending" }} />
       <Spacer />
-      <Spending />
+      <Costs />
       <SettingsButton />
       <Button onClick={exportWorkflow}>Export</Button>
       <ProblemsButton />
@@ -57,7 +57,7 @@ function WorkflowName(): ReactNode {
   );
 }
 
-function Spending(): ReactNode {
+function Costs(): ReactNode {
   const lastRun = useAnalysis((state) => state.preview?.lastRun);
   const settings = useCommand("get_settings").data;
   if (!settings) return null;
@@ -71,6 +71,5 @@ function Spending(): ReactNode {
 
 async function exportWorkflow(): Promise<void> {
   await flush();
-  const path = await call("export_workflow", { id: currentId() });
-  if (path !== null) notify({ tone: "good", title: "Workflow exported", lines: [path] });
+  await call("export_workflow", { id: currentId() }).then(notifySaved("Workflow exported"));
 }

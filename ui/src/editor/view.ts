@@ -6,7 +6,7 @@ export type Opened = { node: NodeId; setting: string | null };
 
 /** What the editor is looking at. None of it is saved or undone. */
 type View = {
-  tab: "editor" | "runs";
+  tab: "editor" | "runs" | "spending";
   selectedNodes: NodeId[];
   selectedWires: string[];
   /** The node whose rows are beneath the canvas. It stays when the selection is cleared. */

@@ -60,6 +60,11 @@ export function dateTime(timestamp: string): string {
   return moment.format(new Date(timestamp));
 }
 
+/** A calendar date such as "2026-03-09", which belongs to no time zone. */
+export function day(date: string): string {
+  return new Date(date).toLocaleDateString(LOCALE, { month: "short", day: "numeric", timeZone: "UTC" });
+}
+
 /** Joins the facts that are present into one line. */
 export function facts(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");

@@ -1,6 +1,6 @@
 import { Check, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Node, NodeId } from "@/api/types";
+import type { Node, NodeId, RunReport } from "@/api/types";
 import { PaneBar } from "@/components/Bars";
 import { Status } from "@/components/Status";
 import { count, duration, facts } from "@/lib/format";
@@ -14,17 +14,17 @@ import { MAIN } from "@/workflow/wires";
 import { Answer } from "./Answer";
 import type { Testing } from "./useTesting";
 
-type Props = { node: Node; testing: Testing; inputPosition: number; onInputPosition: (position: number) => void };
+type Props = { node: Node; testing: Testing };
 
 /** The columns that a node adds, level with its input, above the whole answer for the current row. */
-export function AnswersPane({ node, testing, inputPosition, onInputPosition }: Props): ReactNode {
+export function AnswersPane({ node, testing }: Props): ReactNode {
   const source = everyRow(useTableAt({ node: node.id, port: MAIN }));
   const page = useFirstPage(source).data;
   const inputRows = useFirstPage(testing.input && everyRow(testing.input)).data?.matching;
 
   // Where rows leave by another port, or all become one, the two grids no longer line up.
   const own = useState(0);
-  const [wanted, setPosition] = page?.matching === inputRows ? [inputPosition, onInputPosition] : own;
+  const [wanted, setPosition] = page?.matching === inputRows ? [testing.sample, testing.setSample] : own;
   const position = Math.max(0, Math.min(wanted, (page?.matching ?? 0) - 1));
   const row = useRowsAt(source, [position])(position);
   const columns = columnsOf(page?.columns ?? [], node.id)
@@ -34,7 +34,7 @@ export function AnswersPane({ node, testing, inputPosition, onInputPosition }: P
   return (
     <section aria-label="Output" className="flex flex-col">
       <PaneBar title="Output">
-        <Verdict node={node.id} last={testing.last} />
+        <Verdict node={node.id} report={testing.last} />
       </PaneBar>
       {page === null && <NoTable node={node.id} />}
       {page && (
@@ -53,19 +53,19 @@ export function AnswersPane({ node, testing, inputPosition, onInputPosition }: P
   );
 }
 
-function Verdict({ node, last }: { node: NodeId; last: Testing["last"] }): ReactNode {
+function Verdict({ node, report }: { node: NodeId; report: RunReport | null }): ReactNode {
   const progress = useNodeProgress(node);
   if (progress) return <Status {...RUN_STATUS.running} word={`${count(progress.done)} of ${count(progress.total)}`} />;
-  const result = last?.report.nodes[node];
-  if (!last || !result) return null;
-  const { report, rows } = last;
+  const result = report?.nodes[node];
+  if (!report || !result) return null;
+  const { rows } = result;
   if (report.status !== "done" && report.status !== "incomplete") return <Status {...RUN_STATUS[report.status]} />;
   return (
     <>
       {result.failed > 0 ? (
         <Status icon={X} tone="bad" word={`${count(result.failed)} of ${count(rows)} failed`} />
       ) : (
-        <Status icon={Check} tone="good" word={`${count(result.rows - result.notRun)} of ${count(rows)} answered`} />
+        <Status icon={Check} tone="good" word={`${count(rows - result.notRun)} of ${count(rows)} answered`} />
       )}
       <span className="truncate text-muted">
         {facts(duration(report.elapsedMs), result.reused > 0 && `${count(result.reused)} reused`)}

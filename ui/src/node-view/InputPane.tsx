@@ -12,10 +12,10 @@ import { MAIN } from "@/workflow/wires";
 import { SourcePicker } from "./SourcePicker";
 import type { Testing } from "./useTesting";
 
-type Props = { node: Node; testing: Testing; position: number; onPosition: (position: number) => void };
+type Props = { node: Node; testing: Testing };
 
 /** The rows that go into a node, to tick for a test. */
-export function InputPane({ node, testing: { input, ticks, wholeTable }, position, onPosition }: Props): ReactNode {
+export function InputPane({ node, testing: { input, ticks, wholeTable, sample, setSample } }: Props): ReactNode {
   const source = input && everyRow(input);
   const page = useFirstPage(source).data;
   return (
@@ -41,8 +41,8 @@ export function InputPane({ node, testing: { input, ticks, wholeTable }, positio
           columns={columnsOf(page.columns, node.id)}
           sample={page.rows}
           ticks={wholeTable ? undefined : ticks}
-          position={position}
-          onPosition={onPosition}
+          position={sample}
+          onPosition={setSample}
         />
       )}
     </section>

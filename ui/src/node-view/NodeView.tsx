@@ -7,11 +7,12 @@ import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
 import { ProblemsButton } from "@/editor/ProblemsButton";
 import { SaveState } from "@/editor/SaveState";
 import { closeNode, type Opened } from "@/editor/view";
-import { settingsOf } from "@/forms/settings";
+import { type Setting, settingsOf } from "@/forms/settings";
 import { useShortcuts } from "@/lib/shortcuts";
 import { kindOf, useWorkflow } from "@/workflow/document";
 import { titleOf } from "@/workflow/nodes";
 import { DataTab } from "./DataTab";
+import { FocusSetting } from "./FocusSetting";
 import { PortsTab } from "./PortsTab";
 import { SettingsTab } from "./SettingsTab";
 import { SetupTab } from "./SetupTab";
@@ -25,17 +26,19 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
   const kind = kindOf(node);
   const isAi = kind?.category === "ai";
   const [tab, setTab] = useState<Tab>("setup");
+  const [destination, setDestination] = useState<Setting>();
   const testing = useTesting(node);
 
   useShortcuts({ Escape: closeNode });
   useEffect(() => {
-    const settings = settingsOf(kind);
-    const wanted = settings.find((setting) => (opened.setting ? setting.name === opened.setting : setting.required));
+    const wanted = settingsOf(kind).find((setting) =>
+      opened.setting ? setting.name === opened.setting : setting.required,
+    );
     setTab(wanted?.tab ?? "setup");
-    // The field exists only once its tab has been drawn.
-    const frame = requestAnimationFrame(() => wanted && focusSetting(wanted.name));
-    return () => cancelAnimationFrame(frame);
+    setDestination(wanted);
   }, [kind, opened]);
+  const arrival = (on: Tab): ReactNode =>
+    destination?.tab === on && <FocusSetting name={destination.name} onDone={() => setDestination(undefined)} />;
 
   return (
     <TabScreen value={tab} onChange={setTab}>
@@ -57,6 +60,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
       </TopBar>
       <TabPanel value="setup">
         <SetupTab node={node} testing={testing} />
+        {arrival("setup")}
       </TabPanel>
       <TabPanel value="data">
         <DataTab node={node} />
@@ -66,13 +70,8 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
       </TabPanel>
       <TabPanel value="settings">
         <SettingsTab node={node} />
+        {arrival("settings")}
       </TabPanel>
     </TabScreen>
   );
-}
-
-function focusSetting(name: string): void {
-  const field = document.querySelector(`[data-setting="${CSS.escape(name)}"]`);
-  const control = field?.querySelector("input, textarea, [contenteditable]") ?? field?.querySelector("button");
-  if (control instanceof HTMLElement) control.focus();
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, type UIEvent, useState } from "react";
+import type { ReactNode, UIEvent } from "react";
 import type { Node } from "@/api/types";
 import { FORM_GRID } from "@/components/Field";
 import { Message } from "@/components/Status";
@@ -14,11 +14,10 @@ import type { Testing } from "./useTesting";
 
 /** The settings beside the rows that they shape; for a node that calls a model, between its input and its answers. */
 export function SetupTab({ node, testing }: { node: Node; testing: Testing }): ReactNode {
-  const [sample, setSample] = useState(0);
   if (kindOf(node)?.category !== "ai") {
     return (
       <div className="grid h-full grid-cols-[minmax(26rem,2fr)_minmax(0,4fr)] grid-rows-1 divide-x">
-        <Form node={node} />
+        <SetupForm node={node} />
         <NodeTable node={node} title="Rows" />
       </div>
     );
@@ -28,11 +27,11 @@ export function SetupTab({ node, testing }: { node: Node; testing: Testing }): R
       onScrollCapture={keepGridsLevel}
       className="grid h-full grid-cols-[minmax(0,29fr)_minmax(29rem,38fr)_minmax(0,33fr)] grid-rows-1 divide-x"
     >
-      <InputPane node={node} testing={testing} position={sample} onPosition={setSample} />
-      <SampleRow value={sample}>
-        <Form node={node} />
+      <InputPane node={node} testing={testing} />
+      <SampleRow value={testing.sample}>
+        <SetupForm node={node} />
       </SampleRow>
-      <AnswersPane node={node} testing={testing} inputPosition={sample} onInputPosition={setSample} />
+      <AnswersPane node={node} testing={testing} />
     </div>
   );
 }
@@ -45,7 +44,7 @@ function keepGridsLevel({ target: leader, currentTarget: panes }: UIEvent): void
   }
 }
 
-function Form({ node }: { node: Node }): ReactNode {
+function SetupForm({ node }: { node: Node }): ReactNode {
   const names = settingsOf(kindOf(node)).map(({ name }) => name);
   const fieldless = useProblems((problem) => problem.node === node.id && !names.includes(problem.setting ?? ""));
   const notes = useNodeOutline(node.id)?.notes ?? [];

@@ -7,11 +7,15 @@ import { StopButton } from "@/run/StopButton";
 import { ConnectButton, useLacksProvider } from "@/settings/ConnectButton";
 import type { Testing } from "./useTesting";
 
-export function TestButton({ testing: { wholeTable, ticks, ready, last, test } }: { testing: Testing }): ReactNode {
+export function TestButton({ testing }: { testing: Testing }): ReactNode {
+  const { wholeTable, ticks, sample, setSample, ready, last, test } = testing;
   const running = useIsRunning();
   const lacksProvider = useLacksProvider();
   const hasRows = wholeTable || ticks.ids.length > 0;
-  const run = (): void => void test(ticks.ids, false);
+  const run = (): void => {
+    if (!ticks.indexes.includes(sample)) setSample(ticks.indexes[0] ?? 0);
+    test(ticks.ids, false);
+  };
   // The shortcut does not wait for `ready`, which lags a moment behind typing; the engine refuses a faulty node.
   useShortcuts({ "Mod+Enter": run }, () => hasRows && !running);
 
@@ -19,7 +23,7 @@ export function TestButton({ testing: { wholeTable, ticks, ready, last, test } }
   if (lacksProvider) return <ConnectButton />;
   return (
     <>
-      {last && <span className="px-2 whitespace-nowrap text-muted">Last test {usd(last.report.costUsd)}</span>}
+      {last && <span className="px-2 whitespace-nowrap text-muted">Last test {usd(last.costUsd)}</span>}
       <Button variant="primary" disabled={!ready || !hasRows} onClick={run}>
         {wholeTable ? "Test the table" : hasRows ? `Test ${plural(ticks.ids.length, "row")}` : "Tick rows to test"}
         {hasRows && <ButtonNote> · {chordLabel("Mod+Enter")}</ButtonNote>}

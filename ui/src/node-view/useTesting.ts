@@ -16,9 +16,12 @@ export type Testing = {
   input: TableRef | null;
   wholeTable: boolean;
   ticks: TickedRows;
+  /** The index of the input row whose prompt and answer are shown. */
+  sample: number;
+  setSample: (index: number) => void;
   /** False while the node has problems or a run is in progress. */
   ready: boolean;
-  last: { report: RunReport; rows: number } | null;
+  last: RunReport | null;
   /** `fresh` asks again rather than reusing an answer. */
   test: (rows: RowId[], fresh: boolean) => Promise<void>;
 };
@@ -31,19 +34,28 @@ export function useTesting(node: Node): Testing {
   const ticks = useTicks(`ticks/${workflow}/${node.id}`, input);
   const problems = useProblems((problem) => problem.node === node.id);
   const running = useIsRunning();
-  const [last, setLast] = useState<Testing["last"]>(null);
+  const [last, setLast] = useState<RunReport | null>(null);
+  const [chosenSample, setSample] = useState<number | null>(null);
 
   const test = async (rows: RowId[], fresh: boolean): Promise<void> => {
     const focus = { node: node.id, rows: wholeTable ? [] : rows, fresh };
     await flush();
     if (!(await agreesToUpstreamCost(focus))) return;
     const report = await startRun({ focus });
-    if (!report) return;
-    setLast({ report, rows: wholeTable ? 1 : rows.length });
+    setLast(report);
     // Answers and failed rows show in place; only a test that could not finish needs telling.
     if (report.status === "failed" || report.status === "paused") announce(report);
   };
-  return { input, wholeTable, ticks, ready: problems.length === 0 && !running, last, test };
+  return {
+    input,
+    wholeTable,
+    ticks,
+    sample: chosenSample ?? ticks.indexes[0] ?? 0,
+    setSample,
+    ready: problems.length === 0 && !running,
+    last,
+    test,
+  };
 }
 
 async function agreesToUpstreamCost(focus: Focus): Promise<boolean> {

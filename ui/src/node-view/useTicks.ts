@@ -3,7 +3,7 @@ import { useRemembered } from "@/lib/remembered";
 import type { Ticks } from "@/table/grid/GridRow";
 import { everyRow, useRowsAt } from "@/table/rows";
 
-export type TickedRows = Ticks & { ids: RowId[] };
+export type TickedRows = Ticks & { ids: RowId[]; indexes: number[] };
 
 type Tick = { id: RowId; index: number };
 
@@ -21,6 +21,7 @@ export function useTicks(key: string, input: TableRef | null): TickedRows {
 
   return {
     ids: ticks.map(({ id }) => id),
+    indexes: ticks.map(({ index }) => index),
     has,
     toggle(row) {
       if (row)

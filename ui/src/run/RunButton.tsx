@@ -4,36 +4,58 @@ import { Button, ButtonNote } from "@/components/Button";
 import { plural } from "@/lib/format";
 import { ConnectButton, useLacksProvider } from "@/settings/ConnectButton";
 import { useAnalysis } from "@/workflow/analysis";
-import { kindOf, useDocument } from "@/workflow/document";
-import { runAndAnnounce } from "./announce";
+import { kindOf, useWorkflow } from "@/workflow/document";
+import { announce } from "./announce";
+import { ResumeButton, useResumable } from "./ResumeButton";
 import { RunMenu, useHasTestOnlyNode } from "./RunMenu";
-import { useIsRunning } from "./runs";
+import { startRun, useIsRunning } from "./runs";
 import { StopButton } from "./StopButton";
 import { quoteTerms } from "./wording";
 
 /** Says what a run will do and cost, or what stands in its way. */
 export function RunButton(): ReactNode {
+  const { nodes } = useWorkflow();
+  const usesModel = nodes.some((node) => kindOf(node)?.category === "ai");
   const running = useIsRunning();
-  const quote = useAnalysis((state) => state.preview?.quote);
-  const previewing = useAnalysis((state) => state.previewing);
-  const isEmpty = useDocument((state) => state.history.present.nodes.length === 0);
-  const usesModel = useDocument((state) => state.history.present.nodes.some((node) => kindOf(node)?.category === "ai"));
   const lacksProvider = useLacksProvider();
-  const testOnly = useHasTestOnlyNode();
-  const icon = <Play className="size-3 fill-current" />;
+  const resumable = useResumable();
 
   if (running) return <StopButton />;
   if (usesModel && lacksProvider) return <ConnectButton />;
-  if (!quote || isEmpty)
+  // A run that reached its end has only failed rows left, and the table offers to retry those.
+  const unfinished = resumable?.status === "incomplete" ? null : resumable;
+  return (
+    <>
+      <StartButton variant={unfinished ? "plain" : "primary"} empty={nodes.length === 0} priced={usesModel} />
+      {unfinished && <ResumeButton primary report={unfinished} />}
+    </>
+  );
+}
+
+function StartButton({
+  variant,
+  empty,
+  priced,
+}: {
+  variant: "plain" | "primary";
+  empty: boolean;
+  priced: boolean;
+}): ReactNode {
+  const quote = useAnalysis((state) => state.preview?.quote);
+  const previewing = useAnalysis((state) => state.previewing);
+  const testOnly = useHasTestOnlyNode();
+  const icon = <Play className="size-3 fill-current" />;
+
+  if (!quote || empty)
     return (
-      <Button variant="primary" disabled>
+      <Button variant={variant} disabled>
         {icon}Run
       </Button>
     );
   if (testOnly) {
     return (
       <RunMenu>
-        <Button variant="primary">
+        <Button variant={variant}>
           {icon}Run
           <ChevronDown />
         </Button>
@@ -42,10 +64,10 @@ export function RunButton(): ReactNode {
   }
   return (
     // A quote that is being worked out again is not one to agree to.
-    <Button variant="primary" disabled={previewing} onClick={() => runAndAnnounce({})}>
+    <Button variant={variant} disabled={previewing} onClick={() => startRun({}).then(announce)}>
       {icon}
       {quote.calls > 0 ? `Run ${plural(quote.calls, "row")}` : "Run"}
-      {usesModel && <ButtonNote> · {quoteTerms(quote)}</ButtonNote>}
+      {priced && <ButtonNote> · {quoteTerms(quote)}</ButtonNote>}
     </Button>
   );
 }

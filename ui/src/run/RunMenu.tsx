@@ -2,11 +2,12 @@ import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
 import { useCommand } from "@/api/queries";
 import type { RunRequest } from "@/api/types";
-import { facts, plural } from "@/lib/format";
+
 import { useAnalysis } from "@/workflow/analysis";
 import { useWorkflowId } from "@/workflow/document";
-import { runAndAnnounce } from "./announce";
-import { quoteTerms } from "./wording";
+import { announce } from "./announce";
+import { startRun } from "./runs";
+import { quoteLine } from "./wording";
 
 type Offer = { label: string; request: RunRequest };
 
@@ -41,12 +42,12 @@ export function RunMenu({ children }: { children: ReactNode }): ReactNode {
 function RunOffer({ label, request }: Offer): ReactNode {
   const { data, error, isFetching } = useCommand("quote_run", { id: useWorkflowId(), request });
   const quote = isFetching || error ? undefined : data;
-  const terms = quote && facts(quote.calls > 0 && plural(quote.calls, "call"), quoteTerms(quote));
+  const terms = quote && quoteLine(quote);
   return (
     <DropdownMenu.Item
       disabled={!quote}
       className="option justify-between gap-6"
-      onSelect={() => runAndAnnounce(request)}
+      onSelect={() => startRun(request).then(announce)}
     >
       <span className="shrink-0 font-medium">{label}</span>
       <span className="text-muted tabular-nums">{terms ?? error?.message ?? "Pricing…"}</span>

@@ -1,7 +1,7 @@
 import { create } from "zustand";
-import { call, progressChannel } from "@/api/commands";
+import { call, type ProgressChannel, progressChannel } from "@/api/commands";
 import { poll, refetch } from "@/api/queries";
-import type { NodeId, NodeProgress, Progress, RunReport, RunRequest, WorkflowId } from "@/api/types";
+import type { NodeId, NodeProgress, Progress, RunId, RunReport, RunRequest, Usd, WorkflowId } from "@/api/types";
 import { dismissAll } from "@/components/toasts";
 import { currentId, useWorkflowId } from "@/workflow/document";
 import { flush, reanalyse } from "@/workflow/sync";
@@ -18,19 +18,28 @@ function update(id: WorkflowId, change: Partial<ActiveRun>): void {
   useActiveRuns.setState((runs) => (runs[id] ? { [id]: { ...runs[id], ...change } } : runs));
 }
 
-/** Runs or tests the open workflow as it is on screen. Null if it is running already. */
-export async function startRun(request: RunRequest): Promise<RunReport | null> {
+/** Runs or tests the open workflow as it is on screen. */
+export function startRun(request: RunRequest): Promise<RunReport> {
   const id = currentId();
-  if (useActiveRuns.getState()[id]) return null;
+  return follow(id, (progress) => call("start_run", { id, request, progress }));
+}
+
+/** Continues a run of the open workflow, on the workflow and input as they were then. */
+export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
+  return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }));
+}
+
+async function follow(id: WorkflowId, begin: (progress: ProgressChannel) => Promise<RunReport>): Promise<RunReport> {
+  if (useActiveRuns.getState()[id]) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
   dismissAll();
   const refreshing = setInterval(() => poll("read_rows"), ROW_REFRESH_MS);
   try {
     await flush();
-    return await call("start_run", { id, request, progress: progressChannel((progress) => update(id, { progress })) });
+    return await begin(progressChannel((progress) => update(id, { progress })));
   } finally {
     clearInterval(refreshing);
-    refetch("list_runs", "list_workflows");
+    refetch("list_runs", "list_workflows", "spending");
     // The run stays on screen until the states that replace it are known, so that the old ones never flash by.
     await reanalyse().finally(() => useActiveRuns.setState({ [id]: undefined }));
   }

@@ -1,7 +1,7 @@
 import { Check, CirclePause, CircleStop, CircleX, Contrast, LoaderCircle } from "lucide-react";
 import type { Estimate, RunReport, RunStatus } from "@/api/types";
 import type { StatusLook } from "@/components/Status";
-import { cost, count, duration, facts, plural, usdRange } from "@/lib/format";
+import { cost, count, duration, facts, plural, usd, usdRange } from "@/lib/format";
 
 export const RUN_STATUS: Record<RunStatus, StatusLook> = {
   running: { icon: LoaderCircle, word: "Running", tone: "accent" },
@@ -18,9 +18,20 @@ export function quoteTerms(estimate: Estimate): string {
   return facts(reused, estimate.calls > 0 ? usdRange(estimate) : "no new calls");
 }
 
+/** "930 calls · 310 reused · $0.08–0.14" */
+export function quoteLine(estimate: Estimate): string {
+  return facts(estimate.calls > 0 && plural(estimate.calls, "call"), quoteTerms(estimate));
+}
+
 /** "930 calls · 310 reused · 12 s · $0.11" */
-export function receipt({ calls, reused, elapsedMs, costUsd }: RunReport): string {
-  return facts(plural(calls, "call"), reused > 0 && `${count(reused)} reused`, duration(elapsedMs), cost(costUsd));
+export function receipt({ calls, reused, elapsedMs, costUsd, possiblyBilledUsd }: RunReport): string {
+  return facts(
+    plural(calls, "call"),
+    reused > 0 && `${count(reused)} reused`,
+    duration(elapsedMs),
+    cost(costUsd),
+    possiblyBilledUsd > 0 && `${usd(possiblyBilledUsd)} more possibly billed`,
+  );
 }
 
 /** The length of the longest table that the run handled. */

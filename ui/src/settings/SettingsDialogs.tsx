@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Dialog } from "@/components/Dialog";
 import { FORM_GRID } from "@/components/Field";
-import { CapField } from "./CapField";
 import { useDialogs } from "./dialogs";
+import { Limits } from "./Limits";
 import { PresetList, ProviderList } from "./lists";
 import { PresetDialog } from "./PresetDialog";
 import { ProviderDialog } from "./provider/ProviderDialog";
@@ -16,7 +16,7 @@ export function SettingsDialogs(): ReactNode {
           <div className={`${FORM_GRID} gap-y-6`}>
             <ProviderList />
             <PresetList />
-            <CapField />
+            <Limits />
           </div>
         </Dialog>
       )}

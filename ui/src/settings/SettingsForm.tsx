@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
-import { FORM_GRID } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { Message } from "@/components/Status";
 import { settingsChanged } from "./dialogs";
 
@@ -13,13 +13,7 @@ export function SettingsForm({ title, action, save, onClose, children }: Props):
   const saving = useMutation({ mutationFn: () => save().then(settingsChanged), onSuccess: onClose });
   return (
     <Dialog title={title} onClose={onClose}>
-      <form
-        className={FORM_GRID}
-        onSubmit={(event) => {
-          event.preventDefault();
-          saving.mutate();
-        }}
-      >
+      <Form onSubmit={saving.mutate}>
         {children}
         {saving.error && <Message tone="bad">{saving.error.message}</Message>}
         <DialogActions>
@@ -28,7 +22,7 @@ export function SettingsForm({ title, action, save, onClose, children }: Props):
             {action}
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }

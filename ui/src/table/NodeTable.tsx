@@ -3,7 +3,7 @@ import type { Node, NodePreview } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Select } from "@/components/Select";
 import { Message } from "@/components/Status";
-import { RunMenu } from "@/run/RunMenu";
+import { RetryButton } from "@/run/RetryButton";
 import { useIsRunning } from "@/run/runs";
 import { useAnalysis, useNodePreview } from "@/workflow/analysis";
 import { kindOf, useWorkflow } from "@/workflow/document";
@@ -55,11 +55,7 @@ export function NodeTable({ node, title, children }: Props): ReactNode {
           onChange={setPort}
         />
       )}
-      {verdict && verdict.failed > 0 && (
-        <RunMenu>
-          <Button>Retry failed</Button>
-        </RunMenu>
-      )}
+      {verdict && verdict.failed > 0 && <RetryButton />}
       {children}
     </TableView>
   );
@@ -71,7 +67,7 @@ function Notice({
   reason,
   children,
 }: Pick<NodePreview, "state" | "reason"> & { children: ReactNode }): ReactNode {
-  if (state !== "stale" && state !== "paused" && state !== "failed") return null;
+  if (state !== "stale" && state !== "failed") return null;
   return (
     <div className="flex shrink-0 gap-3 border-b bg-sunken px-4 py-1">
       <Message tone={state === "failed" ? "bad" : "warn"}>{reason}</Message>

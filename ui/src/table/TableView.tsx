@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { TextInput } from "@/components/inputs";
 import { type Choice, Segmented } from "@/components/Segmented";
-import { notify } from "@/components/toasts";
+import { notifySaved } from "@/components/toasts";
 import { count, plural } from "@/lib/format";
 import { useDebounced } from "@/lib/useDebounced";
 import { columnsOf } from "./columns";
@@ -80,7 +80,9 @@ export function TableView({ title, table, absent, notice, children }: Props): Re
           />
         )}
         {children}
-        {whole && <Button onClick={() => saveTable(table)}>Save as…</Button>}
+        {whole && (
+          <Button onClick={() => call("save_table", { table }).then(notifySaved("Table saved"))}>Save as…</Button>
+        )}
       </PaneBar>
       {whole && notice}
       {body()}
@@ -122,9 +124,4 @@ function filtersFor({ rows, failed, notRun }: RowCounts, chosen: RowFilter): Cho
     choices.push({ value: "failed", label: `Failed ${count(failed)}`, className: "text-bad" });
   if (notRun > 0 || chosen === "notRun") choices.push({ value: "notRun", label: `Not run ${count(notRun)}` });
   return choices;
-}
-
-async function saveTable(table: TableRef): Promise<void> {
-  const written = await call("save_table", { table });
-  if (written !== null) notify({ tone: "good", title: "Table saved", lines: [written] });
 }
