@@ -1,0 +1,120 @@
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import * as desktop from "./desktop.js";
+import { Page } from "./page.js";
+import { TARGET } from "./processes.js";
+import { startSession } from "./webdriver.js";
+
+const TITLE = "Rowmill";
+
+export const CANVAS = { css: "[aria-label=Canvas]" };
+export const node = (id) => ({ css: `.react-flow__node[data-id="${id}"]` });
+export const port = (id, title) => ({ css: `${node(id).css} [title="${title}"]` });
+
+/** The real app on a library of its own, with the steps that several tests take. */
+export class App extends Page {
+  folder = mkdtempSync(join(tmpdir(), "rowmill-"));
+  home = join(this.folder, "library");
+  #session;
+
+  constructor() {
+    super((path, body) => this.#session.send(path, body));
+  }
+
+  async launch() {
+    const env = { ROWMILL_HOME: this.home, XDG_DATA_HOME: join(this.folder, "data") };
+    this.#session = await startSession(join(TARGET, "debug/rowmill-app"), env);
+    await desktop.focus(TITLE);
+    await this.has(1, "header");
+  }
+
+  async quit() {
+    await desktop.closeWindow(TITLE);
+    await this.end();
+  }
+
+  async crash() {
+    await desktop.killOwnerOf(TITLE);
+    await this.end();
+  }
+
+  async end() {
+    await this.#session?.end();
+    this.#session = undefined;
+  }
+
+  writeFile(name, text) {
+    const path = join(this.folder, name);
+    writeFileSync(path, text);
+    return path;
+  }
+
+  async dropFile(path, point) {
+    await desktop.dropFile(path, TITLE, point, () =>
+      this.evaluate(() => document.querySelector("[data-dropping=true]") !== null),
+    );
+  }
+
+  /** Answers the native dialog with this title, and returns the path that it was given. */
+  async answerDialog(title, name) {
+    const path = join(this.folder, name);
+    await desktop.answerDialog(title, path);
+    await desktop.focus(TITLE);
+    return path;
+  }
+
+  async addNode(search) {
+    await this.click("Add node");
+    await this.focusIsOn("Search nodes");
+    await this.type(search);
+    await this.press("Enter");
+  }
+
+  async openNode(id) {
+    await this.click(node(id));
+    await this.press("Enter");
+    await this.has(1, "[aria-label='Views of the node']");
+  }
+
+  /** Fills in the open connect dialog, at $0.10 and $0.50 per million tokens. */
+  async connect({ baseUrl, key }) {
+    await this.fill("Name", "office");
+    await this.fill("Base URL", baseUrl);
+    await this.fill("Key", key);
+    await this.click("Test connection");
+    await this.shows(/The connection works/);
+    await this.fill("Model", "small");
+    await this.fill("Input price", "0.1");
+    await this.fill("Output price", "0.5");
+    await this.fill("Calls at once", "4");
+    await this.click("Connect");
+    await this.has(0, "form [aria-label='Base URL']");
+  }
+}
+
+/**
+ * Launches the app for this file's tests, which are the steps of one story: once a step fails, the screen is saved
+ * under target/window-tests and the rest are skipped.
+ */
+export function story() {
+  const app = new App();
+  let broken = false;
+  before(() => app.launch());
+  after(() => app.end());
+
+  const step = (name, body) =>
+    test(name, async (context) => {
+      if (broken) return context.skip("an earlier step failed");
+      try {
+        await body();
+      } catch (error) {
+        broken = true;
+        mkdirSync(join(TARGET, "window-tests"), { recursive: true });
+        await desktop.screenshot(join(TARGET, "window-tests", `${name.replace(/\W+/g, "-")}.png`));
+        throw error;
+      }
+    });
+  return { app, step };
+}

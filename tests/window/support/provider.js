@@ -1,0 +1,13 @@
+import { join } from "node:path";
+import { startAndListen, stop, TARGET } from "./processes.js";
+
+export async function startProvider({ key, latencyMs = 0 }) {
+  const args = ["--key", key, "--latency-ms", String(latencyMs)];
+  const { child, line: baseUrl } = await startAndListen(join(TARGET, "debug/scripted-provider"), args);
+  return {
+    baseUrl,
+    key,
+    calls: async () => (await (await fetch(new URL("/stats", baseUrl))).json()).requests,
+    stop: () => stop(child),
+  };
+}
