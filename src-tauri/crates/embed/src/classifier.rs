@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::{Embedder, Error, Label, vector};
 
 /// Changes whenever the same model, labels and text would get other probabilities, so that stored answers lapse.
-pub const METHOD: &str = "centroid-1";
+pub const METHOD: &str = "centroid-2";
 
 /// How fast a lead in similarity becomes a lead in probability.
 const SHARPNESS: f32 = 18.0;
@@ -29,26 +29,25 @@ impl Classifier {
         }
         let all_texts: Vec<&str> = texts.iter().flatten().map(String::as_str).collect();
         let mut vectors = embedder.embed_each(&all_texts).into_iter();
+        // Short texts resemble each other merely for saying little, so "-" or "ok" would match a short name.
+        // A blank text's vector is that resemblance and nothing else.
+        let blank = embedder.embed(&[""])?.concat();
         let centre = |(label, texts): (&Label, &Vec<String>)| {
             let own: Result<Vec<_>, _> = vectors.by_ref().take(texts.len()).collect();
-            own.map(vector::direction).map_err(|cause| Error::InLabel { name: label.name.clone(), cause: cause.into() })
+            let own = own.map_err(|cause| Error::InLabel { name: label.name.clone(), cause: cause.into() })?;
+            Ok(vector::without(&vector::direction(own), &blank))
         };
-        let centres = labels.iter().zip(&texts).map(centre).collect::<Result<_, _>>()?;
+        let centres = labels.iter().zip(&texts).map(centre).collect::<Result<_, Error>>()?;
         Ok(Classifier { embedder, centres })
     }
 
     /// For each text, a probability per label, in the labels' order. What they leave of 1 is the chance that no
     /// label fits. It blocks, and a text's answer does not depend on the other texts.
     pub fn classify(&self, texts: &[&str]) -> Vec<Result<Vec<f32>, Error>> {
-        let vectors = self.embedder.embed_each(texts);
-        texts.iter().zip(vectors).map(|(text, vector)| Ok(self.score(text, &vector?))).collect()
+        self.embedder.embed_each(texts).into_iter().map(|vector| Ok(self.score(&vector?))).collect()
     }
 
-    fn score(&self, text: &str, vector: &[f32]) -> Vec<f32> {
-        // The model puts a blank text near every short name.
-        if text.trim().is_empty() {
-            return vec![0.0; self.centres.len()];
-        }
+    fn score(&self, vector: &[f32]) -> Vec<f32> {
         let similarities: Vec<f32> = self.centres.iter().map(|centre| vector::dot(centre, vector)).collect();
         probabilities(&similarities)
     }

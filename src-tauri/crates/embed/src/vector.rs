@@ -21,3 +21,9 @@ pub(crate) fn direction(vectors: impl IntoIterator<Item = impl AsRef<[f32]>>) ->
     let length = dot(&total, &total).sqrt().max(f32::MIN_POSITIVE);
     total.into_iter().map(|value| value / length).collect()
 }
+
+/// What is left of `vector` once its part along `unit` is taken out.
+pub(crate) fn without(vector: &[f32], unit: &[f32]) -> Vec<f32> {
+    let along = dot(vector, unit);
+    vector.iter().zip(unit).map(|(value, unit)| value - along * unit).collect()
+}

@@ -56,8 +56,11 @@ fn labels_that_mean_the_same_share_the_probability() {
 }
 
 #[test]
-fn a_blank_text_fits_no_label() {
-    assert_eq!(by_names(&ENGLISH, &["yes", "no"]).classify(&["", " \n"]), [Ok(vec![0.0; 2]), Ok(vec![0.0; 2])]);
+fn a_text_that_says_nothing_does_not_match_a_short_name() {
+    let classifier = by_names(&ENGLISH, &["billing", "technical issue", "other"]);
+    for (_, probability) in best(&classifier, &["", " \n", "-", "ok", "n/a", "???"]) {
+        assert!(probability < 0.5, "{probability}");
+    }
 }
 
 #[test]
