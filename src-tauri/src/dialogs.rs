@@ -21,6 +21,10 @@ pub fn open_table(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
     dialog(window, "Open a table", near).add_filter("Tables", &endings).blocking_pick_file()?.into_path().ok()
 }
 
+pub fn open_model_folder(window: &Window) -> Option<PathBuf> {
+    dialog(window, "Choose the model's folder", None).blocking_pick_folder()?.into_path().ok()
+}
+
 pub fn save_table(window: &Window, suggested: &Path) -> Option<PathBuf> {
     save(dialog(window, "Save a table", Some(suggested)).add_filter("Tables", &Format::EXTENSIONS), suggested)
 }

@@ -1,13 +1,15 @@
 //! A user's folder, library and provider, all fresh for one test.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use scripted_provider::{Call, Provider, Response};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio::sync::watch;
 
 pub const KEY: &str = "sk-test-4f9a7c1e0b2d8e65";
 pub type Row = HashMap<String, String>;
@@ -106,6 +108,10 @@ impl Desk {
         rows_of(&self.read(name))
     }
 
+    pub fn json_rows(&self, name: &str) -> Vec<Value> {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
     pub fn column(&self, name: &str, column: &str) -> Vec<String> {
         self.rows(name).into_iter().map(|row| row[column].clone()).collect()
     }
@@ -150,12 +156,18 @@ impl Desk {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         command.env("ROWMILL_HOME", self.home()).env("TEST_KEY", KEY).env("PATH", std::env::var_os("PATH").unwrap());
+        // What the download of the built-in model needs, where a computer sets it.
+        command.envs(
+            std::env::vars().filter(|(name, _)| {
+                name.starts_with("SSL_CERT_") || name.starts_with("HF_") || name.ends_with("_PROXY")
+            }),
+        );
         // No test may reach the keychain of whoever runs it.
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.path("no-bus").display()));
         command
     }
 
-    pub fn spawn(&self, arguments: &str) -> std::process::Child {
+    pub fn spawn(&self, arguments: &str) -> Child {
         self.command(ROWMILL).args(arguments.split_whitespace()).spawn().unwrap()
     }
 
@@ -168,6 +180,24 @@ impl Desk {
         self.rowmill(&format!("run flow.json --json {options}"))
     }
 
+    /// Starts `flow.json`, and waits until its first 8 calls are held at the gate that is returned.
+    pub fn held_run(&self) -> (Child, watch::Sender<bool>) {
+        let (open, gate) = watch::channel(false);
+        self.script(move |call| call.echo().when_open(&gate));
+        let run = self.spawn("run flow.json --json");
+        wait_until(|| self.provider.count() == 8);
+        (run, open)
+    }
+
+    /// Presses Ctrl+C, and waits until the command has said that it heard.
+    pub fn interrupt(&self, run: &mut Child) {
+        assert!(self.command("bash").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap().success());
+        let (stderr, mut byte) = (run.stderr.as_mut().unwrap(), [0]);
+        while byte != *b"\n" {
+            stderr.read_exact(&mut byte).unwrap();
+        }
+    }
+
     pub fn database(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.home().join("rowmill.db")).unwrap()
     }
@@ -175,7 +205,7 @@ impl Desk {
     /// Looks in the library and in the workflow's folder.
     #[track_caller]
     pub fn assert_no_file_holds(&self, text: &str) {
-        for path in files_under(self.root.path()) {
+        for path in files_under(self.root.path()).into_iter().filter(|path| path.is_file()) {
             assert!(!String::from_utf8_lossy(&std::fs::read(&path).unwrap()).contains(text), "{}", path.display());
         }
     }
@@ -200,11 +230,16 @@ pub fn save(path: &str) -> (&'static str, &'static str, Value) {
     ("save", "file.write", json!({ "path": path }))
 }
 
-/// A prompt node that asks about every row's text, unless `settings` say otherwise.
-pub fn prompt(id: &str, settings: Value) -> (&str, &'static str, Value) {
-    let mut config = json!({ "prompt": "{{ row.text }}", "runOn": "all" });
-    config.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
-    (id, "ai.prompt", config)
+/// An AI node that runs on every row, unless `settings` say otherwise.
+pub fn ai<'a>(id: &'a str, kind: &'a str, mut settings: Value) -> (&'a str, &'a str, Value) {
+    settings.as_object_mut().unwrap().entry("runOn").or_insert("all".into());
+    (id, kind, settings)
+}
+
+/// A prompt node that asks about each row's text, unless `settings` say otherwise.
+pub fn prompt(id: &str, mut settings: Value) -> (&str, &str, Value) {
+    settings.as_object_mut().unwrap().entry("prompt").or_insert("{{ row.text }}".into());
+    ai(id, "ai.prompt", settings)
 }
 
 pub fn summary_schema() -> Value {

@@ -1,6 +1,9 @@
 //! Tests through the `rowmill` command, against the scripted provider.
 
+mod ai_kinds;
 mod bad_input;
+mod branches;
+mod composition;
 mod desk;
 mod examples;
 mod failures;
@@ -8,7 +11,10 @@ mod files;
 mod keys;
 mod money;
 mod prompts;
+mod providers;
 mod real_models;
 mod replies;
 mod reuse;
 mod survival;
+#[cfg(unix)]
+mod templates;

@@ -17,7 +17,7 @@ fn rendered(template: &str) -> Vec<String> {
     );
     let outcome = desk.run("--var tone=warm --var limit=2");
     assert!(matches!(outcome.code, 0 | 3), "{}", outcome.stderr);
-    let rows: Vec<Value> = serde_json::from_str(&desk.read("out.json")).unwrap();
+    let rows = desk.json_rows("out.json");
     let text = |row: &Value| {
         row["result"].as_str().map_or(row["_status"].to_string(), |text| text[1..text.len() - 1].to_owned())
     };

@@ -65,3 +65,44 @@ fn a_running_ollama_is_offered_and_takes_the_same_job() {
     );
     classify_banking_queries(&format!("--kind ollama --base-url {url}"), 20);
 }
+
+#[test]
+#[ignore = "needs llama-server"]
+fn every_ai_kind_gives_valid_output_or_a_clear_failure() {
+    let desk = Desk::bare();
+    desk.rowmill(&format!(
+        "provider add local --model smol --kind openai-compatible --base-url {}",
+        server("ROWMILL_TEST_LLAMA_URL")
+    ))
+    .exits(0);
+    desk.texts([
+        "I was charged twice for order #4471.",
+        "Thank you, the parcel came today!",
+        "Je ne peux pas me connecter.",
+    ]);
+    for kind in desk.rowmill("nodes --json").json().as_array().unwrap().iter().filter(|kind| kind["category"] == "ai") {
+        let config = kind["examples"][0]["config"]
+            .as_str()
+            .unwrap()
+            .replace("row.address", "row.text")
+            .replace("row.review", "row.text");
+        let mut config: serde_json::Value = serde_json::from_str(&config).unwrap();
+        config["maxOutputTokens"] = 150.into();
+        desk.workflow(&[read("in.csv"), ("it", kind["kind"].as_str().unwrap(), config)], &["in>it"]);
+        let outcome = desk.rowmill("run flow.json");
+        eprintln!("{}\n{}", kind["kind"], outcome.stdout);
+        assert!(matches!(outcome.code, 0 | 3), "{}", outcome.stderr);
+        for row in rows_of(&outcome.stdout) {
+            let has_answer =
+                row.iter().any(|(name, cell)| !["id", "text", "_status"].contains(&name.as_str()) && !cell.is_empty());
+            match row.get("_status").and_then(|status| status.strip_prefix("failed: it: ")) {
+                Some(reason) => assert!(
+                    !has_answer
+                        && ["malformed", "truncated", "required field"].iter().any(|cause| reason.contains(cause)),
+                    "{row:?}"
+                ),
+                None => assert!(has_answer, "{row:?}"),
+            }
+        }
+    }
+}

@@ -13,7 +13,7 @@ fn asked(settings: Value, replies: &[&str]) -> (Value, usize) {
     let replies: Vec<String> = replies.iter().map(ToString::to_string).collect();
     desk.script(move |call| call.say(&replies[call.number]));
     let code = desk.run("--output save=out.json").code;
-    let row = serde_json::from_str::<Value>(&desk.read("out.json")).unwrap()[0].take();
+    let row = desk.json_rows("out.json")[0].take();
     assert_eq!(code, if row.get("_status").is_some() { 3 } else { 0 });
     (row, desk.provider.count())
 }

@@ -10,24 +10,10 @@ use tokio::sync::watch;
 
 use crate::desk::*;
 
-fn interrupt(desk: &Desk, run: &Child) {
-    assert!(desk.command("bash").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap().success());
-}
-
-/// Starts a run of 100 rows, and waits until its first 8 calls are held at the returned gate.
 fn held_run(desk: &Desk) -> (Child, watch::Sender<bool>) {
     desk.tickets(100);
     desk.flow(json!({}));
-    let (open, gate) = watch::channel(false);
-    desk.script(move |call| call.echo().when_open(&gate));
-    let run = desk.spawn("run flow.json --json");
-    wait_until(|| desk.provider.count() == 8);
-    (run, open)
-}
-
-fn wait_for_stop_to_be_heard(run: &mut Child) {
-    let mut first = [0];
-    std::io::Read::read_exact(run.stderr.as_mut().unwrap(), &mut first).unwrap();
+    desk.held_run()
 }
 
 fn assert_sound(desk: &Desk) {
@@ -38,8 +24,7 @@ fn assert_sound(desk: &Desk) {
 fn stop_sends_nothing_more_and_keeps_the_answers_in_flight() {
     let desk = Desk::new();
     let (mut run, open) = held_run(&desk);
-    interrupt(&desk, &run);
-    wait_for_stop_to_be_heard(&mut run);
+    desk.interrupt(&mut run);
     open.send_replace(true);
     let stopped = Outcome::from(run.wait_with_output().unwrap()).exits(4);
     assert_eq!((&stopped.json()["status"], &stopped.json()["nodes"]["ask"]["notRun"]), (&json!("stopped"), &json!(92)));
@@ -51,9 +36,8 @@ fn stop_sends_nothing_more_and_keeps_the_answers_in_flight() {
 fn a_second_stop_drops_the_calls_in_flight_as_possibly_billed() {
     let desk = Desk::new();
     let (mut run, _closed) = held_run(&desk);
-    interrupt(&desk, &run);
-    wait_for_stop_to_be_heard(&mut run);
-    interrupt(&desk, &run);
+    desk.interrupt(&mut run);
+    desk.interrupt(&mut run);
     let report = Outcome::from(run.wait_with_output().unwrap()).exits(4).json();
     assert!(report["calls"] == 8 && report["possiblyBilledUsd"].as_f64().unwrap() > 0.0, "{report}");
 }

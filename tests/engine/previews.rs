@@ -120,6 +120,10 @@ async fn rows_appear_as_they_finish_and_stop_keeps_them() {
     assert_eq!((report.status, report.calls), (RunStatus::Stopped, 5));
     assert!(editor.preview().await.can_resume);
     assert_eq!(editor.engine.quote_rest(report.run).await.unwrap().total.calls, 3);
+    let resumed = editor.engine.resume(report.run, None).await.unwrap();
+    resumed.stopper()();
+    resumed.finish(drop).await.unwrap();
+    assert!(editor.preview().await.can_resume);
     editor.set("ask", json!({ "prompt": "{{ row.id }}" }));
     assert!(!editor.preview().await.can_resume);
 }

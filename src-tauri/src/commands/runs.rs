@@ -1,7 +1,8 @@
 use std::path::Path;
 
 use rowmill_engine::{
-    Job, Progress, Quote, RunHandle, RunId, RunReport, RunRequest, Spending, Usd, Workflow, WorkflowId,
+    Job, NodeId, Progress, Quote, RunHandle, RunId, RunReport, RunRequest, Spending, Suggestion, Usd, Workflow,
+    WorkflowId,
 };
 use tauri::ipc::Channel;
 use tauri::{Window, command};
@@ -50,6 +51,11 @@ async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport>
 #[command]
 pub fn stop_run(engine: Shared<'_>, id: WorkflowId) {
     engine.stop(id);
+}
+
+#[command]
+pub async fn suggest_categories(engine: Shared<'_>, id: WorkflowId, node: NodeId, unsure: bool) -> Answer<Suggestion> {
+    answer(engine.suggest_categories(Job::of_saved(id), &node, unsure).await)
 }
 
 #[command]

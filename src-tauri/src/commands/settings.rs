@@ -1,9 +1,12 @@
 //! Providers, presets and budgets. A key comes in through these commands, and never goes out.
 
-use rowmill_engine::{ModelEntry, Preset, PriceList, Provider, ProviderEntry, ProviderKindInfo, Secret, Settings};
-use tauri::command;
+use rowmill_engine::{
+    BuiltInEntry, ModelEntry, Preset, PriceList, Provider, ProviderEntry, ProviderKindInfo, Secret, Settings,
+};
+use tauri::{Window, command};
 
 use super::{Answer, Shared, answer, aside};
+use crate::dialogs;
 
 fn secret(key: Option<String>) -> Option<Secret> {
     key.filter(|key| !key.trim().is_empty()).map(|key| Secret::new(&key))
@@ -52,6 +55,24 @@ pub async fn price_list(engine: Shared<'_>) -> Answer<PriceList> {
 #[command]
 pub async fn refresh_prices(engine: Shared<'_>) -> Answer<PriceList> {
     answer(engine.refresh_prices().await)
+}
+
+#[command]
+pub async fn builtin_models(engine: Shared<'_>) -> Answer<Vec<BuiltInEntry>> {
+    aside(engine, |engine| engine.built_in_models()).await
+}
+
+#[command]
+pub async fn choose_model_folder(engine: Shared<'_>, window: Window, id: String) -> Answer<()> {
+    aside(engine, move |engine| {
+        dialogs::open_model_folder(&window).map_or(Ok(()), |folder| engine.set_model_folder(&id, Some(&folder)))
+    })
+    .await
+}
+
+#[command]
+pub async fn forget_model_folder(engine: Shared<'_>, id: String) -> Answer<()> {
+    aside(engine, move |engine| engine.set_model_folder(&id, None)).await
 }
 
 #[command]

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use rowmill_engine::{Job, KindInfo, Outline, Preview, Workflow, WorkflowEntry, WorkflowId};
+use rowmill_engine::{Job, KindInfo, Outline, Preview, TemplateEntry, Workflow, WorkflowEntry, WorkflowId};
 use serde::Deserialize;
 use tauri::{Window, command};
 
@@ -20,6 +20,16 @@ pub async fn list_workflows(engine: Shared<'_>) -> Answer<Vec<WorkflowEntry>> {
 #[command]
 pub async fn create_workflow(engine: Shared<'_>, workflow: Workflow) -> Answer<WorkflowId> {
     aside(engine, move |engine| engine.create_workflow(&workflow)).await
+}
+
+#[command]
+pub fn templates() -> Vec<TemplateEntry> {
+    rowmill_engine::templates()
+}
+
+#[command]
+pub async fn create_from_template(engine: Shared<'_>, template: String) -> Answer<WorkflowId> {
+    aside(engine, move |engine| engine.create_from_template(&template)).await
 }
 
 #[command]

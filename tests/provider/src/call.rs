@@ -1,3 +1,5 @@
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use serde_json::{Value, json};
 
 use crate::Response;
@@ -19,7 +21,8 @@ impl Call {
     }
 
     fn text_of(&self, role: &str) -> Option<&str> {
-        self.messages().iter().find(|message| message["role"] == role)?["content"].as_str()
+        let content = &self.messages().iter().find(|message| message["role"] == role)?["content"];
+        content.as_str().or_else(|| content.as_array()?.iter().find_map(|part| part["text"].as_str()))
     }
 
     pub fn prompt(&self) -> &str {
@@ -89,19 +92,24 @@ fn tokens_in(text: &str) -> u64 {
 
 /// A value that fits `schema`. Choices and numbers follow from `text`, so that they differ by row.
 fn fitting(schema: &Value, text: &str) -> Value {
-    let pick = |options: &Vec<Value>| options[text.len() % options.len()].clone();
+    let seed = BuildHasherDefault::<DefaultHasher>::new().hash_one((text, schema.to_string())) as usize;
+    let pick = |options: &Vec<Value>| options[seed % options.len()].clone();
     if let Some(options) = schema["anyOf"].as_array() {
         return fitting(&options[0], text);
     }
-    schema["enum"].as_array().map(pick).unwrap_or_else(|| match schema["type"].as_str() {
-        Some("object") => {
-            let properties = schema["properties"].as_object().into_iter().flatten();
-            Value::Object(properties.map(|(name, schema)| (name.clone(), fitting(schema, text))).collect())
+    schema["enum"].as_array().map(pick).unwrap_or_else(|| {
+        match schema["type"].as_str().or(schema["type"][0].as_str()) {
+            Some("object") => {
+                let properties = schema["properties"].as_object().into_iter().flatten();
+                Value::Object(properties.map(|(name, schema)| (name.clone(), fitting(schema, text))).collect())
+            }
+            Some("array") => json!([fitting(&schema["items"], text)]),
+            Some("boolean") => text.len().is_multiple_of(2).into(),
+            Some("number" | "integer") => {
+                schema.get("maximum").or(schema.get("minimum")).cloned().unwrap_or(text.len().into())
+            }
+            _ if schema["format"] == "date" => "2026-07-02".into(),
+            _ => text.into(),
         }
-        Some("array") => json!([fitting(&schema["items"], text)]),
-        Some("boolean") => text.len().is_multiple_of(2).into(),
-        Some("number" | "integer") => schema.get("minimum").cloned().unwrap_or(text.len().into()),
-        _ if schema["format"] == "date" => "2026-07-02".into(),
-        _ => text.into(),
     })
 }

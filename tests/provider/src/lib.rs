@@ -22,6 +22,7 @@ type Script = Arc<dyn Fn(&Call) -> Response + Send + Sync>;
 struct Shared {
     script: Mutex<Script>,
     key: Mutex<Option<String>>,
+    published: Mutex<String>,
     calls: Mutex<Vec<Arc<Call>>>,
     in_flight: AtomicUsize,
     most_in_flight: AtomicUsize,
@@ -36,14 +37,19 @@ pub struct Provider {
 impl Provider {
     /// Starts a server on a free port, on a thread of its own. It stops when this is dropped.
     pub fn start(script: impl Fn(&Call) -> Response + Send + Sync + 'static) -> Provider {
-        let (key, calls, in_flight, most_in_flight) = Default::default();
-        let shared = Arc::new(Shared { script: Mutex::new(Arc::new(script)), key, calls, in_flight, most_in_flight });
+        let (key, published, calls, in_flight, most_in_flight) = Default::default();
+        let shared =
+            Arc::new(Shared { script: Mutex::new(Arc::new(script)), key, published, calls, in_flight, most_in_flight });
         let listener = std::net::TcpListener::bind("127.0.0.1:0").expect("loopback has a free port");
         listener.set_nonblocking(true).expect("a new socket can be set up");
         let url = format!("http://{}/v1", listener.local_addr().expect("it is bound"));
         let routes = Router::new()
             .route("/v1/chat/completions", post(complete))
             .route("/v1/models", get(models))
+            .route(
+                "/v1/published",
+                get(|State(shared): State<Arc<Shared>>| async move { shared.published.lock().clone() }),
+            )
             .route(
                 "/stats",
                 get(|State(shared): State<Arc<Shared>>| async move {
@@ -73,6 +79,11 @@ impl Provider {
     /// From now on any other key is refused, in words that quote it.
     pub fn require_key(&self, key: &str) {
         *self.shared.key.lock() = Some(key.to_owned());
+    }
+
+    /// Serves `text` at `published`, under the base URL.
+    pub fn publish(&self, text: String) {
+        *self.shared.published.lock() = text;
     }
 
     /// Every call so far, in order of arrival.

@@ -5,6 +5,11 @@
  */
 export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, };
 
+/**
+ * `id` is its `modelId`. `folder` is set where the user chose one.
+ */
+export type BuiltInEntry = { id: string, title: string, downloadBytes: number, present: boolean, folder: string | null, };
+
 export type Category = "trigger" | "input" | "ai" | "flow" | "output";
 
 /**
@@ -75,7 +80,11 @@ export type KindInfo = {
 /**
  * A JSON Schema of the settings, with `x-widget`, `x-tab` and `x-half` as hints for the form.
  */
-schema: JsonValue, kind: string, title: string, description: string, category: Category, inputs: Array<InputPort>, outputs: Array<string>, examples: Array<Example>, };
+schema: JsonValue, kind: string, title: string, description: string, category: Category, inputs: Array<InputPort>, outputs: Array<string>, 
+/**
+ * Whether the built-in model can serve it.
+ */
+builtIn: boolean, examples: Array<Example>, };
 
 /**
  * `id` is a `modelId`: provider/model.
@@ -137,7 +146,11 @@ all: Estimate | null,
  */
 lastRunCostUsd?: Usd | null, rows: number, failed: number, notRun: number, };
 
-export type NodeProgress = { finished: boolean, done: number, total: number, failed: number, secondsLeft: number | null, costUsd: Usd | null, };
+export type NodeProgress = { finished: boolean, 
+/**
+ * While this is set, `done` and `total` are bytes of the built-in model.
+ */
+downloading: boolean, done: number, total: number, failed: number, secondsLeft: number | null, costUsd: Usd | null, };
 
 export type NodeReport = { lastRunCostUsd: Usd | null, calls: number, reused: number, inputTokens: number, outputTokens: number, 
 /**
@@ -159,7 +172,11 @@ export type Position = { x: number, y: number, };
 /**
  * A saved model, standing instructions and parameters, which a node names as its `agentId`.
  */
-export type Preset = { id: string, name: string, modelId: string | null, instructions: string, temperature: number | null, };
+export type Preset = { id: string, name: string, modelId: string | null, 
+/**
+ * Takes its place in a node that has Thinking on.
+ */
+thinkingModelId?: string, instructions: string, temperature: number | null, };
 
 /**
  * `quote` is null while the workflow has problems.
@@ -253,7 +270,7 @@ export type RowCounts = { rows: number, failed: number, notRun: number, };
  */
 export type RowDetail = { cells: Array<CellView>, prompt: PromptView | null, problem: string | null, attempts: Array<AttemptView>, };
 
-export type RowFilter = "all" | "failed" | "notRun";
+export type RowFilter = "all" | "failed" | "notRun" | "unsure";
 
 /**
  * Names a row whatever its position, so that it is found again in a re-sorted file.
@@ -267,7 +284,11 @@ export type RowQuery = { filter: RowFilter, search: string, offset: number, limi
  */
 export type RowView = { index: number, id: RowId, status: "ok" | "pending" | "notRun" | "failed", reason: string | null, cells: Array<CellView>, };
 
-export type RowWindow = { columns: Array<ColumnInfo>, counts: RowCounts, matching: number, 
+export type RowWindow = { columns: Array<ColumnInfo>, counts: RowCounts, 
+/**
+ * The rows whose answer is below its node's threshold.
+ */
+unsure: number, matching: number, 
 /**
  * Such as "288 of 300 rows", where the table was made from part of its input.
  */
@@ -341,6 +362,13 @@ savedUsd: Usd,
  */
 thisMonthUsd: Usd, byDay: Array<SpendLine>, byWorkflow: Array<SpendLine>, byNode: Array<SpendLine>, byModel: Array<SpendLine>, };
 
+export type SuggestedCategory = { name: string, description: string, examples: Array<string>, };
+
+/**
+ * `examples` are quotations, each checked to be in the sample.
+ */
+export type Suggestion = { categories: Array<SuggestedCategory>, costUsd: Usd | null, };
+
 /**
  * Without `run`, the table as the workflow stands now. With it, as that run left it.
  */
@@ -349,6 +377,8 @@ export type TableRef = {
  * Null for a run of a file.
  */
 workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId, };
+
+export type TemplateEntry = { id: string, name: string, description: string, };
 
 /**
  * A test of a whole workflow.
@@ -369,7 +399,7 @@ export type Usd = number;
  */
 export type Variable = { expression: string, label: string, group: string, description: string, };
 
-export type Workflow = { rowmill: number, name: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, };
+export type Workflow = { rowmill: number, name: string, description?: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, };
 
 export type WorkflowEntry = { id: WorkflowId, name: string, nodes: number, updatedAt: string, lastRun: RunReport | null, };
 

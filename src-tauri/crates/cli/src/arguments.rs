@@ -43,6 +43,23 @@ pub enum Command {
         #[arg(long, value_name = "USD|none")]
         allowance: Option<Budget>,
     },
+    /// Draft categories for a Classify node from a sample of its rows, with one call
+    Suggest {
+        #[command(flatten)]
+        job: JobArguments,
+        node: String,
+        /// Sample only the rows that were below the node's threshold
+        #[arg(long)]
+        unsure: bool,
+    },
+    /// List the built-in models, or say where one's files are
+    Model {
+        /// Such as builtin/default. Without --folder, it goes back to being downloaded
+        id: Option<String>,
+        /// A folder that holds the model's files, for a computer that cannot download them
+        #[arg(long, requires = "id")]
+        folder: Option<PathBuf>,
+    },
     /// Describe the kinds of node and their settings
     Nodes { kind: Option<String> },
     /// Connect and manage model providers

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod budget;
+mod model;
 mod print;
 mod provider;
 mod run;
@@ -74,6 +75,8 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Runs(arguments) => runs::show(&open()?, &arguments, json)?,
         Command::Budget { cap, allowance } => budget::manage(&open()?, cap, allowance, json)?,
         Command::Provider { action } => provider::manage(&open()?, action, json).await?,
+        Command::Suggest { job, node, unsure } => model::suggest(&open()?, job, &node, unsure, json).await?,
+        Command::Model { id, folder } => model::manage(&open()?, id.as_deref(), folder.as_deref(), json)?,
         Command::Nodes { kind } => nodes(kind.as_deref(), json)?,
     }
     Ok(Exit::Done)

@@ -23,8 +23,8 @@ async fn follow(run: RunHandle, json: bool) -> Result<Exit> {
     let (stop, unsaved_result) = (run.stopper(), run.unsaved_result());
     tokio::spawn(async move {
         while tokio::signal::ctrl_c().await.is_ok() {
-            print::message("Stopping once the calls in flight have finished. Press Ctrl+C again to drop them.");
             stop();
+            print::message("Stopping once the calls in flight have finished. Press Ctrl+C again to drop them.");
         }
     });
     let report = run.finish(|progress| show(&bar, &progress)).await?;
@@ -47,9 +47,11 @@ fn show(bar: &ProgressBar, progress: &Progress) {
     let Some((id, node)) = progress.nodes.iter().find(|(_, node)| !node.finished && node.total > 0) else { return };
     let failed = (node.failed > 0).then(|| format!("{} failed", thousands(node.failed)));
     let left = node.seconds_left.map(|seconds| format!("{seconds:.0} s left"));
-    bar.set_prefix(id.to_string());
-    bar.set_length(node.total as u64);
-    bar.set_position(node.done as u64);
+    let (prefix, unit) =
+        if node.downloading { ("Fetching the built-in model (MB)".to_owned(), 1_000_000) } else { (id.to_string(), 1) };
+    bar.set_prefix(prefix);
+    bar.set_length(node.total as u64 / unit);
+    bar.set_position(node.done as u64 / unit);
     bar.set_message(
         [Some(print::cost(progress.cost_usd)), failed, left].into_iter().flatten().collect::<Vec<_>>().join(" · "),
     );

@@ -1,13 +1,15 @@
 //! What counts as an answer, and how one becomes cells. Anything in doubt fails.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use jsonschema::Validator;
 use rowmill_llm::{ANSWER_TOOL, Output, Reply, Schema, Stop};
-use rowmill_table::{Cell, Cells, ColumnType, Field};
-use serde_json::value::RawValue;
+use rowmill_table::{ColumnType, Field, thousands};
+
 use serde_json::{Value, json};
+
+use super::conform::Conformer;
+use super::search::{FINDINGS, SOURCES};
 
 const RESULT: &str = "result";
 const MAX_ERROR_CHARS: usize = 200;
@@ -16,11 +18,14 @@ pub enum AnswerForm {
     Text,
     Json,
     Schema(Box<Structured>),
+    /// Text, with the pages that a search drew on.
+    Findings,
 }
 
 pub struct Structured {
     schema: Arc<Schema>,
     validator: Validator,
+    mends_labels: bool,
 }
 
 /// Why a reply is not an answer.
@@ -30,6 +35,30 @@ pub enum Rejection {
     Malformed(String),
     Truncated,
     Refused(String),
+    /// The reply is sound, and lacks what the row needs. Asking for it again would invite a guess.
+    Wanting(String),
+}
+
+impl Rejection {
+    /// Why the row failed, once no more is to be tried.
+    pub fn explain(self, max_output_tokens: u32) -> String {
+        match self {
+            Rejection::Malformed(flaw) => {
+                format!("The reply was malformed, also after a request to correct it: {flaw}.")
+            }
+            Rejection::Refused(reason) => format!("The model refused: {reason}"),
+            Rejection::Wanting(reason) => reason,
+            Rejection::Truncated => format!(
+                "The reply was truncated, by the limit of {} output tokens or by the model's context.",
+                thousands(max_output_tokens as usize)
+            ),
+        }
+    }
+}
+
+fn compile(schema: &Value) -> Result<Validator, String> {
+    let built = jsonschema::options().should_validate_formats(true).build(schema);
+    built.map_err(|error| format!("The schema is not valid: {}.", describe(&error)))
 }
 
 impl AnswerForm {
@@ -47,10 +76,6 @@ impl AnswerForm {
         if schema.get("type").is_none() && schema.get("properties").is_some() {
             schema["type"] = "object".into();
         }
-        let compile = |schema: &Value| {
-            let built = jsonschema::options().should_validate_formats(true).build(schema);
-            built.map_err(|error| format!("The schema is not valid: {}.", describe(&error)))
-        };
         let mut validator = compile(&schema)?;
         if schema["type"] == "object" {
             check_columns(&schema)?;
@@ -58,7 +83,44 @@ impl AnswerForm {
             schema = as_result_property(schema);
             validator = compile(&schema)?;
         }
-        Ok(AnswerForm::Schema(Box::new(Structured { schema: Arc::new(Schema::new(schema)), validator })))
+        Ok(AnswerForm::Schema(Box::new(Structured {
+            schema: Arc::new(Schema::new(schema)),
+            validator,
+            mends_labels: false,
+        })))
+    }
+
+    /// For a schema that a kind built itself. Text that is unmistakably one of a property's choices is
+    /// taken as that choice. The `lenient` properties are asked for as they stand, and may come back as anything.
+    pub fn built(schema: Value, lenient: &[&str]) -> AnswerForm {
+        let mut checked = schema.clone();
+        lenient.iter().for_each(|name| checked["properties"][name] = true.into());
+        let validator = compile(&checked).expect("a kind builds a valid schema");
+        AnswerForm::Schema(Box::new(Structured {
+            schema: Arc::new(Schema::new(schema)),
+            validator,
+            mends_labels: true,
+        }))
+    }
+
+    pub fn mending_labels(mut self) -> AnswerForm {
+        if let AnswerForm::Schema(structured) = &mut self {
+            structured.mends_labels = true;
+        }
+        self
+    }
+
+    pub fn schema_of(&self, property: &str) -> Option<&Value> {
+        self.properties()?.get(property)
+    }
+
+    pub fn requires(&self, property: &str) -> bool {
+        matches!(self, AnswerForm::Schema(structured) if structured.schema.full()["required"].as_array().is_some_and(|names| names.contains(&property.into())))
+    }
+
+    /// Whether an answer goes whole into one column.
+    pub fn is_one_value(&self) -> bool {
+        self.properties().is_none() && !matches!(self, AnswerForm::Findings)
     }
 
     pub fn has_schema(&self) -> bool {
@@ -70,6 +132,7 @@ impl AnswerForm {
         match self {
             AnswerForm::Text => "text",
             AnswerForm::Json => "json",
+            AnswerForm::Findings => FINDINGS,
             AnswerForm::Schema(structured) => structured.schema.text(),
         }
     }
@@ -103,14 +166,15 @@ impl AnswerForm {
     }
 
     /// What to tell the model about the form, and how to ask the provider for it.
-    pub fn request(&self, by_tool: bool) -> (Option<String>, Output) {
+    pub fn request(&self, by_tool: bool, model_sees_schema: bool) -> (Option<String>, Output) {
         match self {
-            AnswerForm::Text => (None, Output::Text),
+            AnswerForm::Text | AnswerForm::Findings => (None, Output::Text),
             AnswerForm::Json => (Some("Reply with one JSON value and nothing else.".to_owned()), Output::Json),
             AnswerForm::Schema(structured) if by_tool => (
                 Some(format!("Give your answer by calling {ANSWER_TOOL} once.")),
                 Output::Tool(structured.schema.clone()),
             ),
+            AnswerForm::Schema(structured) if model_sees_schema => (None, Output::Schema(structured.schema.clone())),
             // A local server holds the model to the schema without showing it, descriptions and all.
             AnswerForm::Schema(structured) => (
                 Some(format!("Reply with only a JSON object that fits this schema: {}", structured.schema.text())),
@@ -132,15 +196,20 @@ impl AnswerForm {
             (Output::Tool(_), _) => Err("it made more than one tool call".to_owned()),
             _ => without_thinking(&reply.text),
         };
-        said.and_then(|said| self.validate(said)).map_err(Rejection::Malformed)
+        said.and_then(|said| self.validate(said, reply)).map_err(Rejection::Malformed)
     }
 
-    fn validate(&self, said: &str) -> Result<String, String> {
+    fn validate(&self, said: &str, reply: &Reply) -> Result<String, String> {
         if said.is_empty() {
             return Err("it is empty".to_owned());
         }
-        if let AnswerForm::Text = self {
-            return Ok(Value::from(said).to_string());
+        match self {
+            AnswerForm::Text => return Ok(Value::from(said).to_string()),
+            AnswerForm::Findings => return Ok(
+                json!({ FINDINGS: said, SOURCES: reply.sources.iter().map(|source| &source.url).collect::<Vec<_>>() })
+                    .to_string(),
+            ),
+            AnswerForm::Json | AnswerForm::Schema(_) => {}
         }
         let parse = |text| {
             let json = without_fence(text);
@@ -150,29 +219,13 @@ impl AnswerForm {
         let parsed =
             parse(said).or_else(|error| said.split_once("</think>").map_or(Err(error), |(_, rest)| parse(rest.trim())));
         let (json, mut value) = parsed.map_err(|error| format!("it is not one JSON value ({error})"))?;
-        if let AnswerForm::Schema(structured) = self {
-            drop_optional_nulls(&mut value, structured.schema.full(), structured.schema.full());
-            structured.validator.validate(&value).map_err(|error| describe(&error))?;
-        }
-        Ok(json.to_owned())
-    }
-
-    /// Adds an answer's cells to `columns`. A property that it leaves out was not found.
-    pub fn fill(&self, answer: &str, columns: &mut [Cells]) {
-        let mut values = match self.properties() {
-            Some(properties) => {
-                let found: HashMap<String, &RawValue> = serde_json::from_str(answer).unwrap_or_default();
-                properties.keys().map(|name| found.get(name).copied()).collect()
-            }
-            None => vec![serde_json::from_str(answer).ok()],
-        }
-        .into_iter();
-        for cells in columns {
-            match values.next().flatten() {
-                Some(value) => cells.push_json(value),
-                None => cells.push(Cell::Null),
-            }
-        }
+        let AnswerForm::Schema(structured) = self else { return Ok(json.to_owned()) };
+        let mut conformer =
+            Conformer { root: structured.schema.full(), mends_labels: structured.mends_labels, has_mended: false };
+        conformer.conform(&mut value, structured.schema.full());
+        structured.validator.validate(&value).map_err(|error| describe(&error))?;
+        // The model's own text keeps every digit of its numbers.
+        Ok(if conformer.has_mended { value.to_string() } else { json.to_owned() })
     }
 }
 
@@ -237,23 +290,4 @@ fn without_thinking(text: &str) -> Result<&str, String> {
 fn without_fence(text: &str) -> &str {
     let inside = text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
     inside.map_or(text, |inside| inside.strip_prefix("json").or(inside.strip_prefix("JSON")).unwrap_or(inside).trim())
-}
-
-/// A provider's strict mode has no optional properties, and says null for one that is left out.
-fn drop_optional_nulls(value: &mut Value, schema: &Value, root: &Value) {
-    let target = schema["$ref"].as_str().and_then(|reference| root.pointer(reference.strip_prefix('#')?));
-    let schema = target.unwrap_or(schema);
-    let options = ["anyOf", "oneOf"].iter().filter_map(|keyword| schema[keyword].as_array()).flatten();
-    let container = if value.is_array() { "items" } else { "properties" };
-    let schema = options.into_iter().find(|option| option.get(container).is_some()).unwrap_or(schema);
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| drop_optional_nulls(item, &schema["items"], root)),
-        Value::Object(entries) => entries.retain(|name, value| {
-            let Some(property) = schema["properties"].get(name) else { return true };
-            drop_optional_nulls(value, property, root);
-            !value.is_null()
-                || schema["required"].as_array().is_some_and(|required| required.iter().any(|entry| entry == name))
-        }),
-        _ => {}
-    }
 }

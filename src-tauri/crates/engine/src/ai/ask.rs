@@ -5,14 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rowmill_llm::{Fault, FaultKind, Message, Output, Reply, Request, Usage, Usd};
-use rowmill_table::{RowId, thousands};
+use rowmill_llm::{Attachment, Fault, FaultKind, Message, Output, Reply, Request, Usage, Usd};
 
-use super::answer::Rejection;
 use super::health::Health;
+use super::message::Filled;
+use super::question::Question;
 use super::settings::Structuring;
 use super::step::AiStep;
+use super::subject::Subject;
 use super::survey::Job;
+use super::{Rejection, attachments};
+use crate::background::blocking;
 use crate::journal::{Purpose, Verdict};
 use crate::models::Model;
 use crate::run::{Call, Called, Context, Halt};
@@ -24,22 +27,25 @@ const MAX_HINTED_BACKOFF: Duration = Duration::from_secs(120);
 /// Asks one node's question about row after row.
 pub struct Asker<'a> {
     step: &'a AiStep,
+    question: &'a Question,
+    subject: &'a Subject,
     cx: &'a Context,
     candidates: Vec<Candidate<'a>>,
-    /// The system text and the form of output: by schema mode, and by tool.
-    framings: [(Option<Arc<str>>, Output); 2],
 }
 
 struct Candidate<'a> {
     model: &'a Model,
     health: Mutex<Health>,
     by_tool: AtomicBool,
+    /// The system text and the form of output: by schema mode, and by tool.
+    framings: [(Option<Arc<str>>, Output); 2],
 }
 
 /// The attempts at one row.
 struct Trail<'a> {
     job: &'a Job,
-    row_id: RowId,
+    filled: Filled,
+    attachments: Vec<Attachment>,
     purpose: Purpose,
     verdict: Verdict,
 }
@@ -49,18 +55,29 @@ enum Silence {
     /// It is no longer called for any row.
     Down,
     Fault(Fault),
+    Halted(Halt),
+}
+
+impl From<Halt> for Silence {
+    fn from(halt: Halt) -> Silence {
+        Silence::Halted(halt)
+    }
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(step: &'a AiStep, cx: &'a Context) -> Asker<'a> {
-        let by_tool = step.question.structuring == Structuring::Tool;
-        let candidate = |model| Candidate { model, health: Mutex::default(), by_tool: by_tool.into() };
-        let candidates = step.question.models.iter().map(candidate).collect();
-        Asker { step, cx, candidates, framings: [false, true].map(|by_tool| step.question.framing(by_tool)) }
+    pub fn new(step: &'a AiStep, question: &'a Question, subject: &'a Subject, cx: &'a Context) -> Asker<'a> {
+        let candidate = |model| Candidate {
+            model,
+            health: Mutex::default(),
+            by_tool: (question.manner.structuring == Structuring::Tool).into(),
+            framings: [false, true].map(|by_tool| question.framing(model, by_tool)),
+        };
+        Asker { step, question, subject, cx, candidates: question.models().iter().map(candidate).collect() }
     }
 
-    /// Halts, with the row still unanswered, where no model can be called at all.
-    pub async fn ask(&self, job: &Job, row_id: RowId, prompt: String) -> Result<Verdict, Halt> {
+    /// The verdict, and the text that it is about. Halts, with the row still unanswered, where no model
+    /// can be called at all.
+    pub async fn ask(&self, job: &Job) -> Result<(Verdict, String), Halt> {
         let run = self.cx.run_id().expect("only a recorded run asks");
         let verdict = Verdict {
             run,
@@ -70,22 +87,16 @@ impl<'a> Asker<'a> {
             usage: Usage::default(),
             cost: Usd::ZERO,
         };
-        let mut trail = Trail { job, row_id, purpose: Purpose::First, verdict };
-        let mut last_fault = None;
-        for candidate in &self.candidates {
-            match self.converse(candidate, &prompt, &mut trail).await? {
-                Ok(answer) => return Ok(Verdict { answer, ..trail.verdict }),
-                Err(Silence::Fault(fault)) => last_fault = Some((candidate.model, fault)),
-                Err(Silence::Down) => {}
+        let filled = self.step.render(self.subject, job.row)?;
+        let mut trail = Trail { job, filled, attachments: Vec::new(), purpose: Purpose::First, verdict };
+        let answer = match self.attachments(job).await {
+            Ok(attachments) => {
+                trail.attachments = attachments;
+                self.first_to_reply(&mut trail).await?
             }
-            trail.purpose = Purpose::Fallback;
-        }
-        match last_fault {
-            Some((model, fault)) => {
-                Ok(Verdict { answer: Err(format!("{} gave no answer: {fault}", model.id)), ..trail.verdict })
-            }
-            None => Err(Halt::Paused(self.outages().join(" "))),
-        }
+            Err(reason) => Err(reason),
+        };
+        Ok((Verdict { answer, ..trail.verdict }, trail.filled.text))
     }
 
     /// What the user should know about models that others stood in for.
@@ -97,89 +108,98 @@ impl<'a> Asker<'a> {
         self.candidates.iter().filter_map(|candidate| candidate.health.lock().outage.clone()).collect()
     }
 
+    async fn attachments(&self, job: &Job) -> Result<Vec<Attachment>, String> {
+        let Some(named) = &self.step.attachments else { return Ok(Vec::new()) };
+        let paths = named.paths(self.subject, job.row)?;
+        blocking(move || paths.iter().map(|path| Ok(attachments::load(path)?.0)).collect()).await
+    }
+
+    async fn first_to_reply(&self, trail: &mut Trail<'_>) -> Result<Result<String, String>, Halt> {
+        let mut failure = None;
+        for candidate in &self.candidates {
+            match self.converse(candidate, trail).await {
+                Ok(answer) => {
+                    return Ok(answer.map_err(|rejection| rejection.explain(self.step.limits.max_output_tokens)));
+                }
+                Err(Silence::Halted(halt)) => return Err(halt),
+                Err(Silence::Fault(fault)) => failure = Some(format!("{} gave no answer: {fault}", candidate.model.id)),
+                Err(Silence::Down) => {}
+            }
+            trail.purpose = Purpose::Fallback;
+        }
+        failure.map(Err).ok_or_else(|| Halt::Paused(self.outages().join(" ")))
+    }
+
     /// The model's answer, or why its replies were none.
     async fn converse(
         &self,
         candidate: &Candidate<'_>,
-        prompt: &str,
         trail: &mut Trail<'_>,
-    ) -> Result<Result<Result<String, String>, Silence>, Halt> {
-        let mut messages = vec![Message::User(prompt.to_owned())];
+    ) -> Result<Result<String, Rejection>, Silence> {
+        let mut messages = vec![Message::User(trail.filled.prompt.clone())];
         loop {
-            let (reply, output) = match self.send(candidate, &messages, trail).await? {
-                Ok(replied) => replied,
-                Err(silence) => return Ok(Err(silence)),
-            };
-            let is_repair = messages.len() > 1;
-            return Ok(Ok(match self.step.question.form.read(&reply, output) {
-                Ok(answer) => Ok(answer),
-                Err(Rejection::Malformed(flaw)) if !is_repair => {
-                    messages.extend(correction(reply, &flaw));
-                    trail.purpose = Purpose::Repair;
-                    continue;
-                }
-                Err(Rejection::Malformed(flaw)) => {
-                    Err(format!("The reply was malformed, also after a request to correct it: {flaw}."))
-                }
-                Err(Rejection::Refused(reason)) => Err(format!("The model refused: {reason}")),
-                Err(Rejection::Truncated) => Err(format!(
-                    "The reply was truncated, by the limit of {} output tokens or by the model's context.",
-                    thousands(self.step.max_output_tokens as usize)
-                )),
-            }));
+            let (reply, output) = self.send(candidate, &messages, trail).await?;
+            match self.question.accept(&reply, output, &self.subject.asked(trail.job.row, &trail.filled.text)) {
+                Err(Rejection::Malformed(flaw)) if messages.len() == 1 => messages.extend(correction(reply, &flaw)),
+                outcome => return Ok(outcome),
+            }
+            trail.purpose = Purpose::Repair;
         }
     }
 
     /// Sends `messages` until a reply comes, or the retries are spent.
-    async fn send(
+    async fn send<'c>(
         &self,
-        candidate: &Candidate<'_>,
+        candidate: &'c Candidate<'_>,
         messages: &[Message],
         trail: &mut Trail<'_>,
-    ) -> Result<Result<(Reply, &Output), Silence>, Halt> {
-        let (step, model) = (self.step, candidate.model);
-        let (mut retries, mut timeout) = (0, step.timeout);
+    ) -> Result<(Reply, &'c Output), Silence> {
+        let (limits, manner, model, job) = (&self.step.limits, &self.question.manner, candidate.model, trail.job);
+        let (mut retries, mut timeout) = (0, limits.timeout);
         loop {
             if candidate.health.lock().outage.is_some() {
-                return Ok(Err(Silence::Down));
+                return Err(Silence::Down);
             }
             let by_tool = candidate.by_tool.load(Ordering::Relaxed);
-            let (system, output) = &self.framings[usize::from(by_tool)];
+            let (system, output) = &candidate.framings[usize::from(by_tool)];
             let request = Request {
                 system: system.clone(),
                 output: output.clone(),
-                temperature: step.question.temperature,
-                ..Request::new(&model.name, messages.to_vec(), step.max_output_tokens)
+                temperature: manner.temperature,
+                attachments: trail.attachments.clone(),
+                thinking: manner.thinking,
+                web_search: manner.searches,
+                ..Request::new(&model.name, messages.to_vec(), limits.max_output_tokens)
             };
-            let Trail { job, row_id, purpose, .. } = *trail;
-            let call =
-                Call { model, timeout, row_id, row_index: job.row, purpose, previous: trail.verdict.last_attempt };
+            let row_id = self.subject.rows.ids()[job.row];
+            let call = Call {
+                model,
+                timeout,
+                row_id,
+                row_index: job.row,
+                purpose: trail.purpose,
+                previous: trail.verdict.last_attempt,
+            };
             let fault = match trail.add(self.cx.call(call, request).await?) {
                 Ok(reply) => {
                     candidate.health.lock().replied();
-                    return Ok(Ok((reply, output)));
+                    return Ok((reply, output));
                 }
                 Err(fault) => fault,
             };
-            let may_retry = retries < step.retries;
+            let may_retry = retries < limits.retries;
             match fault.kind {
                 FaultKind::RateLimited if candidate.health.lock().may_wait(&fault) => continue,
-                FaultKind::SchemaUnsupported
-                    if !by_tool
-                        && step.question.structuring == Structuring::Auto
-                        && step.question.form.has_schema() =>
-                {
+                FaultKind::SchemaUnsupported if !by_tool && manner.structuring == Structuring::Auto => {
                     candidate.by_tool.store(true, Ordering::Relaxed);
                     continue;
                 }
-                FaultKind::TimedOut if may_retry && timeout == step.timeout => timeout *= 2,
+                FaultKind::TimedOut if may_retry && timeout == limits.timeout => timeout *= 2,
                 FaultKind::Unreachable | FaultKind::Unavailable | FaultKind::Lost if may_retry => {
                     self.cx.sleep(backoff(retries, &fault)).await?
                 }
-                _ if candidate.health.lock().gave_up(model, &fault, job.failed_before) => {
-                    return Ok(Err(Silence::Down));
-                }
-                _ => return Ok(Err(Silence::Fault(fault))),
+                _ if candidate.health.lock().gave_up(model, &fault, job.failed_before) => return Err(Silence::Down),
+                _ => return Err(Silence::Fault(fault)),
             }
             retries += 1;
         }

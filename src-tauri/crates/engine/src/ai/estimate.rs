@@ -2,9 +2,12 @@
 
 use std::iter::Sum;
 
-use rowmill_llm::{Pricing, Usage, Usd};
+use rowmill_llm::{Usage, Usd};
 use serde::Serialize;
 use ts_rs::TS;
+
+use super::question::Question;
+use super::step::Limits;
 
 /// How far a provider's count of input tokens may lie from ours, before any is known.
 const INPUT_SPREAD: (f64, f64) = (0.6, 1.5);
@@ -13,6 +16,10 @@ const MIN_SAMPLES: usize = 3;
 /// The range that so few answers give around their mean output.
 const FEW_SAMPLES_SPREAD: (f64, f64) = (0.4, 2.5);
 const MIN_MARGIN: f64 = 0.05;
+// What a call is likely to add, until answers show otherwise.
+const THINKING_TOKENS: (u64, u64) = (50, 4000);
+const SEARCH_RESULT_TOKENS: (u64, u64) = (0, 20_000);
+const SEARCHES: (u64, u64) = (1, 3);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -34,6 +41,15 @@ impl Sum for Estimate {
             high_usd: add(a.high_usd, b.high_usd),
         })
     }
+}
+
+/// Our own count of a call's input tokens, which is a range where it depends on answers yet to come.
+#[derive(Debug, Clone, Copy)]
+pub struct Size {
+    pub least: u64,
+    pub most: u64,
+    /// False where the row may take another branch.
+    pub is_certain: bool,
 }
 
 /// About four bytes make a token in English. Other scripts take more tokens, and also more bytes.
@@ -60,42 +76,56 @@ impl Estimator {
         }
     }
 
-    /// The range of cost for calls of these sizes. `likely_output` stands in until answers are known.
-    pub fn range(
-        &self,
-        sizes: &[u64],
-        likely_output: (u64, u64),
-        max_output: u32,
-        pricing: &Pricing,
-    ) -> (Option<Usd>, Option<Usd>) {
-        let calls = sizes.len() as f64;
-        let mean_size = sizes.iter().sum::<u64>() as f64 / calls;
-        let margins = [&self.input, &self.output].map(|line| line.margin(mean_size, calls));
-        let cost = |is_high: bool| {
-            let side = |(low, high): (f64, f64)| if is_high { high } else { low };
-            let within = |margin: f64| side((1.0 - margin, 1.0 + margin));
-            let usage = |size: f64| {
-                let (input, output) = match self.input.count {
-                    0 => (size * side(INPUT_SPREAD), side((likely_output.0 as f64, likely_output.1 as f64))),
-                    1..MIN_SAMPLES => (
-                        (self.input.mean_y + (size - self.input.mean_x)).max(size / 2.0) * side(INPUT_SPREAD).sqrt(),
-                        self.output.mean_y * side(FEW_SAMPLES_SPREAD),
-                    ),
-                    _ => {
-                        (self.input.at(size, 1.0) * within(margins[0]), self.output.at(size, 0.0) * within(margins[1]))
-                    }
-                };
-                // The cheap end counts on the cache as much as it has helped so far, and the dear end not at all.
-                let cache_read = side((self.cache_read / self.input.count.max(1) as f64, 0.0)).min(input);
-                let whole = |tokens: f64| side((tokens.floor(), tokens.ceil())) as u64;
-                Usage {
-                    cache_read: whole(cache_read),
-                    ..Usage::plain(whole(input - cache_read), whole(output).min(max_output.into()))
-                }
-            };
-            sizes.iter().map(|&size| pricing.estimate(&usage(size as f64))).sum()
+    /// The range of cost for calls of these sizes.
+    pub fn range(&self, sizes: &[Size], question: &Question, limits: &Limits) -> (Option<Usd>, Option<Usd>) {
+        let Some(model) = question.models().first() else { return (Some(Usd::ZERO), Some(Usd::ZERO)) };
+        let mean_size = sizes.iter().map(|size| size.most).sum::<u64>() as f64 / sizes.len() as f64;
+        let margins = [&self.input, &self.output].map(|line| line.margin(mean_size, sizes.len() as f64));
+        let cost = |end: End| {
+            let usage =
+                |size: &Size| self.usage(end.of((size.least, size.most)) as f64, end, margins, question, limits);
+            sizes
+                .iter()
+                .filter(|size| size.is_certain || end == End::High)
+                .map(|size| model.pricing.estimate(&usage(size)))
+                .sum()
         };
-        (cost(false), cost(true))
+        (cost(End::Low), cost(End::High))
+    }
+
+    fn usage(&self, size: f64, end: End, margins: [f64; 2], question: &Question, limits: &Limits) -> Usage {
+        let only_if = |applies: bool, tokens: (u64, u64)| if applies { end.of(tokens) } else { 0 };
+        let (searches, thinks) = (question.manner.searches, question.manner.thinking);
+        let within = |margin: f64| end.of((1.0 - margin, 1.0 + margin));
+        let (input, output) = match self.input.count {
+            0 => (
+                size * end.of(INPUT_SPREAD) + only_if(searches, SEARCH_RESULT_TOKENS) as f64,
+                (end.of(question.frame.form.likely_tokens()) + only_if(thinks, THINKING_TOKENS)) as f64,
+            ),
+            1..MIN_SAMPLES => (
+                (self.input.mean_y + (size - self.input.mean_x)).max(size / 2.0) * end.of(INPUT_SPREAD).sqrt(),
+                self.output.mean_y * end.of(FEW_SAMPLES_SPREAD),
+            ),
+            _ => (self.input.at(size, 1.0) * within(margins[0]), self.output.at(size, 0.0) * within(margins[1])),
+        };
+        // The cheap end counts on the cache as much as it has helped so far, and the dear end not at all.
+        let cache_read = end.of((self.cache_read / self.input.count.max(1) as f64, 0.0)).min(input);
+        let whole = |tokens: f64| end.of((tokens.floor(), tokens.ceil())) as u64;
+        let plain = Usage::plain(whole(input - cache_read), whole(output).min(limits.max_output_tokens.into()));
+        Usage { cache_read: whole(cache_read), searches: only_if(searches, SEARCHES), ..plain }
+    }
+}
+
+/// An end of a range.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Low,
+    High,
+}
+
+impl End {
+    fn of<T>(self, (low, high): (T, T)) -> T {
+        if self == End::Low { low } else { high }
     }
 }
 

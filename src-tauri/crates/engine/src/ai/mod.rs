@@ -6,48 +6,30 @@
 
 mod answer;
 mod ask;
+mod attachments;
+mod brief;
+mod builtin;
+mod buy;
+mod conform;
 mod estimate;
+mod explain;
 mod health;
+mod message;
 mod question;
+mod run_on;
+pub(crate) mod schemas;
+mod search;
 mod settings;
 mod step;
+mod subject;
 mod survey;
 
-use std::time::Duration;
-
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-
-pub(crate) use answer::AnswerForm;
+pub(crate) use answer::{AnswerForm, Rejection};
+pub(crate) use brief::{AiKind, Asked, BELOW_THRESHOLD, Branching, Brief, Choices, Frame, about, unsure_rows};
+pub(crate) use conform::same_label;
 pub use estimate::Estimate;
+pub(crate) use explain::Explanation;
+pub use explain::PromptView;
+pub(crate) use message::Message;
+pub use run_on::RunOn;
 pub(crate) use settings::Ai;
-pub use settings::RunOn;
-pub(crate) use step::Explanation;
-pub use step::PromptView;
-
-use crate::check::Scope;
-use crate::kind::About;
-use crate::kind::ports::{ERROR, InputPort};
-use crate::template::Template;
-use crate::workflow::MAIN;
-
-pub(crate) const INPUTS: &[InputPort] = &[InputPort::ROWS, InputPort::LOOKUPS];
-pub(crate) const OUTPUTS: &[&str] = &[MAIN, ERROR];
-
-/// The settings that are particular to one AI kind. [`Ai`] adds those that they all have.
-pub(crate) trait AiKind: DeserializeOwned + JsonSchema + 'static {
-    const ABOUT: About;
-
-    /// None where not even the answer's columns can be told.
-    fn brief(self, scope: &mut Scope) -> Option<Brief>;
-}
-
-/// What to ask, and what counts as an answer.
-pub(crate) struct Brief {
-    /// None where it has a problem.
-    pub prompt: Option<Template>,
-    pub form: AnswerForm,
-    pub temperature: Option<f64>,
-    /// For one call, where the user sets no limit.
-    pub timeout: Duration,
-}

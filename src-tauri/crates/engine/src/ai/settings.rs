@@ -1,26 +1,27 @@
 //! The settings that every AI node has.
 
-use std::borrow::Cow;
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rowmill_table::Table;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use ts_rs::TS;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::question::Question;
-use super::step::AiStep;
-use super::{AiKind, Brief};
+use super::attachments::Attachments;
+use super::question::{Manner, Respondent};
+use super::step::{AiStep, Limits};
+use super::{AiKind, Brief, RunOn, search};
 use crate::check::Scope;
+use crate::error::unknown;
 use crate::kind::{About, Kind, Step};
-use crate::models::DEFAULT_PRESET;
+use crate::models::{DEFAULT_PRESET, Preset};
 use crate::run::RowResults;
 
 const DEFAULT_MAX_OUTPUT_TOKENS: u32 = 4096;
+const THINKING_MAX_OUTPUT_TOKENS: u32 = 4 * DEFAULT_MAX_OUTPUT_TOKENS;
 const DEFAULT_RETRIES: u32 = 3;
+const SHORT_TIMEOUT: Duration = Duration::from_secs(30);
+const LONG_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -44,6 +45,18 @@ pub struct Ai<K> {
     /// Extra guidance, which is sent apart from the rows.
     #[schemars(title = "Instructions", extend("x-tab" = "settings", "x-widget" = "textarea"))]
     instructions: Option<String>,
+    /// Lets the model reason at length first, which is slower and dearer. The agent may name a stronger model for it.
+    #[serde(default)]
+    #[schemars(title = "Thinking", extend("x-tab" = "settings"))]
+    thinking: bool,
+    /// Searches the web first, about these columns and nothing else, and adds a sources column. Providers charge a fee for each search.
+    #[serde(default)]
+    #[schemars(title = "Web search on", extend("x-tab" = "settings", "x-widget" = "columns"))]
+    web_search: Vec<String>,
+    /// Columns that hold the paths of images or PDFs, to send with the text.
+    #[serde(default)]
+    #[schemars(title = "Attachments", extend("x-tab" = "settings", "x-widget" = "columns"))]
+    attachments: Vec<String>,
     /// How the model is held to the output columns. Automatic uses the provider's schema mode, or else a tool call.
     #[serde(default)]
     #[schemars(title = "Structured output", extend("x-tab" = "settings", "default" = "auto"))]
@@ -51,11 +64,11 @@ pub struct Ai<K> {
     /// A longer prompt fails its row before it is sent. Nothing is cut.
     #[schemars(title = "Most input tokens", range(min = 1), extend("x-tab" = "settings", "x-half" = true))]
     max_input_tokens: Option<u64>,
-    /// A reply that reaches this limit fails its row.
+    /// A reply that reaches this limit fails its row. With thinking, the default is four times as many.
     #[schemars(title = "Most output tokens", range(min = 1, max = 1_000_000))]
     #[schemars(extend("x-tab" = "settings", "x-half" = true, "default" = DEFAULT_MAX_OUTPUT_TOKENS))]
     max_output_tokens: Option<u32>,
-    /// For each call. One that times out may be billed, so it is tried only once more, with twice as long.
+    /// For each call: 30 seconds, or five minutes for a prompt of your own, a whole table, thinking or a local model. One that times out may be billed, so it is tried only once more, with twice as long.
     #[schemars(title = "Time limit (ms)", range(min = 1, max = 86_400_000), extend("x-tab" = "settings", "x-half" = true))]
     timeout_ms: Option<u64>,
     /// Further attempts after a passing fault. Waiting for a rate limit uses none.
@@ -99,114 +112,130 @@ impl<K: AiKind> Kind for Ai<K> {
         let per_row = self.mode == CallMode::Entry;
         scope.asks(self.run_on, !per_row);
         let preset = scope.preset("agentId", self.agent_id.as_deref().unwrap_or(DEFAULT_PRESET));
-        let model_id = self.model_id.filter(|id| !id.is_empty()).or_else(|| preset.as_ref()?.model_id.clone());
-        let mut models = vec![scope.model("modelId", model_id.as_deref())];
-        models.extend(self.fallbacks.iter().map(|id| scope.model("fallbacks", Some(id))));
-        scope.summarise(
-            models[0]
-                .as_ref()
-                .map_or(K::ABOUT.title.to_owned(), |model| format!("{} · {}", K::ABOUT.title, model.name)),
-        );
+        let respondent = self.respondent(scope, &preset.clone().unwrap_or_default());
+        let attachments = self.attachments(scope, respondent.as_ref());
+        let Brief { message, frame, fields, branching, temperature, is_open_ended } = self.own.brief(scope)?;
+        if fields.iter().any(|field| field.name == "confidence") {
+            let is_computed = matches!(respondent, Some(Respondent::BuiltIn(_)));
+            scope.detail(if is_computed {
+                "Confidence is a probability, from how close the text is to each label."
+            } else {
+                "Confidence is the model's own statement."
+            });
+        }
 
-        let Brief { prompt, form, temperature, timeout } = self.own.brief(scope)?;
         let prefix = self.output_prefix.as_deref().map_or(String::new(), column_prefix);
-        let base = if per_row { scope.input()? } else { Table::of_rows(scope.node().as_str(), []) };
-        scope.predict(&RowResults::new(base, scope.node(), &prefix, &form.fields()).table());
+        let base = if per_row { scope.input() } else { Some(Table::of_rows(scope.node().as_str(), [])) };
+        let shape = base.map(|base| RowResults::new(base, scope.node(), &prefix, &fields).table());
+        let shape = shape.map(|shape| {
+            if self.web_search.is_empty() { shape } else { search::with_sources(&shape, scope.node(), &prefix, None) }
+        });
+        match &branching {
+            Some(branching) => scope.predict_branches(shape.as_ref(), &branching.branches),
+            None => scope.predict(shape.as_ref()?),
+        }
 
-        let preset = preset?;
-        let guidance = [preset.instructions.as_str(), self.instructions.as_deref().unwrap_or_default()];
+        let (preset, respondent, message) = (preset?, respondent?, message?);
+        if matches!(respondent, Respondent::BuiltIn(_)) && message.varies_its_guidance() {
+            return scope.refuse(
+                Some("modelId"),
+                "The built-in model cannot use descriptions that change from row to row. Connect a provider.",
+            );
+        }
+        let is_local = matches!(&respondent, Respondent::Models(models) if models.iter().any(|model| model.connection.endpoint.is_local()));
+        let is_slow = is_open_ended || !per_row || self.thinking || is_local;
+        let own_words =
+            [message.fixed_text(), vec![preset.instructions, self.instructions.unwrap_or_default()]].concat();
+        let rule = message.data_rule(!self.web_search.is_empty()).map(str::to_owned);
+        let guidance =
+            own_words.iter().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()).chain(rule).collect();
         let temperature = temperature.or(preset.temperature);
-        Some(Arc::new(AiStep {
-            question: Question::new(
-                models.into_iter().collect::<Option<_>>()?,
-                &guidance,
-                form,
-                self.structured_output,
+        let mut step = AiStep {
+            manner: Manner {
+                respondent,
+                guidance,
+                structuring: self.structured_output,
                 temperature,
-            ),
-            prompt: prompt?,
-            per_row,
+                thinking: self.thinking,
+                searches: false,
+            },
+            limits: Limits {
+                max_input_tokens: self.max_input_tokens,
+                max_output_tokens: self.max_output_tokens.unwrap_or(if self.thinking {
+                    THINKING_MAX_OUTPUT_TOKENS
+                } else {
+                    DEFAULT_MAX_OUTPUT_TOKENS
+                }),
+                timeout: self
+                    .timeout_ms
+                    .map_or(if is_slow { LONG_TIMEOUT } else { SHORT_TIMEOUT }, Duration::from_millis),
+                retries: self.retries.unwrap_or(DEFAULT_RETRIES),
+            },
             node: scope.node().clone(),
-            prefix,
-            variables: scope.variables().clone(),
-            max_input_tokens: self.max_input_tokens,
-            max_output_tokens: self.max_output_tokens.unwrap_or(DEFAULT_MAX_OUTPUT_TOKENS),
-            timeout: self.timeout_ms.map_or(timeout, Duration::from_millis),
-            retries: self.retries.unwrap_or(DEFAULT_RETRIES),
             run_on: self.run_on,
-        }))
+            search: None,
+            message,
+            frame,
+            fields,
+            branching,
+            attachments,
+            prefix,
+            per_row,
+        };
+        if !self.web_search.is_empty() {
+            let purpose = format!("{} {} {}", K::ABOUT.description, own_words.join(" ").trim(), step.message.source());
+            step.search = Some(search::step(scope, &self.web_search, &purpose, &step)?);
+        }
+        Some(Arc::new(step))
+    }
+}
+
+impl<K: AiKind> Ai<K> {
+    fn respondent(&self, scope: &mut Scope, preset: &Preset) -> Option<Respondent> {
+        let for_thinking = preset.thinking_model_id.as_ref().filter(|_| self.thinking);
+        let id = [self.model_id.as_ref(), for_thinking, preset.model_id.as_ref()]
+            .into_iter()
+            .flatten()
+            .find(|id| !id.is_empty());
+        scope.summarise(K::ABOUT.title);
+        if let Some(model) = scope.built_in("modelId", id.map(String::as_str), K::ABOUT.built_in) {
+            if !K::ABOUT.built_in {
+                let refusal = "The built-in model can only choose among labels, and this node needs one that writes. Connect a provider.";
+                return scope.refuse(Some("modelId"), refusal);
+            }
+            scope.summarise(format!("{} · built-in model", K::ABOUT.title));
+            return model.map(Respondent::BuiltIn);
+        }
+        let mut models = vec![scope.model("modelId", id.map(String::as_str))];
+        models.extend(self.fallbacks.iter().map(|id| scope.model("fallbacks", Some(id))));
+        scope.summarise(format!("{} · {}", K::ABOUT.title, models[0].as_ref()?.name));
+        models.into_iter().collect::<Option<_>>().map(Respondent::Models)
+    }
+
+    fn attachments(&self, scope: &mut Scope, respondent: Option<&Respondent>) -> Option<Attachments> {
+        let input = scope.input().filter(|_| !self.attachments.is_empty())?;
+        if matches!(respondent, Some(Respondent::BuiltIn(_))) {
+            scope.problem(Some("attachments"), "The built-in model reads only text. Connect a provider.");
+        }
+        for name in self.attachments.iter().filter(|name| input.column(name).is_none()) {
+            scope.problem(Some("attachments"), unknown("column", name, input.names()));
+        }
+        Some(Attachments { columns: self.attachments.clone(), access: scope.access().clone() })
+    }
+}
+
+impl Limits {
+    pub(super) fn for_search(self) -> Limits {
+        Limits {
+            max_input_tokens: None,
+            max_output_tokens: DEFAULT_MAX_OUTPUT_TOKENS,
+            timeout: self.timeout.max(LONG_TIMEOUT),
+            ..self
+        }
     }
 }
 
 /// `draft` gives `draft_reply`, as does `draft_`.
 fn column_prefix(typed: &str) -> String {
     if typed.ends_with(char::is_alphanumeric) { format!("{typed}_") } else { typed.to_owned() }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(into = "Value", try_from = "Value")]
-#[ts(type = r#""test" | 1 | 10 | 20 | 100 | "all""#)]
-pub enum RunOn {
-    /// A run makes no call. Only tests do.
-    #[default]
-    Test,
-    First(usize),
-    All,
-}
-
-impl RunOn {
-    pub(crate) fn rows(self) -> usize {
-        match self {
-            RunOn::Test => 0,
-            RunOn::First(count) => count,
-            RunOn::All => usize::MAX,
-        }
-    }
-}
-
-impl FromStr for RunOn {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<RunOn, Self::Err> {
-        match (text, text.parse()) {
-            ("test", _) => Ok(RunOn::Test),
-            ("all", _) => Ok(RunOn::All),
-            (_, Ok(count @ 1..)) => Ok(RunOn::First(count)),
-            _ => Err("expected all, or a number of rows"),
-        }
-    }
-}
-
-impl TryFrom<Value> for RunOn {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<RunOn, Self::Error> {
-        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
-    }
-}
-
-impl From<RunOn> for Value {
-    fn from(run_on: RunOn) -> Value {
-        match run_on {
-            RunOn::Test => "test".into(),
-            RunOn::First(count) => count.into(),
-            RunOn::All => "all".into(),
-        }
-    }
-}
-
-impl JsonSchema for RunOn {
-    fn schema_name() -> Cow<'static, str> {
-        "RunOn".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let counts = [1, 10, 20, 100].map(|count| json!({ "const": count, "title": count.to_string() }));
-        let choices = [
-            &[json!({ "const": "test", "title": "Test only" })],
-            &counts[..],
-            &[json!({ "const": "all", "title": "All" })],
-        ];
-        json_schema!({ "oneOf": choices.concat() })
-    }
 }

@@ -1,183 +1,143 @@
+//! The step of an AI node.
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use jiff::ZonedDateTime;
-use parking_lot::Mutex;
-use rowmill_llm::Usd;
-use rowmill_table::{Coverage, RowId, RowStatus, Table, thousands};
-use serde::Serialize;
-use serde_json::{Map, Value};
-use ts_rs::TS;
+use rowmill_table::{Cell, Field, Table};
 
-use super::RunOn;
-use super::ask::Asker;
-use super::estimate::{Estimator, tokens_in};
-use super::question::Question;
-use super::settings::Structuring;
-use super::survey::{Job, Survey};
+use super::attachments::Attachments;
+use super::brief::FrameMaker;
+use super::message::Filled;
+use super::question::{Manner, Question};
+use super::search::{FINDINGS, with_sources};
+use super::subject::{Subject, coverage_of};
+use super::survey::Survey;
+use super::{Branching, Explanation, Message, RunOn};
 use crate::background::blocking;
-use crate::journal::Key;
-use crate::kind::{Inputs, Outputs, Step, main_output};
-use crate::run::{Context, Halt, Mode, Reach};
-use crate::template::{Bindings, PromptPart, RenderError, Template};
+use crate::kind::{Inputs, Moment, Outputs, Step, main_output};
+use crate::run::{Context, Halt, Mode, Reach, Routes, failed_at};
+use crate::template::RenderError;
 use crate::workflow::NodeId;
 
-/// What a provider counts around the messages themselves.
-const MESSAGE_TOKENS: u64 = 8;
+/// In a quote, about as long as what a search that is yet to be made will find.
+const STAND_IN_FINDINGS_BYTES: usize = 1200;
 
 pub struct AiStep {
-    pub(super) question: Question,
-    pub(super) prompt: Template,
-    pub(super) per_row: bool,
+    pub(super) manner: Manner,
+    pub(super) message: Message,
+    pub(super) frame: FrameMaker,
+    pub(super) fields: Vec<Field>,
+    pub(super) branching: Option<Branching>,
+    pub(super) attachments: Option<Attachments>,
+    pub(super) search: Option<Arc<AiStep>>,
     pub(super) node: NodeId,
     pub(super) prefix: String,
-    pub(super) variables: Map<String, Value>,
-    pub(super) max_input_tokens: Option<u64>,
-    pub(super) max_output_tokens: u32,
-    pub(super) timeout: Duration,
-    pub(super) retries: u32,
+    pub(super) limits: Limits,
     pub(super) run_on: RunOn,
+    pub(super) per_row: bool,
 }
 
-/// What a node asks about: each row of its input, or one row that stands for the whole of it.
-pub struct Subject {
-    pub rows: Table,
-    pub bindings: Bindings,
-    /// A whole table with no rows, about which there is nothing to ask.
-    pub is_blank: bool,
-    /// Whether a table that is read in full has answers still to come.
-    pub is_provisional: bool,
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub max_input_tokens: Option<u64>,
+    pub max_output_tokens: u32,
+    pub timeout: Duration,
+    pub retries: u32,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct PromptView {
-    pub system: Option<String>,
-    pub parts: Vec<PromptPart>,
-    pub tokens: u64,
-    pub low_usd: Option<Usd>,
-    pub high_usd: Option<Usd>,
+impl From<RenderError> for Halt {
+    fn from(error: RenderError) -> Halt {
+        Halt::Failed(unmade(&error))
+    }
 }
 
-pub struct Explanation {
-    pub prompt: PromptView,
-    pub key: Key,
-}
-
-fn coverage_of(table: &Table) -> Option<Coverage> {
-    let used = table.statuses().iter().filter(|status| status.is_usable()).count();
-    (used < table.len()).then_some(Coverage { used, total: table.len() }).or(table.coverage())
+pub(super) fn unmade(error: &RenderError) -> String {
+    format!("The prompt cannot be made: {error}.")
 }
 
 impl AiStep {
-    fn subject(&self, inputs: &Inputs, reach: &Reach, now: &ZonedDateTime) -> Subject {
-        let main = inputs.main();
-        let (mut rows, seen) = if self.per_row {
-            (main.clone(), main)
-        } else {
-            let goes_in = |&row: &usize| main.statuses()[row].is_usable() && reach.covers(row, main.ids()[row]);
-            let seen = main.pick((0..main.len()).filter(goes_in));
-            let one = Table::of_rows(self.node.as_str(), [RowId(0)]);
-            let rows = match (seen.len(), main.len()) {
-                (0, 0) if reach.covers(0, RowId(0)) => one,
-                (0, _) => one.with_statuses([RowStatus::NotRun]),
-                (used, total) => {
-                    one.with_coverage((used < total).then_some(Coverage { used, total }).or(main.coverage()))
-                }
-            };
-            (rows, seen)
-        };
-        match inputs.lookups().filter_map(|(_, table)| coverage_of(table)).min_by_key(|coverage| coverage.used) {
-            // An answer made without any of the table that it was meant to consult would mislead.
-            Some(Coverage { used: 0, .. }) => {
-                let hold = |status: &RowStatus| if status.is_usable() { RowStatus::NotRun } else { status.clone() };
-                rows = rows.with_statuses(rows.statuses().iter().map(hold).collect::<Vec<_>>());
+    pub(super) fn render(&self, subject: &Subject, row: usize) -> Result<Filled, RenderError> {
+        let stand_in;
+        let findings = match subject.findings(row) {
+            Some(Cell::Missing) => {
+                stand_in = format!("{row:STAND_IN_FINDINGS_BYTES$}");
+                Some(stand_in.as_str())
             }
-            partial => rows = rows.with_coverage(rows.coverage().or(partial)),
-        }
-        Subject {
-            rows,
-            is_blank: !self.per_row && seen.is_empty(),
-            is_provisional: inputs.lookups().any(|(_, table)| table.has_pending())
-                || !self.per_row && seen.has_pending(),
-            bindings: Bindings::new(seen, inputs, &self.variables, now),
-        }
+            found => found.map(Cell::text).filter(|text| !text.is_empty()),
+        };
+        let filled = self.message.render(&subject.bindings, subject.template_row(row), findings)?;
+        Ok(if subject.seen.is_empty() { Filled { text: String::new(), ..filled } } else { filled })
     }
 
-    pub(super) fn render(&self, subject: &Subject, row: usize) -> Result<String, RenderError> {
-        self.prompt.render(&subject.bindings, self.per_row.then_some(row))
+    pub(super) fn question(&self, inputs: &Inputs, moment: &Moment) -> Result<Question, String> {
+        Ok(Question::new(self.manner.clone(), (self.frame)(inputs)?, self.fields.clone(), moment.now.timestamp()))
     }
 
-    fn system_text(&self) -> Option<Arc<str>> {
-        self.question.framing(self.question.structuring == Structuring::Tool).0
+    /// `searched` is the input with what a search found, where the node makes one.
+    pub(super) fn subject(&self, inputs: &Inputs, searched: Option<&Table>, reach: Reach, moment: &Moment) -> Subject {
+        let inputs = searched.map_or_else(
+            || inputs.clone(),
+            |searched| inputs.with_main(&inputs.main().with_statuses(searched.statuses())),
+        );
+        let findings = searched.and_then(|searched| searched.field(self.node.as_str(), FINDINGS)).cloned();
+        Subject::new(&inputs, (!self.per_row).then_some((&self.node, reach)), findings, |table| {
+            moment.bindings(table, &inputs)
+        })
     }
 
-    /// The tokens in a request besides its prompt.
-    pub(super) fn framing_tokens(&self) -> u64 {
-        let by_tool = self.question.structuring == Structuring::Tool;
-        let tool = if by_tool { tokens_in(self.question.form.identity()) } else { 0 };
-        MESSAGE_TOKENS + tool + self.system_text().as_deref().map_or(0, tokens_in)
-    }
-
-    pub(super) fn cost_range(&self, estimator: &Estimator, sizes: &[u64]) -> (Option<Usd>, Option<Usd>) {
-        estimator.range(
-            sizes,
-            self.question.form.likely_tokens(),
-            self.max_output_tokens,
-            &self.question.model().pricing,
-        )
-    }
-
-    fn plan(&self, cx: &Context, inputs: &Inputs) -> Result<Survey, Halt> {
-        let survey = |inputs| self.survey(cx, self.subject(inputs, &cx.reach(), cx.now()));
+    fn plan(&self, cx: &Context, inputs: &Inputs, searched: Option<&Table>) -> Result<Survey, Halt> {
+        let survey = |inputs| {
+            let question = self.question(inputs, &cx.moment()).map_err(Halt::Failed)?;
+            self.survey(cx, question, self.subject(inputs, searched, cx.reach(), &cx.moment()))
+        };
         let due = survey(inputs)?;
-        if cx.mode() == Mode::Preview && due.subject.is_provisional {
+        if cx.mode() == Mode::Preview && (inputs.are_provisional() || !self.per_row && due.subject.seen.has_pending()) {
             // The last run may have made do with the rows that are answered, and its result is worth showing.
             let settled = inputs.without_pending();
-            let known = survey(&settled)?;
-            if known.estimate.reused > 0 {
+            if let Some(known) = survey(&settled).ok().filter(|known| known.estimate.reused > 0) {
                 return Ok(Survey { estimate: due.estimate, ..known });
             }
         }
         Ok(due)
     }
 
-    async fn buy(&self, cx: &Context, survey: Survey) -> Result<(), Halt> {
-        let Survey { subject, results, jobs, reuse, .. } = survey;
-        let (asker, reuse) = (Asker::new(self, cx), Mutex::new(reuse));
-        let (subject, results, asker, reuse) = (&subject, &results, &asker, &reuse);
-        let work = |job: Job| async move {
-            let prompt = self.render(subject, job.row).map_err(|error| Halt::Failed(error.to_string()))?;
-            let verdict = asker.ask(&job, results.input().ids()[job.row], prompt).await?;
-            match &verdict.answer {
-                Ok(answer) => {
-                    results.answer(job.rows(), |columns| self.question.form.fill(answer, columns));
-                    reuse.lock().count_model(verdict.served_model.clone());
-                }
-                Err(reason) => results.fail(job.rows(), reason),
-            }
-            let is_answered = verdict.answer.is_ok();
-            cx.conclude(job.key, verdict);
-            Ok(is_answered)
-        };
-        let at_once = self.question.models.iter().map(|model| model.connection.limiter.ceiling()).max().unwrap_or(1);
-        let outcome = cx.work_through(results, jobs, at_once, work).await;
-        asker.notes().into_iter().for_each(|note| cx.note(note));
-        let served_by = &reuse.lock().served_by;
-        if served_by.len() > 1 {
-            let shares: Vec<_> =
-                served_by.iter().map(|(model, answers)| format!("{model} ({})", thousands(*answers))).collect();
-            cx.note(format!("Answered by more than one model: {}.", shares.join(", ")));
+    /// The input, or one row for the whole of it, with a column for each field.
+    async fn answer(self: &Arc<Self>, cx: &Context, inputs: &Inputs, searched: Option<&Table>) -> Result<Table, Halt> {
+        let turn =
+            self.question(inputs, &cx.moment()).map(|question| question.hash_with(self.message.source().as_bytes()));
+        let _turn = cx.take_turn(turn.map_err(Halt::Failed)?).await?;
+        let (step, context, inputs, searched) = (self.clone(), cx.clone(), inputs.clone(), searched.cloned());
+        let survey = blocking(move || step.plan(&context, &inputs, searched.as_ref())).await?;
+        cx.tally(survey.estimate, survey.reuse.rows, survey.reuse.saved);
+        let results = survey.results.clone();
+        if cx.run_id().is_some() {
+            self.buy(cx, survey).await?;
         }
-        outcome
+        Ok(blocking(move || results.table()).await)
+    }
+
+    fn route(&self, table: &Table, cx: &Context) -> Outputs {
+        let Some(Branching { branches, field, ways, on_failure }) = &self.branching else {
+            return main_output(table.clone());
+        };
+        let (mut routes, column) = (Routes::new(branches), table.field(self.node.as_str(), field));
+        for (row, status) in table.statuses().iter().enumerate() {
+            let takes_failures =
+                on_failure.filter(|_| failed_at(status, &self.node) && !cx.leaves_by_error_port(status));
+            match (column.map_or(Cell::Missing, |column| column.cell(row)), takes_failures) {
+                (_, Some(branch)) => routes.send(row, branch),
+                (Cell::Missing, _) => routes.hold(row, status, cx),
+                (cell, _) => ways(cell, cx).into_iter().for_each(|branch| routes.send(row, branch)),
+            }
+        }
+        routes.outputs(table, &self.node)
     }
 }
 
 #[async_trait]
 impl Step for AiStep {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
-        let _turn = cx.take_turn(self.question.hash_with(self.prompt.source().as_bytes())).await?;
         if matches!(cx.reach(), Reach::First(0)) {
             cx.note("Run on is set to Test only, so no row was asked about.".to_owned());
         }
@@ -186,41 +146,22 @@ impl Step for AiStep {
         {
             cx.note(format!("No row was asked about, because the lookup table from {node} has no finished row."));
         }
-        let survey = blocking({
-            let (step, cx) = (self.clone(), cx.clone());
-            move || step.plan(&cx, &inputs)
-        })
-        .await?;
-        cx.tally(survey.estimate, survey.reuse.rows, survey.reuse.saved);
-        let results = survey.results.clone();
-        if cx.run_id().is_some() {
-            self.buy(&cx, survey).await?;
-        }
-        Ok(main_output(blocking(move || results.table()).await))
+        let table = match &self.search {
+            None => self.answer(&cx, &inputs, None).await?,
+            Some(search) => {
+                let searched = search.answer(&cx, &inputs, None).await?;
+                with_sources(
+                    &self.answer(&cx, &inputs, Some(&searched)).await?,
+                    &self.node,
+                    &self.prefix,
+                    Some(&searched),
+                )
+            }
+        };
+        Ok(blocking(move || self.route(&table, &cx)).await)
     }
 
-    fn explain(&self, inputs: &Inputs, now: &ZonedDateTime, row: usize) -> Option<Result<Explanation, String>> {
-        let reach = if self.run_on == RunOn::Test { Reach::ALL } else { Reach::First(self.run_on.rows()) };
-        let subject = self.subject(inputs, &reach, now);
-        let row = Some(if self.per_row { row } else { 0 }).filter(|row| *row < subject.rows.len())?;
-        let explain = || {
-            let prompt = self.render(&subject, row)?;
-            let first = self.question.key(&prompt);
-            let earlier = (0..if self.question.varies() { row } else { 0 })
-                .filter(|&row| subject.rows.statuses()[row].is_usable());
-            let repeats = earlier.filter(|&row| self.render(&subject, row).is_ok_and(|other| other == prompt)).count();
-            let tokens = self.framing_tokens() + tokens_in(&prompt);
-            let (low_usd, high_usd) = self.cost_range(&Estimator::default(), &[tokens]);
-            let parts = self.prompt.render_parts(&subject.bindings, self.per_row.then_some(row))?;
-            let prompt = PromptView {
-                system: self.system_text().map(|text| text.to_string()),
-                parts,
-                tokens,
-                low_usd,
-                high_usd,
-            };
-            Ok(Explanation { prompt, key: self.question.key_of_repeat(first, repeats as u64) })
-        };
-        Some(explain().map_err(|error: RenderError| format!("The prompt cannot be made: {error}.")))
+    fn explain(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Result<Explanation, String>> {
+        self.explain_input_row(inputs, moment, row)
     }
 }

@@ -6,14 +6,20 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rowmill_llm::Usd;
-use rowmill_table::{RowStatus, thousands};
+use rowmill_table::{Cell, RowStatus, thousands};
 
-use super::Estimate;
-use super::estimate::{Estimator, tokens_in};
-use super::step::{AiStep, Subject};
+use super::estimate::{Estimator, Size, tokens_in};
+use super::message::Filled;
+use super::question::Question;
+use super::step::{AiStep, unmade};
+use super::subject::Subject;
+use super::{Estimate, attachments};
 use crate::journal::{Key, Verdict};
 use crate::run::{Context, Halt, Mode, Reach, RowResults};
-use crate::template::RenderError;
+use crate::template::{RenderError, without_guesses};
+
+/// In a larger table, a test does not wait to look up the rows that it is not about.
+const MAX_ROWS_SHOWN_IN_A_TEST: usize = 50_000;
 
 /// One request, and the rows that wait for its answer.
 pub struct Job {
@@ -31,6 +37,7 @@ impl Job {
 }
 
 pub struct Survey {
+    pub question: Question,
     pub subject: Subject,
     pub results: Arc<RowResults>,
     pub jobs: Vec<Job>,
@@ -66,99 +73,198 @@ impl Reuse {
     }
 }
 
-impl AiStep {
-    pub(super) fn survey(&self, cx: &Context, subject: Subject) -> Result<Survey, Halt> {
-        let question = &self.question;
-        let results =
-            Arc::new(RowResults::new(subject.rows.clone(), &self.node, &self.prefix, &question.form.fields()));
-        let reach = if self.per_row { cx.reach() } else { Reach::ALL };
-        let (is_fresh, shows_known) = (cx.is_fresh(), cx.shows_known_answers());
-        let framing_tokens = self.framing_tokens();
-        let journal = cx.read_journal()?;
+/// What would be sent about one row.
+pub(super) struct RowRequest {
+    pub filled: Filled,
+    pub key: Key,
+    /// Of the prompt and the attachments.
+    pub tokens: u64,
+    /// There is nothing to ask about.
+    is_empty: bool,
+}
 
-        let (mut jobs, mut sizes) = (Vec::<Job>::new(), Vec::new());
-        let mut job_of = HashMap::<Key, usize>::new();
-        let mut occurrences = HashMap::<Key, u64>::new();
-        let (mut estimator, mut reuse) = (Estimator::default(), Reuse::default());
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Flaw {
+    #[error("{}", unmade(.0))]
+    Template(#[from] RenderError),
+    #[error("{0}")]
+    Attachment(String),
+}
+
+impl AiStep {
+    pub(super) fn request_for(&self, question: &Question, subject: &Subject, row: usize) -> Result<RowRequest, Flaw> {
+        let filled = self.render(subject, row)?;
+        let (key, tokens, is_empty) =
+            (question.key(&filled.prompt), tokens_in(&filled.prompt), filled.text.trim().is_empty());
+        let mut request = RowRequest { filled, key, tokens, is_empty };
+        for path in self
+            .attachments
+            .iter()
+            .map(|named| named.paths(subject, row))
+            .next()
+            .transpose()
+            .map_err(Flaw::Attachment)?
+            .unwrap_or_default()
+        {
+            let digest = attachments::digest(&path).map_err(Flaw::Attachment)?;
+            (request.key, request.tokens, request.is_empty) =
+                (question.key_varied(request.key, &digest.hash), request.tokens + digest.tokens, false);
+        }
+        Ok(request)
+    }
+
+    pub(super) fn survey(&self, cx: &Context, question: Question, subject: Subject) -> Result<Survey, Halt> {
+        let results = Arc::new(RowResults::new(subject.rows.clone(), &self.node, &self.prefix, &self.fields));
+        let reach = if self.per_row { cx.reach() } else { Reach::ALL };
+        let shows_known = cx.has_focus() && (subject.rows.len() <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
+        let mut surveyor = Surveyor {
+            step: self,
+            cx,
+            question: &question,
+            subject: &subject,
+            results: &results,
+            journal: cx.moment().read_journal()?,
+            overhead: question.overhead().1,
+            is_fresh: cx.is_fresh(),
+            found: Found::default(),
+        };
         for (row, (status, &id)) in subject.rows.statuses().iter().zip(subject.rows.ids()).enumerate() {
             cx.control().check()?;
             let is_due = reach.covers(row, id);
-            if !status.is_usable() || !(is_due || shows_known) {
-                continue;
-            }
-            let prompt = match self.render(&subject, row) {
-                Ok(prompt) => prompt,
-                Err(error @ RenderError::TooMuchWork) => {
-                    return Err(Halt::Failed(format!("The prompt cannot be made: {error}.")));
-                }
-                // The stand-in for an answer that is yet to come need not suit the template.
-                Err(_) if *status == RowStatus::Pending || subject.is_provisional => {
-                    format!("{} {row}", self.prompt.source())
-                }
-                Err(error) => {
-                    results.fail(is_due.then_some(row), &format!("The prompt cannot be made: {error}."));
-                    continue;
-                }
-            };
-            if prompt.trim().is_empty() || subject.is_blank {
-                results.answer([row], |columns| question.form.fill("null", columns));
-                continue;
-            }
-            let size = framing_tokens + tokens_in(&prompt);
-            let mut key = question.key(&prompt);
-            if question.varies() {
-                key = question.key_of_repeat(key, *occurrences.entry(key).and_modify(|seen| *seen += 1).or_default());
-            }
-
-            let verdict = journal.verdict(key)?;
-            if let Some(verdict) = verdict.as_ref().filter(|verdict| verdict.answer.is_ok()) {
-                estimator.learn(size, &verdict.usage);
-            }
-
-            let counts = |verdict: &Verdict| {
-                !(is_fresh && is_due) || cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run)
-            };
-            let failure = match verdict.filter(counts) {
-                Some(Verdict { answer: Err(reason), .. }) => Some(reason),
-                Some(verdict) => {
-                    results.answer([row], |columns| {
-                        question.form.fill(verdict.answer.as_deref().unwrap_or_default(), columns)
-                    });
-                    if is_due {
-                        reuse.count(verdict, cx);
-                    }
-                    continue;
-                }
-                None => None,
-            };
-            match &failure {
-                Some(reason) if !is_due || cx.mode() == Mode::Preview => results.fail([row], reason),
-                _ if is_due => results.expect(row),
-                _ => {}
-            }
-            if !is_due {
-                continue;
-            }
-            if let Some(most) = self.max_input_tokens.filter(|most| size > *most) {
-                let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
-                results.fail([row], &format!("The input is too long: about {size} tokens, and the limit is {most}."));
-                continue;
-            }
-            match job_of.entry(key) {
-                Entry::Occupied(job) => {
-                    jobs[*job.get()].twins.push(row);
-                    reuse.answered += 1;
-                    reuse.rows += 1;
-                }
-                Entry::Vacant(slot) => {
-                    slot.insert(jobs.len());
-                    jobs.push(Job { key, row, twins: Vec::new(), failed_before: failure.is_some() });
-                    sizes.push(size);
-                }
+            if status.is_usable() && (is_due || shows_known) {
+                surveyor.visit(row, is_due)?;
             }
         }
-        let (low_usd, high_usd) = self.cost_range(&estimator, &sizes);
+        let Found { jobs, sizes, estimator, reuse, .. } = surveyor.found;
+        let (low_usd, high_usd) = estimator.range(&sizes, &question, &self.limits);
         let estimate = Estimate { calls: jobs.len(), reused: reuse.answered, low_usd, high_usd };
-        Ok(Survey { subject, results, jobs, estimate, reuse })
+        Ok(Survey { question, subject, results, jobs, estimate, reuse })
+    }
+}
+
+struct Surveyor<'a> {
+    step: &'a AiStep,
+    cx: &'a Context,
+    question: &'a Question,
+    subject: &'a Subject,
+    results: &'a RowResults,
+    journal: crate::journal::Reader,
+    overhead: u64,
+    is_fresh: bool,
+    found: Found,
+}
+
+#[derive(Default)]
+struct Found {
+    jobs: Vec<Job>,
+    sizes: Vec<Size>,
+    job_of: HashMap<Key, usize>,
+    occurrences: HashMap<Key, u64>,
+    estimator: Estimator,
+    reuse: Reuse,
+}
+
+impl Surveyor<'_> {
+    /// A row that is not due only shows what is known about it.
+    fn visit(&mut self, row: usize, is_due: bool) -> Result<(), Halt> {
+        let Surveyor { step, question, subject, results, .. } = *self;
+        let request = step.request_for(question, subject, row);
+        let is_guess = subject.bindings.has_guessed() || subject.findings(row) == Some(Cell::Missing);
+        let request = match request {
+            Err(Flaw::Template(error @ RenderError::TooMuchWork)) => return Err(error.into()),
+            // It depends on an answer that is yet to come, so all that can be told is its rough size.
+            _ if is_guess => {
+                let prompt = request.map_or_else(|_| step.message.source(), |request| request.filled.prompt);
+                let [least, most] = [&without_guesses(&prompt), &prompt].map(|text| self.overhead + tokens_in(text));
+                if is_due {
+                    results.expect(row);
+                    self.add_job(
+                        Job {
+                            key: question.key_varied(question.key(""), &row.to_le_bytes()),
+                            row,
+                            twins: Vec::new(),
+                            failed_before: false,
+                        },
+                        least,
+                        most,
+                    );
+                }
+                return Ok(());
+            }
+            Err(flaw) => return Ok(results.fail(is_due.then_some(row), &flaw.to_string())),
+            Ok(request) if request.is_empty => {
+                return Ok(results.answer([row], |columns| question.fill("null", columns)));
+            }
+            Ok(request) => request,
+        };
+        let size = self.overhead + request.tokens;
+        let occurrence = question
+            .varies()
+            .then(|| *self.found.occurrences.entry(request.key).and_modify(|seen| *seen += 1).or_default());
+        let key = question.key_of_repeat(request.key, occurrence.unwrap_or(0));
+        let Err(failure) = self.reuse(row, is_due, key, size, &request.filled.text)? else { return Ok(()) };
+
+        match &failure {
+            Some(reason) if !is_due || self.cx.mode() == Mode::Preview => results.fail([row], reason),
+            _ if is_due => results.expect(row),
+            _ => {}
+        }
+        match step.limits.max_input_tokens.filter(|most| size > *most) {
+            _ if !is_due => {}
+            Some(most) => {
+                let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
+                results.fail([row], &format!("The input is too long: about {size} tokens, and the limit is {most}."));
+            }
+            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some() }, size, size),
+        }
+        Ok(())
+    }
+
+    /// Answers the row from the journal. Where that has no answer, returns the last failure, if any.
+    fn reuse(
+        &mut self,
+        row: usize,
+        is_due: bool,
+        key: Key,
+        size: u64,
+        text: &str,
+    ) -> Result<Result<(), Option<String>>, Halt> {
+        let Surveyor { cx, question, subject, results, .. } = *self;
+        let Some(verdict) = self.journal.verdict(key)? else { return Ok(Err(None)) };
+        if verdict.answer.is_ok() {
+            self.found.estimator.learn(size, &verdict.usage);
+        }
+        let is_of_this_run = cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
+        // An answer may break a rule that has been added since it was given.
+        match verdict.answer.as_deref().map(|answer| question.cells(answer, &subject.asked(row, text))) {
+            _ if self.is_fresh && is_due && !is_of_this_run => return Ok(Err(None)),
+            Err(reason) => return Ok(Err(Some(reason.clone()))),
+            Ok(Err(_)) => return Ok(Err(None)),
+            Ok(Ok(cells)) => results.answer([row], |columns| question.fill(&cells, columns)),
+        }
+        if is_due {
+            self.found.reuse.count(verdict, cx);
+        }
+        Ok(Ok(()))
+    }
+
+    fn add_job(&mut self, job: Job, least: u64, most: u64) {
+        let Found { jobs, sizes, job_of, reuse, .. } = &mut self.found;
+        match job_of.entry(job.key) {
+            Entry::Occupied(first) => {
+                jobs[*first.get()].twins.push(job.row);
+                reuse.answered += 1;
+                reuse.rows += 1;
+            }
+            Entry::Vacant(slot) => {
+                slot.insert(jobs.len());
+                sizes.push(Size {
+                    least,
+                    most,
+                    is_certain: self.subject.rows.statuses()[job.row] != RowStatus::Possible,
+                });
+                jobs.push(job);
+            }
+        }
     }
 }

@@ -11,10 +11,10 @@ use ts_rs::TS;
 
 use super::{CellView, Engine, Job, TableRef};
 use crate::ai::PromptView;
-use crate::check::Checked;
+use crate::check::{Checked, Restored};
 use crate::files::Sources;
 use crate::journal::{AttemptView, Reader};
-use crate::kind::Inputs;
+use crate::kind::{Inputs, Moment};
 use crate::run::RunId;
 use crate::store::WorkflowId;
 use crate::workflow::{Graph, NodeId, Wire};
@@ -61,7 +61,13 @@ impl Engine {
         };
         let step = asking.step.as_ref();
         let inputs = Inputs::gather(&asking.wires, table_on);
-        let explanation = step.zip(inputs).and_then(|(step, inputs)| step.explain(&inputs, &now, row(&inputs.main())));
+        let explanation = step.zip(inputs).and_then(|(step, inputs)| {
+            step.explain(
+                &inputs,
+                &Moment { now: &now, variables: &checked.variables, store: self.store() },
+                row(&inputs.main()),
+            )
+        });
 
         let mut detail = RowDetail::default();
         let mut key = None;
@@ -105,7 +111,15 @@ impl Engine {
         frozen.workflow.nodes.retain(|other| needed.contains(&other.id));
         let earlier = needed.iter().filter(|id| **id != node || graph.wires_into(node).is_empty());
         let restored = earlier
-            .map(|id| Ok(((*id).clone(), session.saved_outputs(self.store(), run, id)?)))
+            .map(|id| {
+                Ok((
+                    (*id).clone(),
+                    Restored {
+                        outputs: session.saved_outputs(self.store(), run, id)?,
+                        fingerprint: Default::default(),
+                    },
+                ))
+            })
             .collect::<Result<_>>()?;
         let checked = self.check_frozen(&mut frozen, &Sources::default(), &restored);
         Ok((checked, self.store().run(run)?.local_start()))

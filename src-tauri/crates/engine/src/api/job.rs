@@ -13,10 +13,10 @@ use super::Engine;
 use super::session::Session;
 use crate::ai::RunOn;
 use crate::background::blocking;
-use crate::check::{self, Callees, Checked, Outline, Surroundings};
+use crate::check::{self, Callees, Checked, Outline, Restored, Surroundings};
 use crate::files::{Access, Sources, resolve};
 use crate::journal::Limits;
-use crate::kind::{Outputs, PathUse};
+use crate::kind::PathUse;
 use crate::run::{Control, Course, Focus, Frozen, Halt, Mode, Quote, Run, Sample, Trial};
 use crate::store::WorkflowId;
 use crate::workflow::{NodeId, Workflow};
@@ -171,7 +171,7 @@ impl Engine {
         &self,
         frozen: &mut Frozen,
         sources: &Sources,
-        restored: &HashMap<NodeId, Outputs>,
+        restored: &HashMap<NodeId, Restored>,
     ) -> Arc<Checked> {
         let callees = Callees::knowing(std::mem::take(&mut frozen.called));
         let around = Surroundings {

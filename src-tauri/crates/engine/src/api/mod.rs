@@ -1,5 +1,6 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
+mod built_in;
 mod discovery;
 mod inspect;
 mod job;
@@ -8,6 +9,8 @@ mod providers;
 mod rows;
 mod runs;
 mod session;
+mod suggest;
+mod templates;
 mod workflows;
 
 use std::collections::HashMap;
@@ -16,6 +19,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+pub use built_in::BuiltInEntry;
 pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use inspect::RowDetail;
 pub use job::{Job, RunRequest, Target};
@@ -23,6 +27,8 @@ pub use preview::{NodePreview, NodeState, Preview};
 pub use providers::{ModelEntry, ProviderEntry};
 pub use rows::{CellView, RowFilter, RowQuery, RowView, RowWindow, TableRef};
 pub use runs::RunHandle;
+pub use suggest::Suggestion;
+pub use templates::{TemplateEntry, templates};
 pub use workflows::WorkflowEntry;
 
 use self::session::Session;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Engine;
+use crate::ai::unsure_rows;
 use crate::files::Access;
 use crate::run::RunId;
 use crate::store::WorkflowId;
@@ -38,6 +39,7 @@ pub enum RowFilter {
     All,
     Failed,
     NotRun,
+    Unsure,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -83,6 +85,8 @@ pub struct RowView {
 pub struct RowWindow {
     pub columns: Vec<ColumnInfo>,
     pub counts: RowCounts,
+    /// The rows whose answer is below its node's threshold.
+    pub unsure: usize,
     pub matching: usize,
     /// Such as "288 of 300 rows", where the table was made from part of its input.
     pub incomplete: Option<String>,
@@ -96,6 +100,7 @@ pub(super) struct Matches {
     filter: RowFilter,
     search: String,
     counts: RowCounts,
+    unsure: usize,
     rows: Arc<[u32]>,
 }
 
@@ -103,21 +108,24 @@ impl Matches {
     fn find(table: &Table, query: &RowQuery) -> Result<Matches> {
         let pattern = regex::RegexBuilder::new(&regex::escape(query.search.trim())).case_insensitive(true).build();
         let pattern = pattern.map_err(|_| Error::Refused("That is too long to search for.".to_owned()))?;
-        let passes = |&row: &usize| {
-            let in_filter = match (query.filter, &table.statuses()[row]) {
-                (RowFilter::All, _) | (RowFilter::Failed, RowStatus::Failed(_)) => true,
-                (filter, status) => filter == RowFilter::NotRun && !status.is_ok() && status.failure().is_none(),
-            };
-            in_filter
-                && (pattern.as_str().is_empty()
-                    || table.columns().iter().any(|column| pattern.is_match(column.cell(row).text())))
+        let unsure: Vec<usize> = unsure_rows(table).collect();
+        let in_filter = |&row: &usize| match (query.filter, &table.statuses()[row]) {
+            (RowFilter::All, _) => true,
+            (RowFilter::Failed, status) => status.failure().is_some(),
+            (RowFilter::NotRun, status) => !status.is_ok() && status.failure().is_none(),
+            (RowFilter::Unsure, _) => unsure.binary_search(&row).is_ok(),
         };
-        let rows = (0..table.len()).filter(passes).map(|row| row as u32).collect();
+        let is_found = |&row: &usize| {
+            pattern.as_str().is_empty()
+                || table.columns().iter().any(|column| pattern.is_match(column.cell(row).text()))
+        };
+        let rows = (0..table.len()).filter(in_filter).filter(is_found).map(|row| row as u32).collect();
         Ok(Matches {
             table: table.clone(),
             filter: query.filter,
             search: query.search.clone(),
             counts: table.counts(),
+            unsure: unsure.len(),
             rows,
         })
     }
@@ -139,7 +147,7 @@ impl Engine {
         let is_same =
             |known: &&Matches| known.table.is(&table) && known.filter == query.filter && known.search == query.search;
         let known = session.matches.lock().iter().find(is_same).cloned();
-        let Matches { counts, rows, .. } = match known {
+        let Matches { counts, unsure, rows, .. } = match known {
             Some(known) => known,
             None => {
                 let found = Matches::find(&table, query)?;
@@ -169,6 +177,7 @@ impl Engine {
         Ok(Some(RowWindow {
             columns: table.columns().iter().map(Column::info).collect(),
             counts,
+            unsure,
             matching: rows.len(),
             incomplete: table.incompleteness(),
             rows: rows.iter().skip(query.offset).take(query.limit.min(MAX_WINDOW_ROWS)).map(view).collect(),

@@ -12,8 +12,8 @@ use super::job::Prepared;
 use super::session::RunSlot;
 use super::{Engine, Job};
 use crate::background::blocking;
+use crate::check::Restored;
 use crate::files::Sources;
-use crate::kind::Outputs;
 use crate::run::{Control, Course, Mode, Progress, Quote, Run, RunId, RunReport};
 use crate::store::{RunHead, RunLock, Spending, WorkflowId};
 use crate::workflow::{Graph, MAIN, NodeId, Workflow};
@@ -82,8 +82,16 @@ impl Engine {
     /// Fails, having spent nothing, on anything that can be found wrong before the first call.
     pub async fn start(&self, job: Job) -> Result<RunHandle> {
         let (session, workflow) = (self.session_of(&job), job.workflow_id());
-        let (control, slot) = session.begin_run()?;
-        let prepared = self.prepare(job, session).await?;
+        let claim = session.begin_run()?;
+        self.launch(self.prepare(job, session).await?, workflow, claim).await
+    }
+
+    pub(super) async fn launch(
+        &self,
+        prepared: Prepared,
+        workflow: Option<WorkflowId>,
+        (control, slot): (Control, RunSlot),
+    ) -> Result<RunHandle> {
         prepared.require_ready().await?;
         let Prepared { course, frozen, .. } = &prepared;
         let (head, lock) = self.store().begin_run(workflow, course.mode == Mode::Test, course.limits.cap, frozen)?;
@@ -125,12 +133,15 @@ impl Engine {
     }
 
     /// The saved outputs of each node that, like every node before it, has nothing left to do.
-    fn final_outputs(&self, run: RunId, workflow: &Workflow) -> Result<HashMap<NodeId, Outputs>> {
+    fn final_outputs(&self, run: RunId, workflow: &Workflow) -> Result<HashMap<NodeId, Restored>> {
         let (graph, records) = (Graph::new(workflow, &mut Vec::new()), self.store().node_records(run)?);
         let mut outputs = HashMap::new();
         for id in graph.order().filter(|id| records.get(*id).is_some_and(|record| record.is_final)) {
             if graph.wires_into(id).iter().all(|wire| outputs.contains_key(&wire.from.node)) {
-                outputs.insert(id.clone(), self.store().saved_outputs(run, id)?);
+                outputs.insert(
+                    id.clone(),
+                    Restored { outputs: self.store().saved_outputs(run, id)?, fingerprint: records[id].fingerprint },
+                );
             }
         }
         Ok(outputs)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Checked, Scope, Surroundings, check};
+use super::{Checked, Restored, Scope, Surroundings, check};
 use crate::error::unknown;
 use crate::files::{Access, Sources};
 use crate::kind::main_output;
@@ -109,7 +109,10 @@ impl Scope<'_> {
         workflow.variables.extend(self.variables().clone());
 
         let access = Access { base, ..self.around.access.clone() };
-        let restored = HashMap::from([(entry.clone(), main_output(input.clone()))]);
+        let restored = HashMap::from([(
+            entry.clone(),
+            Restored { outputs: main_output(input.clone()), fingerprint: Default::default() },
+        )]);
         callees.stack.borrow_mut().push(key);
         let checked = check(
             &workflow,

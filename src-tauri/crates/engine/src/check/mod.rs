@@ -38,7 +38,12 @@ pub(crate) struct Surroundings<'a> {
     pub sources: &'a Sources,
     pub callees: &'a Callees,
     /// Nodes that are taken to give these outputs, such as those that a resumed run has finished.
-    pub restored: &'a HashMap<NodeId, Outputs>,
+    pub restored: &'a HashMap<NodeId, Restored>,
+}
+
+pub(crate) struct Restored {
+    pub outputs: Outputs,
+    pub fingerprint: Fingerprint,
 }
 
 pub(crate) struct Checked {
@@ -104,8 +109,9 @@ pub(crate) fn check(workflow: &Workflow, around: &Surroundings) -> Checked {
         checked.step = checked.step.filter(|_| sources().all(|(_, source)| source.step.is_some()));
         checked.fingerprint.upstream =
             scope::hash(&sources().map(|(port, source)| (port, source.fingerprint)).collect::<Vec<_>>());
-        if !checked.is_restored {
-            add_usual_ports(&mut checked, id, &graph);
+        match around.restored.get(id) {
+            Some(restored) => checked.fingerprint = restored.fingerprint,
+            None => add_usual_ports(&mut checked, id, &graph),
         }
         nodes.insert(id.clone(), CheckedNode { wires, ..checked });
     }
@@ -119,7 +125,7 @@ fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, Check
     let kind = nodes::find(&node.kind);
     scope.found.ports = kind.iter().flat_map(|kind| kind.about.outputs).map(|port| Branch::new(*port)).collect();
     let step = match (scope.around.restored.get(&node.id), kind) {
-        (Some(outputs), _) => scope.restore(outputs),
+        (Some(restored), _) => scope.restore(&restored.outputs),
         (None, None) => scope.refuse(None, unknown("kind of node", &node.kind, nodes::names())),
         (None, Some(kind)) => {
             wires::check(&kind.about, wires, earlier, &mut scope);

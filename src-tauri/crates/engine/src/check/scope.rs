@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use rowmill_embed::Variant;
 use rowmill_table::{Table, read};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -7,10 +8,10 @@ use serde_json::{Map, Value};
 use super::{CheckedNode, Surroundings};
 use crate::Problem;
 use crate::ai::RunOn;
-use crate::files::Destination;
+use crate::files::{Access, Destination};
 use crate::kind::ports::{Branch, CTX, ONLY_ROW, is_hidden};
 use crate::kind::{Given, Inputs, Outputs, Step};
-use crate::models::{Model, Preset};
+use crate::models::{BuiltIn, Model, Preset};
 use crate::run::Routes;
 use crate::template::{Names, Template};
 use crate::workflow::{MAIN, Node, NodeId, Workflow};
@@ -182,6 +183,11 @@ impl<'a> Scope<'a> {
         self.compiled(setting, Template::new(source, &self.names()?))
     }
 
+    /// As `template`, for one that must be filled in. `hint` says what belongs there.
+    pub fn required_template(&mut self, setting: &str, source: &str, hint: &str) -> Option<Template> {
+        if source.trim().is_empty() { self.refuse(Some(setting), hint) } else { self.template(setting, source) }
+    }
+
     /// An expression on its own, with or without braces around it.
     pub fn formula(&mut self, setting: &str, source: &str) -> Option<Template> {
         self.compiled(setting, Template::formula(source, &self.names()?))
@@ -206,6 +212,37 @@ impl<'a> Scope<'a> {
         self.depends_on(&model.id);
         self.found.models.push(model.clone());
         Some(model)
+    }
+
+    /// None unless `id` names the built-in model or, with `by_default`, names none where no provider
+    /// is connected.
+    pub fn built_in(&mut self, setting: &str, id: Option<&str>, by_default: bool) -> Option<Option<BuiltIn>> {
+        let Surroundings { store, models, .. } = *self.around;
+        let model = match id {
+            Some(id) => BuiltIn::named(id, store, &models.loaded)?,
+            None if by_default && store.providers().is_ok_and(|all| all.is_empty()) => {
+                BuiltIn::new(Variant::Default, store, &models.loaded)
+            }
+            None => return None,
+        };
+        Some(self.accept(setting, model).inspect(|model| {
+            self.depends_on(&model.identity());
+            if !model.is_chosen && !model.is_present() {
+                self.detail(format!(
+                    "The built-in model ({} MB) is fetched from huggingface.co when it is first used.",
+                    model.variant.download_bytes() / 1_000_000
+                ));
+            }
+        }))
+    }
+
+    /// Says that the node's answers hold for one run only.
+    pub fn reads_the_world(&mut self) {
+        self.found.reads_clock = true;
+    }
+
+    pub fn access(&self) -> &'a Access {
+        self.around.access
     }
 
     /// The table in a file that the workflow is allowed to read.

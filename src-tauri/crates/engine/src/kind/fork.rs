@@ -23,7 +23,7 @@ pub struct Fork {
 impl Fork {
     fn route(&self, cx: &Context, inputs: &Inputs) -> Result<Outputs, Halt> {
         let table = inputs.main();
-        let bindings = cx.bindings(table.clone(), inputs);
+        let bindings = cx.moment().bindings(table.clone(), inputs);
         let (mut statuses, mut routes) = (table.statuses().to_vec(), Routes::new(&self.branches));
         for (row, status) in statuses.iter_mut().enumerate() {
             cx.control().check()?;

@@ -2,6 +2,7 @@
 
 mod fork;
 mod inputs;
+mod moment;
 pub(crate) mod ports;
 mod reference;
 mod settings;
@@ -19,6 +20,7 @@ use ts_rs::TS;
 
 pub(crate) use fork::Fork;
 pub(crate) use inputs::Inputs;
+pub(crate) use moment::Moment;
 use ports::InputPort;
 pub(crate) use settings::PathUse;
 
@@ -52,12 +54,7 @@ pub(crate) trait Step: Send + Sync {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt>;
 
     /// What the step asks a model about one row of its input, if it asks anything.
-    fn explain(
-        &self,
-        _inputs: &Inputs,
-        _now: &jiff::ZonedDateTime,
-        _row: usize,
-    ) -> Option<Result<Explanation, String>> {
+    fn explain(&self, _inputs: &Inputs, _moment: &Moment, _row: usize) -> Option<Result<Explanation, String>> {
         None
     }
 }
@@ -73,6 +70,7 @@ impl Step for Given {
 }
 
 #[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct About {
     pub kind: &'static str,
     pub title: &'static str,
@@ -80,6 +78,8 @@ pub struct About {
     pub category: Category,
     pub inputs: &'static [InputPort],
     pub outputs: &'static [&'static str],
+    /// Whether the built-in model can serve it.
+    pub built_in: bool,
     pub examples: &'static [Example],
 }
 
@@ -107,6 +107,18 @@ pub struct Example {
     pub port: &'static str,
     /// The node's rows, as CSV.
     pub output: &'static str,
+}
+
+impl Example {
+    pub(crate) const fn asking(
+        title: &'static str,
+        config: &'static str,
+        input: &'static str,
+        replies: &'static [&'static str],
+        output: &'static str,
+    ) -> Example {
+        Example { title, config, input, replies, port: MAIN, output }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

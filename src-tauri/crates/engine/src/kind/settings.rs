@@ -37,10 +37,11 @@ fn tidy(schema: &mut Schema) {
         && let [Value::Object(inner), null] = &options[..]
         && null["type"] == "null"
     {
-        for (keyword, value) in inner.clone() {
+        let inner = inner.clone();
+        keywords.shift_remove("anyOf");
+        for (keyword, value) in inner {
             keywords.entry(keyword).or_insert(value);
         }
-        keywords.shift_remove("anyOf");
     }
     if let Some(Value::String(description)) = keywords.get_mut("description") {
         *description = description.replace('\n', " ");

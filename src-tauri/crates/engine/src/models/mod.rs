@@ -1,5 +1,6 @@
 //! From a `modelId` to something that can be called.
 
+mod builtin;
 mod preset;
 mod prices;
 mod provider;
@@ -12,6 +13,7 @@ use parking_lot::Mutex;
 use rowmill_llm::{Client, Endpoint, Limiter, Pricing};
 use tokio::sync::OnceCell;
 
+pub(crate) use builtin::BuiltIn;
 pub use preset::{DEFAULT_PRESET, Preset};
 pub(crate) use provider::StoredProvider;
 pub use provider::{KeySource, Provider};
@@ -57,6 +59,7 @@ impl Connection {
 #[derive(Default)]
 pub(crate) struct Models {
     pub prices: prices::Prices,
+    pub loaded: builtin::Loaded,
     connections: Mutex<HashMap<String, Arc<Connection>>>,
 }
 
@@ -69,6 +72,7 @@ impl Models {
             None => providers.first().ok_or_else(|| {
                 "No provider is connected. Connect one in Settings, or with rowmill provider add.".to_owned()
             }),
+            Some(provider::BUILT_IN) => Err("The built-in model cannot stand in for another.".to_owned()),
             Some(name) => providers.iter().find(|stored| stored.provider.name == name).ok_or_else(|| {
                 let cause = unknown("provider", name, providers.iter().map(|stored| stored.provider.name.as_str()));
                 format!("{cause} A model is named as provider/model.")

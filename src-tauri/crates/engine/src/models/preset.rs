@@ -11,6 +11,10 @@ pub struct Preset {
     pub id: String,
     pub name: String,
     pub model_id: Option<String>,
+    /// Takes its place in a node that has Thinking on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub thinking_model_id: Option<String>,
     pub instructions: String,
     pub temperature: Option<f64>,
 }
@@ -21,6 +25,7 @@ impl Default for Preset {
             id: DEFAULT_PRESET.to_owned(),
             name: "Default".to_owned(),
             model_id: None,
+            thinking_model_id: None,
             instructions: String::new(),
             temperature: None,
         }

@@ -1,13 +1,10 @@
-use std::time::Duration;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::ai::{self, AiKind, AnswerForm, Brief};
+use crate::ai::{AiKind, AnswerForm, Brief, Frame, Message, about};
 use crate::check::Scope;
-use crate::kind::{About, Category, Example};
-use crate::workflow::MAIN;
+use crate::kind::{About, Example};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -29,7 +26,7 @@ pub struct Prompt {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-enum Response {
+pub(super) enum Response {
     #[default]
     #[schemars(title = "Text")]
     Text,
@@ -37,44 +34,44 @@ enum Response {
     Json,
 }
 
+impl Response {
+    pub(super) fn form(self) -> AnswerForm {
+        match self {
+            Response::Text => AnswerForm::Text,
+            Response::Json => AnswerForm::Json,
+        }
+    }
+}
+
 impl AiKind for Prompt {
-    const ABOUT: About = About {
-        kind: "ai.prompt",
-        title: "Prompt",
-        description: "Asks a model your own question about each row, or about the whole table, and adds its answers as columns.",
-        category: Category::Ai,
-        inputs: ai::INPUTS,
-        outputs: ai::OUTPUTS,
-        examples: &[
-            Example {
-                title: "Fill two columns for each row",
-                config: r#"{ "prompt": "Triage this ticket: {{ row.text }}", "runOn": "all", "outputSchema": { "type": "object", "properties": { "topic": { "enum": ["Billing", "Access"] }, "urgent": { "type": "boolean" } }, "required": ["topic", "urgent"] } }"#,
-                input: "text\nI was charged twice\n",
-                replies: &[r#"{"topic": "Billing", "urgent": true}"#],
-                port: MAIN,
-                output: "text,topic,urgent\nI was charged twice,Billing,true\n",
-            },
-            Example {
-                title: "Ask once about the whole table",
-                config: r#"{ "prompt": "What do these {{ numRows }} tickets share? {{ rows }}", "mode": "payload", "runOn": "all" }"#,
-                input: "text\nI was charged twice\nMy refund is late\n",
-                replies: &["Both are about money."],
-                port: MAIN,
-                output: "result\nBoth are about money.\n",
-            },
+    const ABOUT: About = about(
+        "ai.prompt",
+        "Prompt",
+        "Asks a model your own question about each row, or about the whole table, and adds its answers as columns.",
+        &[
+            Example::asking(
+                "Fill two columns for each row",
+                r#"{ "prompt": "Triage this ticket: {{ row.text }}", "runOn": "all", "outputSchema": { "type": "object", "properties": { "topic": { "enum": ["Billing", "Access"] }, "urgent": { "type": "boolean" } }, "required": ["topic", "urgent"] } }"#,
+                "text\nI was charged twice\n",
+                &[r#"{"topic": "Billing", "urgent": true}"#],
+                "text,topic,urgent\nI was charged twice,Billing,true\n",
+            ),
+            Example::asking(
+                "Ask once about the whole table",
+                r#"{ "prompt": "What do these {{ numRows }} tickets share? {{ rows }}", "mode": "payload", "runOn": "all" }"#,
+                "text\nI was charged twice\nMy refund is late\n",
+                &["Both are about money."],
+                "result\nBoth are about money.\n",
+            ),
         ],
-    };
+    );
 
     fn brief(self, scope: &mut Scope) -> Option<Brief> {
-        let prompt = match self.prompt.trim() {
-            "" => scope.refuse(Some("prompt"), "Write the prompt."),
-            _ => scope.template("prompt", &self.prompt),
+        let message = scope.required_template("prompt", &self.prompt, "Write the prompt.").map(Message::Verbatim);
+        let form = match self.output_schema {
+            Some(schema) => scope.accept("outputSchema", AnswerForm::from_schema(schema))?,
+            None => self.response.form(),
         };
-        let form = match (self.output_schema, self.response) {
-            (Some(schema), _) => scope.accept("outputSchema", AnswerForm::from_schema(schema))?,
-            (None, Response::Json) => AnswerForm::Json,
-            (None, Response::Text) => AnswerForm::Text,
-        };
-        Some(Brief { prompt, form, temperature: self.temperature, timeout: Duration::from_secs(300) })
+        Some(Brief { temperature: self.temperature, is_open_ended: true, ..Brief::new(message, Frame::new("", form)) })
     }
 }

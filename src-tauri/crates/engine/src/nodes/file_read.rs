@@ -38,6 +38,7 @@ impl Kind for FileRead {
         category: Category::Input,
         inputs: &[],
         outputs: &[MAIN],
+        built_in: false,
         examples: &[Example {
             title: "A title above the header, and semicolons",
             config: r#"{ "path": "in.csv" }"#,

@@ -30,6 +30,7 @@ impl Kind for FileWrite {
         category: Category::Output,
         inputs: &[InputPort::ROWS],
         outputs: &[],
+        built_in: false,
         examples: &[Example {
             title: "Text that looks like a formula stays text",
             config: r#"{ "path": "out.csv" }"#,

@@ -31,6 +31,7 @@ impl Kind for Call {
         category: Category::Flow,
         inputs: &[InputPort::ROWS],
         outputs: &[MAIN, ERROR],
+        built_in: false,
         examples: &[Example {
             title: "Where greet.json reads a file and asks a model for a greeting",
             config: r#"{ "workflow": "greet.json" }"#,

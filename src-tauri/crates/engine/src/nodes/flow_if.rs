@@ -22,6 +22,7 @@ impl Kind for If {
         category: Category::Flow,
         inputs: &[InputPort::ROWS, InputPort::LOOKUPS],
         outputs: &["true", "false", ERROR],
+        built_in: false,
         examples: &[Example {
             title: "Large paid orders. A comparison with an empty cell is not true",
             config: r#"{ "condition": "row.status == 'paid' and row.total > 100" }"#,

@@ -24,6 +24,7 @@ impl Kind for Merge {
         category: Category::Flow,
         inputs: &[InputPort { name: MAIN, description: "The branches to bring together", required: true, many: true }],
         outputs: &[MAIN],
+        built_in: false,
         examples: &[Example {
             title: "Identical rows stay apart",
             config: "{}",

@@ -32,6 +32,7 @@ impl Kind for Switch {
         category: Category::Flow,
         inputs: &[InputPort::ROWS, InputPort::LOOKUPS],
         outputs: &[OTHERWISE, ERROR],
+        built_in: false,
         examples: &[Example {
             title: "By topic",
             config: r#"{ "value": "{{ row.topic }}", "cases": ["Late delivery", "/^bill/"] }"#,

@@ -30,6 +30,7 @@ impl Kind for Variables {
         category: Category::Flow,
         inputs: &[InputPort::ROWS, InputPort::LOOKUPS],
         outputs: &[MAIN],
+        built_in: false,
         examples: &[Example {
             title: "A tone, and a total",
             config: r#"{ "set": { "tone": "warm", "total": "{{ rows | map(attribute='amount') | sum }}" } }"#,
@@ -61,7 +62,7 @@ struct Assign(Vec<(String, Template)>);
 
 impl Assign {
     fn values(&self, cx: &Context, inputs: &Inputs) -> Result<Table, Halt> {
-        let bindings = cx.bindings(inputs.main().filter_by_status(RowStatus::is_usable), inputs);
+        let bindings = cx.moment().bindings(inputs.main().filter_by_status(RowStatus::is_usable), inputs);
         let value = |(name, template): &(String, Template)| match template.render(&bindings, None) {
             _ if bindings.has_guessed() => Ok(None),
             rendered => {

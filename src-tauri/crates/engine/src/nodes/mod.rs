@@ -1,6 +1,15 @@
 //! The kinds of node, a file each.
 
+mod ai_ask;
+mod ai_classify;
+mod ai_decision;
+mod ai_extract;
 mod ai_prompt;
+mod ai_route;
+mod ai_sentiment;
+mod ai_summarize;
+mod ai_transform;
+mod ai_translate;
 mod file_read;
 mod file_write;
 mod flow_call;
@@ -11,13 +20,24 @@ mod flow_variables;
 mod table_inline;
 mod trigger_manual;
 
+pub(crate) use ai_classify::suggest;
+
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 10] = [
+static KINDS: [Registered; 19] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<table_inline::TableInline>(),
     Registered::of::<Ai<ai_prompt::Prompt>>(),
+    Registered::of::<Ai<ai_classify::Classify>>(),
+    Registered::of::<Ai<ai_extract::Extract>>(),
+    Registered::of::<Ai<ai_summarize::Summarize>>(),
+    Registered::of::<Ai<ai_translate::Translate>>(),
+    Registered::of::<Ai<ai_sentiment::Sentiment>>(),
+    Registered::of::<Ai<ai_transform::Transform>>(),
+    Registered::of::<Ai<ai_ask::Ask>>(),
+    Registered::of::<Ai<ai_decision::Decision>>(),
+    Registered::of::<Ai<ai_route::Route>>(),
     Registered::of::<flow_if::If>(),
     Registered::of::<flow_switch::Switch>(),
     Registered::of::<flow_merge::Merge>(),
@@ -27,15 +47,35 @@ static KINDS: [Registered; 10] = [
     Registered::of::<file_write::FileWrite>(),
 ];
 
+/// Steps that the engine runs for the editor, and that are never on a canvas.
+static UNLISTED: [Registered; 1] = [Registered::of::<Ai<suggest::Suggest>>()];
+
 /// Every kind of node, with the schema of its settings.
 pub fn kinds() -> Vec<KindInfo> {
     KINDS.iter().map(|kind| KindInfo { about: kind.about, schema: kind.schema() }).collect()
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Registered> {
-    KINDS.iter().find(|kind| kind.about.kind == name)
+    KINDS.iter().chain(&UNLISTED).find(|kind| kind.about.kind == name)
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     KINDS.iter().map(|kind| kind.about.kind)
+}
+
+/// Requires at least `least` of a `thing`, each with a name of its own.
+fn check_names<'a>(thing: &str, least: usize, names: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    let mut seen = std::collections::HashSet::new();
+    for name in names.map(str::trim) {
+        if name.is_empty() {
+            return Err(format!("Give every {thing} a name."));
+        } else if !seen.insert(name.to_lowercase()) {
+            return Err(format!("The {thing} \"{name}\" is listed twice."));
+        }
+    }
+    match least {
+        _ if seen.len() >= least => Ok(()),
+        1 => Err(format!("List at least one {thing}.")),
+        _ => Err(format!("List at least {least}: one {thing} is no choice.")),
+    }
 }

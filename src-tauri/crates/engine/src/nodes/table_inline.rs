@@ -25,6 +25,7 @@ impl Kind for TableInline {
         category: Category::Input,
         inputs: &[],
         outputs: &[MAIN],
+        built_in: false,
         examples: &[Example {
             title: "Two teams",
             config: r#"{ "rows": [{ "team": "Billing", "code": "007" }, { "team": "Access" }] }"#,

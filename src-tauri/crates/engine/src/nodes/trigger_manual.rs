@@ -56,6 +56,7 @@ impl Kind for Manual {
         category: Category::Trigger,
         inputs: &[],
         outputs: &[MAIN],
+        built_in: false,
         examples: &[Example {
             title: "A topic and a limit",
             config: r#"{ "inputs": [{ "name": "topic", "value": "Refunds", "required": true }, { "name": "limit", "type": "number", "value": 5 }] }"#,

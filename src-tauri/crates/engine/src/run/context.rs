@@ -3,25 +3,26 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures::{StreamExt, future, stream};
-use jiff::ZonedDateTime;
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+
 use parking_lot::MutexGuard;
 use rowmill_llm::Usd;
 use rowmill_table::{RowStatus, Separator, Table, counted};
 use tokio::sync::OwnedMutexGuard;
 
-use super::report::{NodeState, Work};
+use super::report::{NodeState, Tally, Work};
 use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId};
-use crate::Result;
+
 use crate::ai::Estimate;
 use crate::background::blocking;
 
 use super::routing::failed_at;
 use crate::files::Destination;
-use crate::journal::{Key, Reader, Verdict};
-use crate::kind::Inputs;
+use crate::journal::{Key, Verdict};
+use crate::kind::Moment;
 use crate::kind::ports::ERROR;
-use crate::template::Bindings;
+
 use crate::workflow::NodeId;
 
 #[derive(Clone)]
@@ -35,9 +36,8 @@ impl Context {
         &self.node
     }
 
-    /// What the node's templates see, with `table` as their rows.
-    pub fn bindings(&self, table: Table, inputs: &Inputs) -> Bindings {
-        Bindings::new(table, inputs, &self.run.checked.variables, self.now())
+    pub fn moment(&self) -> Moment<'_> {
+        Moment { now: &self.run.course.now, variables: &self.run.checked.variables, store: &self.run.library.store }
     }
 
     pub fn is_wired(&self, port: &str) -> bool {
@@ -46,10 +46,6 @@ impl Context {
 
     pub fn leaves_by_error_port(&self, status: &RowStatus) -> bool {
         failed_at(status, &self.node) && self.is_wired(ERROR)
-    }
-
-    pub fn now(&self) -> &ZonedDateTime {
-        &self.run.course.now
     }
 
     pub fn mode(&self) -> Mode {
@@ -79,13 +75,9 @@ impl Context {
         self.run.course.is_fresh(&self.node)
     }
 
-    /// Whether rows out of reach are to show the answers that they already have.
-    pub fn shows_known_answers(&self) -> bool {
+    /// Whether this is a test of one node on some rows.
+    pub fn has_focus(&self) -> bool {
         self.run.course.focus.is_some()
-    }
-
-    pub fn read_journal(&self) -> Result<Reader> {
-        Reader::open(&self.run.library.store)
     }
 
     pub fn conclude(&self, key: Key, verdict: Verdict) {
@@ -115,29 +107,44 @@ impl Context {
         self.control().unless_halted(tokio::time::sleep(duration)).await
     }
 
-    /// Does `jobs`, up to `at_once` at a time, with `results` on show as they fill. A job says whether
-    /// it went well. Once any halts, no other starts, and those under way finish.
-    pub async fn work_through<J, F>(
+    /// Does `jobs` in batches, up to `at_once` batches at a time, with `results` on show as they fill.
+    /// Once any halts, no other starts, and those under way finish.
+    pub async fn work_through<'a, J, F>(
         &self,
         results: &Arc<RowResults>,
-        jobs: Vec<J>,
+        jobs: &'a [J],
+        batch: usize,
         at_once: usize,
-        work: impl Fn(J) -> F,
+        work: impl Fn(&'a [J]) -> F,
     ) -> Result<(), Halt>
     where
-        F: Future<Output = Result<bool, Halt>>,
+        F: Future<Output = Result<Tally, Halt>>,
     {
         let total = jobs.len();
         self.run.board.show_live(&self.node, results.clone());
-        self.state().work = Some(Work { results: results.clone(), began: Instant::now(), done: 0, failed: 0, total });
-        let count = |outcome| match outcome {
-            Ok(went_well) => self.state().count(went_well),
-            Err(halt) => self.halt(halt),
-        };
-        let jobs = stream::iter(jobs).take_while(|_| future::ready(!self.control().is_halted()));
-        jobs.for_each_concurrent(at_once, |job| async { count(work(job).await) }).await;
+        self.state().work =
+            Some(Work { results: results.clone(), began: Instant::now(), tally: Tally::default(), total });
+        let (mut batches, mut under_way) = (jobs.chunks(batch), FuturesUnordered::new());
+        let mut tally = Tally::default();
+        loop {
+            let room = if self.control().is_halted() { 0 } else { at_once - under_way.len() };
+            under_way.extend(batches.by_ref().take(room).map(&work));
+            match under_way.next().await {
+                None => break,
+                Some(Err(halt)) => self.halt(halt),
+                Some(Ok(more)) => {
+                    tally = [tally, more].into_iter().sum();
+                    self.state().work.iter_mut().for_each(|work| work.tally = tally);
+                }
+            }
+        }
         self.run.library.journal.flush().await?;
-        if self.state().work.as_ref().is_some_and(|work| work.done == total) { Ok(()) } else { Err(Halt::Stopped) }
+        if tally.done == total { Ok(()) } else { Err(Halt::Stopped) }
+    }
+
+    /// Shows how many bytes of how many the node has fetched, or that it is fetching none.
+    pub fn show_download(&self, bytes: Option<(u64, u64)>) {
+        self.state().download = bytes;
     }
 
     pub async fn write_table(

@@ -28,9 +28,9 @@ pub(crate) use context::Context;
 pub(crate) use control::{Control, Halt};
 pub(crate) use course::{Course, Mode, Reach, Sample};
 pub use course::{Focus, Trial};
-pub(crate) use report::{Ending, NodeRecord};
+pub(crate) use report::{Ending, NodeRecord, Tally};
 pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
-pub(crate) use routing::{Routes, route_failures};
+pub(crate) use routing::{Routes, failed_at, route_failures};
 pub(crate) use rows::RowResults;
 
 use crate::ai::RunOn;

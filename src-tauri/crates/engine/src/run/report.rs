@@ -63,6 +63,7 @@ pub(super) struct NodeState {
     pub record: NodeRecord,
     pub estimate: Option<Estimate>,
     pub work: Option<Work>,
+    pub download: Option<(u64, u64)>,
     pub longest_output: Option<u64>,
     /// The workflow that the node is running, if it calls one.
     pub inner: Option<Arc<Run>>,
@@ -73,34 +74,42 @@ pub(super) struct NodeState {
 pub(super) struct Work {
     pub results: Arc<RowResults>,
     pub began: Instant,
-    pub done: usize,
-    pub failed: usize,
+    pub tally: Tally,
     pub total: usize,
 }
 
-impl NodeState {
-    pub fn count(&mut self, went_well: bool) {
-        if let Some(work) = &mut self.work {
-            work.done += 1;
-            work.failed += usize::from(!went_well);
-        }
-    }
+/// Requests that are done, and how many of those failed.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub done: usize,
+    pub failed: usize,
+}
 
-    /// The rows done, due and failed, and the seconds left.
-    fn headway(&self) -> (usize, usize, usize, Option<f64>) {
-        match (&self.work, &self.inner) {
-            (Some(Work { began, done, total, failed, .. }), _) => {
-                let seconds_left =
-                    (*done > 0).then(|| began.elapsed().as_secs_f64() * (total - done) as f64 / *done as f64);
-                (*done, *total, *failed, seconds_left)
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Tally>>(tallies: I) -> Tally {
+        tallies.fold(Tally::default(), |a, b| Tally { done: a.done + b.done, failed: a.failed + b.failed })
+    }
+}
+
+impl NodeState {
+    fn progress(&self) -> NodeProgress {
+        let idle = NodeProgress { finished: self.ended, ..NodeProgress::default() };
+        match (self.download, &self.work, &self.inner) {
+            (Some((done, total)), ..) => {
+                NodeProgress { downloading: true, done: done as usize, total: total as usize, ..idle }
             }
-            (None, Some(inner)) => inner
+            (_, &Some(Work { began, tally: Tally { done, failed }, total, .. }), _) => {
+                let seconds_left =
+                    (done > 0).then(|| began.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
+                NodeProgress { done, total, failed, seconds_left, ..idle }
+            }
+            (.., Some(inner)) => inner
                 .nodes
                 .values()
-                .map(|state| state.lock().headway())
-                .find(|(done, total, ..)| done < total)
-                .unwrap_or_default(),
-            (None, None) => Default::default(),
+                .map(|state| state.lock().progress())
+                .find(|node| node.done < node.total)
+                .unwrap_or(idle),
+            _ => idle,
         }
     }
 
@@ -117,10 +126,12 @@ pub struct Progress {
     pub nodes: IndexMap<NodeId, NodeProgress>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeProgress {
     pub finished: bool,
+    /// While this is set, `done` and `total` are bytes of the built-in model.
+    pub downloading: bool,
     pub done: usize,
     pub total: usize,
     pub failed: usize,
@@ -239,11 +250,9 @@ impl Run {
         let lines = self.id.map(|id| self.library.store.spend_by_node(id)).transpose()?.unwrap_or_default();
         let node = |(id, state): (&NodeId, &parking_lot::Mutex<NodeState>)| {
             let state = state.lock();
-            let (done, total, failed, seconds_left) = state.headway();
-            let cost_usd = line_of(&lines, id).exact_cost();
-            state.started.then(|| {
-                (id.clone(), NodeProgress { finished: state.ended, done, total, failed, seconds_left, cost_usd })
-            })
+            state
+                .started
+                .then(|| (id.clone(), NodeProgress { cost_usd: line_of(&lines, id).exact_cost(), ..state.progress() }))
         };
         Ok(Progress {
             cost_usd: lines.iter().map(SpendLine::exact_cost).sum(),

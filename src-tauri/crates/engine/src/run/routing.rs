@@ -51,7 +51,7 @@ impl<'a> Routes<'a> {
     }
 }
 
-pub(super) fn failed_at(status: &RowStatus, node: &NodeId) -> bool {
+pub fn failed_at(status: &RowStatus, node: &NodeId) -> bool {
     status.failure().is_some_and(|failure| failure.node == node.as_str())
 }
 

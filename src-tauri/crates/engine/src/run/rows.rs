@@ -49,10 +49,6 @@ impl RowResults {
         }
     }
 
-    pub fn input(&self) -> &Table {
-        &self.input
-    }
-
     pub fn expect(&self, row: usize) {
         let is_possible = self.input.statuses()[row] == RowStatus::Possible;
         self.state.lock().statuses[row] = if is_possible { RowStatus::Possible } else { RowStatus::Pending };

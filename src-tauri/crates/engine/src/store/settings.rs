@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use rowmill_llm::Usd;
 use rusqlite::{OptionalExtension, params};
 use serde::de::DeserializeOwned;
@@ -30,6 +32,15 @@ impl Store {
 
     pub fn save_settings(&self, settings: &Settings) -> Result<()> {
         self.save_setting("budgets", settings)
+    }
+
+    /// The folder that the user chose for a built-in model.
+    pub fn model_folder(&self, variant: &str) -> Result<Option<PathBuf>> {
+        Ok(self.setting(&format!("modelFolder/{variant}"))?.flatten())
+    }
+
+    pub fn save_model_folder(&self, variant: &str, folder: Option<&Path>) -> Result<()> {
+        self.save_setting(&format!("modelFolder/{variant}"), &folder)
     }
 
     pub(super) fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {

@@ -17,30 +17,33 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub(crate) use bindings::Bindings;
-pub(crate) use names::Names;
 pub use names::Variable;
+pub(crate) use names::{Names, member};
+pub(crate) use values::without_guesses;
 
 /// Bounds one rendering to about this many steps, and 64 times as many bytes.
 const FUEL: u64 = 5_000_000;
 /// Private-use characters that bracket inserted text, for [`Template::render_parts`].
 const INSERTED: [char; 2] = ['\u{10fffc}', '\u{10fffd}'];
 
-static PLAIN: LazyLock<Environment> = LazyLock::new(|| environment(None));
-static MARKING: LazyLock<Environment> = LazyLock::new(|| environment(Some(INSERTED)));
+static PLAIN: LazyLock<Environment> = LazyLock::new(|| environment(|text| text));
+static PARTS: LazyLock<Environment> =
+    LazyLock::new(|| environment(|text| format!("{}{text}{}", INSERTED[0], INSERTED[1]).into()));
+static DATA: LazyLock<Environment> = LazyLock::new(|| environment(|text| as_data(&text).into()));
 
-fn environment(marks: Option<[char; 2]>) -> Environment<'static> {
+/// `text` between markers that it cannot hold itself, since they derive from its hash.
+pub(crate) fn as_data(text: &str) -> String {
+    let tag = &blake3::hash(text.as_bytes()).to_hex()[..12];
+    format!("<data-{tag}>{text}</data-{tag}>")
+}
+
+/// `insert` gives the text that goes into the output for a value's own.
+fn environment(insert: fn(Cow<str>) -> Cow<str>) -> Environment<'static> {
     let mut env = Environment::new();
     env.set_undefined_behavior(UndefinedBehavior::Strict);
     env.set_debug(false);
     env.set_fuel(Some(FUEL));
-    env.set_formatter(move |out, _, value| {
-        let text = values::display(value)?;
-        match marks {
-            Some([open, close]) => write!(out, "{open}{text}{close}"),
-            None => out.write_str(&text),
-        }
-        .map_err(Into::into)
-    });
+    env.set_formatter(move |out, _, value| Ok(out.write_str(&insert(values::display(value)?))?));
     guard::install(&mut env);
     env
 }
@@ -118,9 +121,19 @@ impl Template {
         Ok(self.run_in(&PLAIN, bindings, row)?.1)
     }
 
+    /// Whether it is plain text, with nothing to fill in.
+    pub fn is_fixed(&self) -> bool {
+        !["{{", "{%", "{#"].iter().any(|opening| self.source().contains(opening))
+    }
+
+    /// As `render`, with each inserted value between data markers.
+    pub fn render_marked(&self, bindings: &Bindings, row: Option<usize>) -> Result<String, RenderError> {
+        Ok(self.run_in(&DATA, bindings, row)?.1)
+    }
+
     /// As `render`, with the inserted values told apart from the template's own text.
     pub fn render_parts(&self, bindings: &Bindings, row: Option<usize>) -> Result<Vec<PromptPart>, RenderError> {
-        let (_, marked) = self.run_in(&MARKING, bindings, row)?;
+        let (_, marked) = self.run_in(&PARTS, bindings, row)?;
         let part = |(position, text): (usize, &str)| PromptPart { text: text.to_owned(), inserted: position % 2 == 1 };
         Ok(marked.split(INSERTED).enumerate().map(part).filter(|part| !part.text.is_empty()).collect())
     }

@@ -194,7 +194,7 @@ fn follow<'a, 'b>(
 }
 
 /// `root.name`, or `root["name"]` where the name needs quoting.
-fn member(root: &str, name: &str) -> String {
+pub fn member(root: &str, name: &str) -> String {
     let is_plain =
         name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') && name.starts_with(|c: char| !c.is_ascii_digit());
     if is_plain { format!("{root}.{name}") } else { format!("{root}[{}]", Value::from(name)) }

@@ -19,6 +19,11 @@ use crate::error::unknown;
 const STAND_IN: &str = "an answer that an earlier step has yet to give, which for the sake of a quote is taken to be \
                         a sentence or two of about this length, for row";
 
+/// A rendered text, less what stands in for answers that are yet to come.
+pub fn without_guesses(text: &str) -> String {
+    text.replace(STAND_IN, "")
+}
+
 pub(super) const CLOCK_FIELDS: [(&str, &str); 3] = [("date", "%Y-%m-%d"), ("time", "%H:%M"), ("weekday", "%A")];
 
 /// A table that templates are reading.

@@ -53,6 +53,9 @@ impl fmt::Display for NodeId {
 pub struct Workflow {
     pub rowmill: u32,
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub description: Option<String>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     #[ts(as = "Option<Map<String, Value>>", optional)]
     pub variables: Map<String, Value>,

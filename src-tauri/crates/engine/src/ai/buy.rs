@@ -1,0 +1,65 @@
+//! The second pass over a node's rows: getting the answers that the survey found missing.
+
+use parking_lot::Mutex;
+use rowmill_table::thousands;
+
+use super::ask::Asker;
+use super::builtin::{Chooser, ROWS_AT_ONCE};
+use super::question::Respondent;
+use super::step::AiStep;
+use super::survey::{Job, Survey};
+use crate::journal::Verdict;
+use crate::run::{Context, Halt, Tally};
+
+impl AiStep {
+    pub(super) async fn buy(&self, cx: &Context, survey: Survey) -> Result<(), Halt> {
+        let Survey { question, subject, results, jobs, reuse, .. } = survey;
+        let reuse = Mutex::new(reuse);
+        let keep = |job: &Job, verdict: Verdict, text: &str| {
+            let cells = verdict.answer.as_deref().map_err(Clone::clone).and_then(|answer| {
+                question
+                    .cells(answer, &subject.asked(job.row, text))
+                    .map_err(|rejection| rejection.explain(self.limits.max_output_tokens))
+            });
+            match &cells {
+                Ok(cells) => {
+                    results.answer(job.rows(), |columns| question.fill(cells, columns));
+                    reuse.lock().count_model(verdict.served_model.clone());
+                }
+                Err(reason) => results.fail(job.rows(), reason),
+            }
+            let tally = Tally { done: 1, failed: cells.is_err().into() };
+            cx.conclude(job.key, verdict);
+            tally
+        };
+        let outcome = match &question.manner.respondent {
+            Respondent::BuiltIn(_) if jobs.is_empty() => Ok(()),
+            Respondent::BuiltIn(model) => {
+                let chooser = Chooser::new(model, &question, cx).await?;
+                let work = async |jobs: &[Job]| {
+                    let verdicts = chooser.choose(self, &subject, jobs, cx).await?;
+                    Ok(jobs.iter().zip(verdicts).map(|(job, (verdict, text))| keep(job, verdict, &text)).sum())
+                };
+                let at_once = std::thread::available_parallelism().map_or(1, usize::from);
+                cx.work_through(&results, &jobs, ROWS_AT_ONCE, at_once, &work).await
+            }
+            Respondent::Models(models) => {
+                let asker = Asker::new(self, &question, &subject, cx);
+                let work = async |jobs: &[Job]| {
+                    asker.ask(&jobs[0]).await.map(|(verdict, text)| keep(&jobs[0], verdict, &text))
+                };
+                let at_once = models.iter().map(|model| model.connection.limiter.ceiling()).max().unwrap_or(1);
+                let outcome = cx.work_through(&results, &jobs, 1, at_once, &work).await;
+                asker.notes().into_iter().for_each(|note| cx.note(note));
+                outcome
+            }
+        };
+        let served_by = &reuse.lock().served_by;
+        if served_by.len() > 1 {
+            let shares: Vec<_> =
+                served_by.iter().map(|(model, answers)| format!("{model} ({})", thousands(*answers))).collect();
+            cx.note(format!("Answered by more than one model: {}.", shares.join(", ")));
+        }
+        outcome
+    }
+}

@@ -1,0 +1,81 @@
+//! What a node would ask about one row, for the editor to show.
+
+use rowmill_llm::Usd;
+use rowmill_table::{RowStatus, Table};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::RunOn;
+use super::estimate::{Estimator, Size};
+use super::question::{Question, Respondent};
+use super::step::{AiStep, unmade};
+use super::subject::Subject;
+use crate::journal::Key;
+use crate::kind::{Inputs, Moment};
+use crate::run::{Reach, RowResults};
+use crate::template::PromptPart;
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PromptView {
+    pub system: Option<String>,
+    pub parts: Vec<PromptPart>,
+    pub tokens: u64,
+    pub low_usd: Option<Usd>,
+    pub high_usd: Option<Usd>,
+}
+
+pub struct Explanation {
+    pub prompt: PromptView,
+    pub key: Key,
+}
+
+impl AiStep {
+    pub(super) fn explain_input_row(
+        &self,
+        inputs: &Inputs,
+        moment: &Moment,
+        row: usize,
+    ) -> Option<Result<Explanation, String>> {
+        let reach = if self.run_on == RunOn::Test { Reach::ALL } else { Reach::First(self.run_on.rows()) };
+        let row = if self.per_row { row } else { 0 };
+        let searched = self.search.as_ref().and_then(|search| search.known_answer(inputs, moment, row));
+        let subject = self.subject(inputs, searched.as_ref(), reach, moment);
+        (row < subject.rows.len()).then(|| self.explain_row(&self.question(inputs, moment)?, &subject, row))
+    }
+
+    fn explain_row(&self, question: &Question, subject: &Subject, row: usize) -> Result<Explanation, String> {
+        let request = self.request_for(question, subject, row).map_err(|flaw| flaw.to_string())?;
+        let earlier =
+            (0..if question.varies() { row } else { 0 }).filter(|&row| subject.rows.statuses()[row].is_usable());
+        let repeats = earlier
+            .filter(|&row| self.request_for(question, subject, row).is_ok_and(|other| other.key == request.key))
+            .count();
+        let (system, overhead) = question.overhead();
+        let tokens = overhead + request.tokens;
+        let (low_usd, high_usd) = Estimator::default().range(
+            &[Size { least: tokens, most: tokens, is_certain: true }],
+            question,
+            &self.limits,
+        );
+        let parts = match question.manner.respondent {
+            Respondent::BuiltIn(_) => vec![PromptPart { text: request.filled.text, inserted: true }],
+            Respondent::Models(_) => self
+                .message
+                .parts(&request.filled, &subject.bindings, subject.template_row(row))
+                .map_err(|error| unmade(&error))?,
+        };
+        let prompt = PromptView { system: system.map(|text| text.to_string()), parts, tokens, low_usd, high_usd };
+        Ok(Explanation { prompt, key: question.key_of_repeat(request.key, repeats as u64) })
+    }
+
+    /// The input, with the journal's answer for one row if it has any.
+    fn known_answer(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Table> {
+        let (question, subject) = (self.question(inputs, moment).ok()?, self.subject(inputs, None, Reach::ALL, moment));
+        let key = self.request_for(&question, &subject, Some(row).filter(|row| *row < subject.rows.len())?).ok()?.key;
+        let answer = moment.read_journal().ok()?.verdict(key).ok()??.answer.ok()?;
+        let results = RowResults::new(subject.rows, &self.node, &self.prefix, &self.fields);
+        results.answer([row], |columns| question.fill(&answer, columns));
+        Some(results.table().with_statuses(vec![RowStatus::Ok; inputs.main().len()]))
+    }
+}

@@ -1,0 +1,71 @@
+//! Web search, as a step of its own ahead of a node's question.
+//!
+//! It sees only the columns that the user named for it. The text being judged may hold anything,
+//! including words meant to steer a search, and so it never reaches a model that can make one.
+
+use std::sync::Arc;
+
+use rowmill_table::{Cell, ColumnType, Field, Heading, Table};
+use serde_json::Value;
+
+use super::question::{Manner, Respondent};
+use super::step::AiStep;
+use super::{AnswerForm, Brief, Frame, Message};
+use crate::check::Scope;
+use crate::template::member;
+use crate::workflow::NodeId;
+
+pub const FINDINGS: &str = "findings";
+pub const SOURCES: &str = "sources";
+
+const INSTRUCTIONS: &str = "Search the web about the subject below, for facts that bear on the task that follows. Report only \
+                            what you found, in a few short sentences with names, figures and dates, and say so where you found \
+                            nothing reliable or where the subject could be several things. Do not do the task yourself.";
+
+/// The search that goes ahead of `main`, on these columns. `purpose` is the user's own wording of the task.
+pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep) -> Option<Arc<AiStep>> {
+    let Respondent::Models(models) = &main.manner.respondent else {
+        return scope.refuse(Some("webSearch"), "The built-in model cannot search the web. Connect a provider.");
+    };
+    if let Some(model) = models.iter().find(|model| !model.connection.endpoint.kind().can_search()) {
+        return scope.refuse(
+            Some("webSearch"),
+            format!("{} has no web search. OpenAI, Azure, Anthropic, Gemini and OpenRouter do.", model.id),
+        );
+    } else if !scope.is_per_row() {
+        return scope.refuse(Some("webSearch"), "A web search is made for each row, so call the model once per row.");
+    }
+    scope.reads_the_world();
+    let named: Value =
+        columns.iter().map(|name| (name.as_str(), format!("{{{{ {} }}}}", member("row", name)))).collect();
+    let message = Message::about(scope, "webSearch", "Subject", Some(named))?;
+    let guidance =
+        [format!("The task: {purpose}")].into_iter().chain(message.data_rule(false).map(str::to_owned)).collect();
+    let Brief { frame, fields, .. } = Brief::new(None, Frame::new(INSTRUCTIONS, AnswerForm::Findings))
+        .with_fields(&[(FINDINGS, ColumnType::Text), (SOURCES, ColumnType::Json)]);
+    Some(Arc::new(AiStep {
+        manner: Manner { guidance, searches: true, thinking: false, temperature: None, ..main.manner.clone() },
+        message,
+        frame,
+        fields,
+        branching: None,
+        attachments: None,
+        search: None,
+        node: main.node.clone(),
+        prefix: String::new(),
+        limits: main.limits.for_search(),
+        run_on: main.run_on,
+        per_row: true,
+    }))
+}
+
+/// `answered`, with the pages that its search drew on. `searched` is None during a check.
+pub fn with_sources(answered: &Table, node: &NodeId, prefix: &str, searched: Option<&Table>) -> Table {
+    let field = Field { name: SOURCES.to_owned(), kind: ColumnType::Json };
+    let heading = Heading::for_fields(answered.names(), node.as_str(), prefix, &[field]).remove(0);
+    let sources = searched.and_then(|searched| searched.field(node.as_str(), SOURCES));
+    let cell = |row: usize| {
+        sources.filter(|_| answered.statuses()[row].is_ok()).map_or(Cell::Missing, |column| column.cell(row))
+    };
+    answered.with_column(heading, ColumnType::Json, (0..answered.len()).map(cell).collect())
+}
