@@ -78,7 +78,7 @@ export type KeySource = { "type": "none" } | { "type": "keychain" } | { "type": 
 
 export type KindInfo = { 
 /**
- * A JSON Schema of the settings, with `x-widget`, `x-tab` and `x-half` as hints for the form.
+ * A JSON Schema of the settings, with `x-widget`, `x-tab`, `x-half` and `x-when` as hints for the form.
  */
 schema: JsonValue, kind: string, title: string, description: string, category: Category, inputs: Array<InputPort>, outputs: Array<string>, 
 /**

@@ -197,18 +197,18 @@ impl<K: AiKind> Ai<K> {
             .into_iter()
             .flatten()
             .find(|id| !id.is_empty());
-        scope.summarise(K::ABOUT.title);
+
         if let Some(model) = scope.built_in("modelId", id.map(String::as_str), K::ABOUT.built_in) {
             if !K::ABOUT.built_in {
                 let refusal = "The built-in model can only choose among labels, and this node needs one that writes. Connect a provider.";
                 return scope.refuse(Some("modelId"), refusal);
             }
-            scope.summarise(format!("{} · built-in model", K::ABOUT.title));
+            scope.summarise_after(K::ABOUT.title, "built-in model");
             return model.map(Respondent::BuiltIn);
         }
         let mut models = vec![scope.model("modelId", id.map(String::as_str))];
         models.extend(self.fallbacks.iter().map(|id| scope.model("fallbacks", Some(id))));
-        scope.summarise(format!("{} · {}", K::ABOUT.title, models[0].as_ref()?.name));
+        scope.summarise_after(K::ABOUT.title, &models[0].as_ref()?.name);
         models.into_iter().collect::<Option<_>>().map(Respondent::Models)
     }
 

@@ -191,9 +191,13 @@ impl Surveyor<'_> {
                 }
                 return Ok(());
             }
-            Err(flaw) => return Ok(results.fail(is_due.then_some(row), &flaw.to_string())),
+            Err(flaw) => {
+                results.fail(is_due.then_some(row), &flaw.to_string());
+                return Ok(());
+            }
             Ok(request) if request.is_empty => {
-                return Ok(results.answer([row], |columns| question.fill("null", columns)));
+                results.answer([row], |columns| question.fill("null", columns));
+                return Ok(());
             }
             Ok(request) => request,
         };

@@ -110,6 +110,12 @@ impl<'a> Scope<'a> {
         self.found.summary = summary.into();
     }
 
+    /// As `summarise`, after the kind's `title` where the node's own label has taken its place.
+    pub fn summarise_after(&mut self, title: &str, summary: &str) {
+        let is_relabelled = self.node.label.as_ref().is_some_and(|label| !label.starts_with(title));
+        self.summarise(if is_relabelled { format!("{title} · {summary}") } else { summary.to_owned() });
+    }
+
     /// Adds a line to the node view.
     pub fn detail(&mut self, line: impl Into<String>) {
         self.found.details.push(line.into());

@@ -125,7 +125,7 @@ impl Example {
 pub struct KindInfo {
     #[serde(flatten)]
     pub about: About,
-    /// A JSON Schema of the settings, with `x-widget`, `x-tab` and `x-half` as hints for the form.
+    /// A JSON Schema of the settings, with `x-widget`, `x-tab`, `x-half` and `x-when` as hints for the form.
     pub schema: &'static Value,
 }
 

@@ -70,7 +70,7 @@ impl Models {
         let (provider, model) = id.map(|id| id.split_once('/').unwrap_or((id, ""))).unzip();
         let stored = match provider {
             None => providers.first().ok_or_else(|| {
-                "No provider is connected. Connect one in Settings, or with rowmill provider add.".to_owned()
+                "No provider is connected. Connect one (on the command line, with provider add).".to_owned()
             }),
             Some(provider::BUILT_IN) => Err("The built-in model cannot stand in for another.".to_owned()),
             Some(name) => providers.iter().find(|stored| stored.provider.name == name).ok_or_else(|| {

@@ -12,8 +12,8 @@ pub struct Prompt {
     /// What to ask. It is sent exactly as written, with each {{ row.column }} filled in.
     #[schemars(title = "Prompt", extend("x-widget" = "template"))]
     prompt: String,
-    /// The columns that the answer fills, as a JSON Schema. Without any, it goes into one column, result.
-    #[schemars(title = "Output columns", extend("x-widget" = "outputSchema"))]
+    /// The columns that the answer fills. Without any, it goes into one column, result.
+    #[schemars(title = "Output columns", extend("x-widget" = "outputSchema", "x-expects" = "a JSON Schema"))]
     output_schema: Option<Value>,
     /// What the one result column holds, where no output columns are defined.
     #[serde(default)]

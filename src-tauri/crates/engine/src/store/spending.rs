@@ -136,8 +136,7 @@ impl Store {
     fn table_of(&self, query: &str, params: impl Params) -> Result<Table> {
         let db = self.connect()?;
         let mut statement = db.prepare(query)?;
-        let mut columns: Vec<_> =
-            statement.column_names().into_iter().map(|name| (name.to_owned(), Cells::default())).collect();
+        let mut columns: Vec<_> = statement.column_names().map(|name| (name.to_owned(), Cells::default())).collect();
         let mut rows = statement.query(params)?;
         while let Some(row) = rows.next()? {
             for (position, (name, cells)) in columns.iter_mut().enumerate() {

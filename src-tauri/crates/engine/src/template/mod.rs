@@ -196,6 +196,12 @@ fn compile(source: &str, is_formula: bool) -> Result<Program<'_>, String> {
 
 fn describe(error: &minijinja::Error) -> String {
     let cause = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
-    let cause = cause.trim_end_matches('.');
+    let cause = match cause.trim_end_matches('.') {
+        cause if cause.contains("end of input, expected end of variable block") => "a {{ is not closed with }}",
+        cause if cause.contains("end of input, expected end of block") => {
+            "a {% is not closed with %}, or a block lacks its end"
+        }
+        cause => cause,
+    };
     error.line().map_or_else(|| cause.to_owned(), |line| format!("{cause} (line {line})"))
 }

@@ -32,7 +32,7 @@ pub struct Route {
     #[schemars(title = "About", extend("x-widget" = "template"))]
     context: Option<String>,
     /// The preset's own if left unset. Apply preset puts that here, for you to edit.
-    #[schemars(title = "Output columns", extend("x-widget" = "outputSchema"))]
+    #[schemars(title = "Output columns", extend("x-widget" = "outputSchema", "x-expects" = "a JSON Schema"))]
     output_schema: Option<Value>,
 }
 

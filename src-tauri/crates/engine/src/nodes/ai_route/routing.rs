@@ -17,15 +17,15 @@ const NO_ROUTE: &str = "none";
 pub struct Routing {
     /// A row takes one of these, such as support. Each is a port.
     #[serde(default)]
-    #[schemars(title = "Routes", extend("x-widget" = "list"))]
+    #[schemars(title = "Routes", extend("x-widget" = "list", "x-when" = routing_presets()))]
     routes: Vec<String>,
     /// What a row may call for, such as invoke_webhook with the key create_ticket. Each is a port.
     #[serde(default)]
-    #[schemars(title = "Outcomes", extend("x-widget" = "records"))]
+    #[schemars(title = "Outcomes", extend("x-widget" = "records", "x-when" = routing_presets()))]
     outcomes: Vec<Outcome>,
     /// What else to tell about a row, such as priority with the values high and low. Each value is a port.
     #[serde(default)]
-    #[schemars(title = "Signals", extend("x-widget" = "records"))]
+    #[schemars(title = "Signals", extend("x-widget" = "records", "x-when" = routing_presets()))]
     signals: Vec<Signal>,
 }
 
@@ -38,6 +38,10 @@ struct Outcome {
     #[serde(default)]
     #[schemars(title = "Key")]
     key: String,
+}
+
+fn routing_presets() -> Value {
+    json!({ "preset": ["category", "outcomes"] })
 }
 
 fn usual_type() -> String {
