@@ -46,6 +46,10 @@ type Commands = {
   delete_provider: [{ name: string }, null];
   set_default_provider: [{ name: string }, null];
   list_models: [Connection, T.ModelEntry[]];
+  provider_kinds: [undefined, T.ProviderKindInfo[]];
+  find_local_servers: [undefined, T.Provider[]];
+  price_list: [undefined, T.PriceList];
+  refresh_prices: [undefined, T.PriceList];
   list_presets: [undefined, T.Preset[]];
   save_preset: [{ preset: T.Preset }, null];
   delete_preset: [{ id: string }, null];

@@ -9,6 +9,7 @@ import { Field } from "@/components/Field";
 import { Message } from "@/components/Status";
 import { facts, price } from "@/lib/format";
 import { editPreset, editProvider, settingsChanged } from "./dialogs";
+import { PriceListNote } from "./PriceListNote";
 import { isEditable } from "./presets";
 import { providerOf } from "./provider/form";
 
@@ -23,7 +24,7 @@ export function ProviderList(): ReactNode {
     </Button>
   );
   return (
-    <Field label="Providers" aside={add} hint="Prices are in dollars per million tokens, in and out.">
+    <Field label="Providers" aside={add}>
       {error && <Message tone="bad">{error.message}</Message>}
       <ul className={LIST}>
         {providers?.map((entry) => (
@@ -52,6 +53,7 @@ export function ProviderList(): ReactNode {
           </li>
         )}
       </ul>
+      <PriceListNote />
     </Field>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useCommand } from "@/api/queries";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/inputs";
 import type { Choice } from "@/components/Segmented";
@@ -18,15 +19,17 @@ export function KeyField({
   onChange: (part: Partial<ProviderForm>) => void;
 }): ReactNode {
   const inKeychain = form.keyIn === "keychain";
+  const needsKey = useCommand("provider_kinds").data?.find(({ kind }) => kind === form.kind)?.needsKey;
   const hint = inKeychain
-    ? "Kept in this computer's keychain, never in a workflow. Local servers usually need none."
+    ? "Kept in this computer's keychain, never in a workflow. "
     : "Read from this environment variable, which must be set when Rowmill starts.";
   return (
-    <Field label="Key" hint={hint}>
+    <Field label="Key" aside={!needsKey && "optional"} hint={hint}>
       <div className="flex gap-2">
         {inKeychain ? (
           <TextInput
             type="password"
+            required={needsKey && !form.hasStoredKey}
             label="Key"
             placeholder={form.hasStoredKey ? "Leave empty to keep the stored key" : "Paste the key"}
             value={form.key}

@@ -11,7 +11,8 @@ import { Message } from "@/components/Status";
 import { plural, price } from "@/lib/format";
 import { type ProviderForm, toConnection } from "./form";
 
-const addressOf = ({ baseUrl, keyIn, key, variable }: ProviderForm): string => [baseUrl, keyIn, key, variable].join();
+const addressOf = ({ kind, baseUrl, keyIn, key, variable }: ProviderForm): string =>
+  [kind, baseUrl, keyIn, key, variable].join();
 
 /** The provider's default model: typed, or picked from what a test of the connection lists. */
 export function ModelField({
@@ -23,7 +24,8 @@ export function ModelField({
 }): ReactNode {
   const test = useMutation({
     mutationFn: (tested: ProviderForm) => call("list_models", toConnection(tested)),
-    onSuccess: ([first]) => first && form.model === "" && onChange({ model: first.model }),
+    // Among several models the first may be the dearest, so only a lone one is chosen for the user.
+    onSuccess: ([first, second]) => first && !second && form.model === "" && onChange({ model: first.model }),
     // The typed key is among the arguments, and must not outlive the dialog.
     gcTime: 0,
   });

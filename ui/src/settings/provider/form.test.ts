@@ -7,7 +7,7 @@ const saved = {
   baseUrl: "http://localhost:8080/v1",
   model: "small",
   key: { type: "keychain" },
-  price: { input: 0.1, output: 0.5 },
+  price: { input: 0.1, output: 0.5, cacheRead: 0.01 },
   concurrency: 4,
 };
 

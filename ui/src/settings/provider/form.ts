@@ -1,12 +1,13 @@
 import type { KeySource, Provider, ProviderEntry } from "@/api/types";
 
 /** The connect dialog's fields, which may be half filled in. */
-export type ProviderForm = Omit<Provider, "key" | "price"> & {
+export type ProviderForm = Omit<Provider, "key"> & {
   keyIn: "keychain" | "env";
   /** Empty keeps the stored key, if there is one. */
   key: string;
   variable: string;
   hasStoredKey: boolean;
+  /** These two are laid over `price`, whose other rates the dialog does not show. */
   inputPrice: number | null;
   outputPrice: number | null;
 };
@@ -34,6 +35,7 @@ export function toForm(provider: Provider | null): ProviderForm {
   const { key, price, ...rest } = provider ?? BLANK;
   return {
     ...rest,
+    price,
     keyIn: key.type === "env" ? "env" : "keychain",
     key: "",
     variable: key.type === "env" ? key.name : "",
@@ -51,7 +53,7 @@ function keySource({ keyIn, key, variable, hasStoredKey }: ProviderForm): KeySou
 /** The arguments of `save_provider` and `list_models`. Half a price is no price, never a price of $0. */
 export function toConnection(form: ProviderForm): { provider: Provider; key: string | null } {
   const { kind, concurrency, inputPrice: input, outputPrice: output } = form;
-  const price = input === null || output === null ? null : { input, output };
+  const price = input === null || output === null ? null : { ...form.price, input, output };
   return {
     provider: {
       name: form.name.trim(),
