@@ -5,6 +5,8 @@ import { useView } from "@/editor/view";
 import { chordLabel } from "@/lib/shortcuts";
 import { edit, redo, undo, useDocument } from "@/workflow/document";
 import { tidy } from "@/workflow/layout";
+import { currentOutputs } from "@/workflow/ports";
+import { MAIN } from "@/workflow/wires";
 import { deleteSelection, duplicateSelection } from "./actions";
 import { type Camera, useZoom } from "./flow/useCamera";
 
@@ -15,7 +17,7 @@ export function CanvasToolbar({ camera }: { camera: Camera }): ReactNode {
   const canUndo = useDocument((state) => state.history.past.length > 0);
   const canRedo = useDocument((state) => state.history.future.length > 0);
   const tidyAndFit = (): void => {
-    edit(tidy);
+    edit((workflow) => tidy(workflow, (node) => currentOutputs(node).filter(({ port }) => port !== MAIN).length));
     camera.fit();
   };
   return (

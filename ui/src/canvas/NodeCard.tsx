@@ -1,25 +1,38 @@
 import type { ReactNode } from "react";
+import { useShallow } from "zustand/react/shallow";
 import type { NodeId } from "@/api/types";
 import { classes } from "@/lib/classes";
 import { range } from "@/lib/numbers";
-import { useNodeOutline } from "@/workflow/analysis";
+import { useAnalysis, useNodeOutline } from "@/workflow/analysis";
 import { CategoryIcon } from "@/workflow/CategoryIcon";
-import { kindOf, useNode } from "@/workflow/document";
+import { kindOf, useDocument, useNode } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
 import { titleOf } from "@/workflow/nodes";
-import { MAIN } from "@/workflow/wires";
-import { Port } from "./flow/Port";
+import { useOutputs } from "@/workflow/ports";
+import { MAIN, wiredOutputs } from "@/workflow/wires";
+import { Port, usePortLayout } from "./flow/Port";
 import { NodeFooter } from "./NodeFooter";
 
 export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): ReactNode {
   const node = useNode(id);
-  const summary = useNodeOutline(id)?.summary;
-  if (!node) return null;
   const kind = kindOf(node);
+  const summary = useNodeOutline(id)?.summary;
+  const trialNotes = useAnalysis((state) => state.trial?.nodes[id]?.notes);
   const inputs = kind?.inputs.map(({ name }) => name) ?? [];
-  const outputs = kind?.outputs ?? [];
-  const [sideInputs, sideOutputs] = [inputs.filter((port) => port !== MAIN), outputs.filter((port) => port !== MAIN)];
+  const offered = useOutputs(node);
+  // A wire whose port has gone stays in sight, so that it can be removed.
+  const gone = useDocument(useShallow((state) => wiredOutputs(state.history.present.edges, id))).filter(
+    (wired) => !offered.some(({ port }) => port === wired),
+  );
+  const outputs = [...offered, ...gone.map((port) => ({ port, label: port }))];
+  usePortLayout(
+    id,
+    outputs.map(({ port }) => port),
+  );
+  if (!node) return null;
 
+  const sideInputs = inputs.filter((port) => port !== MAIN);
+  const sideOutputs = outputs.filter(({ port }) => port !== MAIN);
   return (
     <div
       style={{ width: NODE_SIZE.width }}
@@ -37,17 +50,31 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
             {summary || (kind?.title ?? node.kind)}
           </div>
         </div>
-        {outputs.includes(MAIN) && <Port side="output" name={MAIN} />}
+        {sideOutputs.length < outputs.length && <Port side="output" name={MAIN} />}
       </div>
-      {range(0, Math.max(sideInputs.length, sideOutputs.length)).map((line) => (
-        <div key={line} className="relative -top-1.5 flex h-4.5 items-center justify-between px-2.5 text-xs text-muted">
-          <span>{sideInputs[line]}</span>
-          <span>{sideOutputs[line]}</span>
-          {sideInputs[line] && <Port side="input" name={sideInputs[line]} />}
-          {sideOutputs[line] && <Port side="output" name={sideOutputs[line]} />}
-        </div>
-      ))}
+      {range(0, Math.max(sideInputs.length, sideOutputs.length)).map((line) => {
+        const [input, output] = [sideInputs[line], sideOutputs[line]];
+        return (
+          <div
+            key={line}
+            className="relative -top-1 flex items-center justify-between gap-2 px-2.5 text-xs text-muted"
+            style={{ height: NODE_SIZE.portLine }}
+          >
+            <span>{input}</span>
+            <span className={classes("truncate", output && gone.includes(output.port) && "text-bad line-through")}>
+              {output?.label}
+            </span>
+            {input && <Port side="input" name={input} />}
+            {output && <Port side="output" name={output.port} />}
+          </div>
+        );
+      })}
       <NodeFooter id={id} />
+      {trialNotes && trialNotes.length > 0 && (
+        <p className="absolute top-full mt-1.5 line-clamp-3 w-full rounded-md bg-accent-soft px-2 py-1 text-xs wrap-anywhere">
+          {trialNotes.join(" ")}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,12 +1,11 @@
 import { Check, Circle, CircleDashed, CirclePause, CircleX, Contrast, History, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { NodeId, NodePreview, NodeProgress, NodeState } from "@/api/types";
-import { Spacer } from "@/components/Bars";
+import type { NodeId, NodeProgress, NodeReport, NodeState } from "@/api/types";
 import { Status, type StatusLook } from "@/components/Status";
 import { cost, count, duration, facts, plural } from "@/lib/format";
 import { useNodeProgress } from "@/run/runs";
 import { RUN_STATUS } from "@/run/wording";
-import { useNodeOutline, useNodePreview, useProblems } from "@/workflow/analysis";
+import { useAnalysis, useNodeOutline, useNodePreview, useProblems } from "@/workflow/analysis";
 
 const STATES: Record<NodeState, StatusLook> = {
   needsSetup: { icon: TriangleAlert, word: "Needs setup", tone: "warn" },
@@ -19,56 +18,90 @@ const STATES: Record<NodeState, StatusLook> = {
   failed: { icon: CircleX, word: "Failed", tone: "bad" },
 };
 
-const FOOTER = "relative flex h-7 items-center gap-2 border-t px-2.5 text-xs whitespace-nowrap tabular-nums";
-
-function lookOf({ state, failed }: NodePreview): StatusLook {
+function lookOf(state: NodeState, failed: number): StatusLook {
   return state === "partial" && failed > 0
     ? { ...STATES.partial, word: `${count(failed)} failed`, tone: "bad" }
     : STATES[state];
 }
 
+function outcomeOf(failed: number, unanswered: number): StatusLook {
+  return lookOf(failed + unanswered > 0 ? "partial" : "done", failed);
+}
+
+function rowsText({ rows, heldBack }: Pick<NodeReport, "rows" | "heldBack">): string | false {
+  return heldBack > 0 ? `${count(heldBack)} held back` : rows > 0 && plural(rows, "row");
+}
+
+/** The node's state in the run in progress, or else in the test on show, or else as the workflow stands. */
 export function NodeFooter({ id }: { id: NodeId }): ReactNode {
   const preview = useNodePreview(id);
   const progress = useNodeProgress(id);
+  const trial = useAnalysis((state) => state.trial);
   const runOn = useNodeOutline(id)?.runOn ?? "all";
   const [problem] = useProblems(({ node }) => node === id);
-  if (progress) return <ProgressFooter {...progress} />;
-  if (!preview) return <div className={`${FOOTER} text-muted`}>Reading…</div>;
 
-  const { rows, lastRunCostUsd, reason } = preview;
+  if (progress === "waiting") return <Footer look={STATES.blocked} />;
+  if (progress?.finished) return <Footer look={outcomeOf(progress.failed, progress.total - progress.done)} />;
+  if (progress) return <ProgressFooter {...progress} />;
+  if (trial) {
+    const result = trial.nodes[id];
+    if (!result) return <Footer look={{ ...STATES.blocked, word: "Not reached" }} />;
+    const look = result.error ? STATES.failed : outcomeOf(result.failed, result.notRun);
+    return (
+      <Footer
+        look={look}
+        reason={result.error}
+        text={facts(rowsText(result), result.calls > 0 && cost(result.lastRunCostUsd))}
+      />
+    );
+  }
+  if (!preview) return <Footer look={{ ...STATES.blocked, word: "Reading…" }} />;
+
+  const { state, failed, reason, lastRunCostUsd } = preview;
   const limited = runOn !== "all";
-  const spent = lastRunCostUsd !== undefined && cost(lastRunCostUsd);
   return (
-    <div className={FOOTER} title={problem?.message ?? reason ?? undefined}>
-      <Status {...lookOf(preview)} />
-      <Spacer />
-      <span className="truncate text-muted">{facts(!limited && rows > 0 && plural(rows, "row"), spent)}</span>
+    <Footer
+      look={lookOf(state, failed)}
+      reason={problem?.message ?? reason}
+      text={facts(!limited && rowsText(preview), lastRunCostUsd !== undefined && cost(lastRunCostUsd))}
+    >
       {limited && (
         <span className="rounded bg-warn-soft px-1.5 py-px font-medium text-warn">
           {runOn === "test" ? "Test only" : `Run on ${runOn}`}
         </span>
       )}
+    </Footer>
+  );
+}
+
+type FooterProps = { look: StatusLook; reason?: string | null; text?: string; children?: ReactNode };
+
+function Footer({ look, reason, text, children }: FooterProps): ReactNode {
+  return (
+    <div
+      className="relative flex h-7 items-center gap-2 border-t px-2.5 text-xs whitespace-nowrap"
+      title={reason ?? undefined}
+    >
+      <Status {...look} />
+      <span className="flex-1 truncate text-right text-muted">{text}</span>
+      {children}
     </div>
   );
 }
 
 function ProgressFooter({ done, total, failed, secondsLeft }: NodeProgress): ReactNode {
+  const word = total > 0 ? `${count(done)} of ${count(total)}` : "Running";
+  const left = secondsLeft !== null && `${duration(Math.ceil(secondsLeft) * 1000)} left`;
   return (
-    <div className={FOOTER}>
+    <Footer look={{ ...RUN_STATUS.running, word }} text={facts(failed > 0 && `${count(failed)} failed`, left)}>
       <div
         role="progressbar"
-        aria-label="Rows finished"
+        aria-label="Progress"
         aria-valuenow={done}
         aria-valuemax={total}
         className="absolute -top-px left-0 h-0.5 bg-accent"
         style={{ width: `${(100 * done) / Math.max(total, 1)}%` }}
       />
-      <Status {...RUN_STATUS.running} word={total > 0 ? `${count(done)} of ${count(total)}` : "Running"} />
-      {failed > 0 && <span className="text-bad">{count(failed)} failed</span>}
-      <Spacer />
-      {secondsLeft !== null && (
-        <span className="truncate text-muted">{duration(Math.ceil(secondsLeft) * 1000)} left</span>
-      )}
-    </div>
+    </Footer>
   );
 }

@@ -8,7 +8,13 @@ import { useKinds } from "@/workflow/document";
 import type { NodeDraft } from "@/workflow/nodes";
 import type { LooseEnd } from "./actions";
 
-const GROUPS: Record<Category, string> = { input: "Bring rows in", ai: "AI", output: "Send rows out" };
+const GROUPS: Record<Category, string> = {
+  input: "Bring rows in",
+  ai: "AI",
+  flow: "Branch and combine",
+  output: "Send rows out",
+  trigger: "Start",
+};
 
 type Props = {
   anchor: Position;

@@ -3,15 +3,16 @@ import { openNode, selectNodes, useView } from "@/editor/view";
 import { currentWorkflow, edit, kindOf } from "@/workflow/document";
 import { after } from "@/workflow/layout";
 import { addNode, duplicateNodes, findNode, type NodeDraft, removeNodes } from "@/workflow/nodes";
-import { connect, disconnect, type End, MAIN } from "@/workflow/wires";
+import { currentOutputs } from "@/workflow/ports";
+import { connect, disconnect, type End, MAIN, wiredOutputs } from "@/workflow/wires";
 
 /** The end of a wire that waits for a node at its other end. */
 export type LooseEnd = End & { side: "output" | "input" };
 
 function withWire(workflow: Workflow, from: End, to: End): Workflow {
   const input = kindOf(findNode(workflow, to.node))?.inputs.find(({ name }) => name === to.port);
-  const outputs = kindOf(findNode(workflow, from.node))?.outputs;
-  return input && outputs?.includes(from.port) ? connect(workflow, from, to, input.many) : workflow;
+  const hasOutput = currentOutputs(findNode(workflow, from.node)).some(({ port }) => port === from.port);
+  return input && hasOutput ? connect(workflow, from, to, input.many) : workflow;
 }
 
 export function addWire(from: End, to: End): void {
@@ -32,11 +33,15 @@ export function placeNode(draft: NodeDraft, near: Position, loose: LooseEnd | nu
 
 /** The place and the wire for a node that follows the selected one, or the only one. */
 export function afterSelection(): { spot: Position; loose: LooseEnd } | null {
-  const { nodes } = currentWorkflow();
+  const { nodes, edges } = currentWorkflow();
   const selected = useView.getState().selectedNodes.at(-1);
   const previous = nodes.find(({ id }) => id === selected || nodes.length === 1);
-  if (!previous || !kindOf(previous)?.outputs.includes(MAIN)) return null;
-  return { spot: after(previous), loose: { node: previous.id, port: MAIN, side: "output" } };
+  const outputs = currentOutputs(previous).map(({ port }) => port);
+  if (!previous || !outputs[0]) return null;
+  // On a node with branches, each new node takes the next branch that leads nowhere yet.
+  const wired = wiredOutputs(edges, previous.id);
+  const port = outputs.includes(MAIN) ? MAIN : (outputs.find((branch) => !wired.includes(branch)) ?? outputs[0]);
+  return { spot: after(previous), loose: { node: previous.id, port, side: "output" } };
 }
 
 export function openSelection(): void {

@@ -4,8 +4,8 @@ import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
 import { isWithin, useShortcuts } from "@/lib/shortcuts";
 import { NodeView } from "@/node-view/NodeView";
-import { PausedBanner } from "@/run/PausedBanner";
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
+import { RunBanner } from "@/run/RunBanner";
 import { useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
 import { SpendingTab } from "@/spending/SpendingTab";
@@ -40,7 +40,7 @@ export function Editor(): ReactNode {
   return (
     <TabScreen value={tab} onChange={(next) => useView.setState({ tab: next })}>
       <EditorHeader />
-      <PausedBanner />
+      <RunBanner />
       <TabPanel value="editor">
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
       </TabPanel>

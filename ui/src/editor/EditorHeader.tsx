@@ -8,6 +8,7 @@ import { TabList } from "@/components/Tabs";
 import { notifySaved } from "@/components/toasts";
 import { facts, usd } from "@/lib/format";
 import { RunButton } from "@/run/RunButton";
+import { TrialButton } from "@/run/TrialButton";
 import { openSettings } from "@/settings/dialogs";
 import { SettingsButton } from "@/settings/SettingsButton";
 import { useAnalysis } from "@/workflow/analysis";
@@ -32,6 +33,7 @@ export function EditorHeader(): ReactNode {
       <SettingsButton />
       <Button onClick={exportWorkflow}>Export</Button>
       <ProblemsButton />
+      <TrialButton />
       <RunButton />
     </TopBar>
   );

@@ -1,6 +1,6 @@
 import { standardKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, type Extension } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorView, keymap, tooltips } from "@codemirror/view";
 import { type ReactNode, type RefObject, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { classes } from "@/lib/classes";
 import { difference } from "./difference";
@@ -9,10 +9,10 @@ const fromOutside = Annotation.define<true>();
 const configurable = new Compartment();
 
 const theme = EditorView.theme({
-  "&": { flex: 1, minWidth: 0, maxHeight: "22rem" },
+  "&.cm-editor": { flex: 1, minWidth: 0, maxHeight: "22rem" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { flex: 1, fontFamily: "inherit", lineHeight: "1.7" },
-  ".cm-content": { padding: "6px 0", caretColor: "var(--color-ink)" },
+  ".cm-content": { padding: "4px 0", caretColor: "var(--color-ink)" },
   ".cm-line": { padding: "0 10px" },
   ".cm-placeholder": { color: "var(--color-muted)" },
   ".cm-tooltip.cm-tooltip-autocomplete": {
@@ -52,6 +52,8 @@ export function CodeEditor({ label, value, onChange, extension, className, viewR
         theme,
         configurable.of([]),
         keymap.of(standardKeymap),
+        // Completions would otherwise be cut off by a list that scrolls.
+        tooltips({ parent: document.body }),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": label }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
@@ -78,5 +80,5 @@ export function CodeEditor({ label, value, onChange, extension, className, viewR
     });
   }, [value, view]);
 
-  return <div ref={parent} className={classes("control flex cursor-text px-0 select-text", className)} />;
+  return <div ref={parent} className={classes("flex cursor-text px-0 select-text", className)} />;
 }

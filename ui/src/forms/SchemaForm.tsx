@@ -2,15 +2,19 @@ import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
 import { edit, kindOf } from "@/workflow/document";
 import { configure } from "@/workflow/nodes";
+import { ConditionWidget } from "./condition/ConditionWidget";
+import { ColumnsWidget, ListWidget, RecordsWidget, TemplatesWidget } from "./lists/widgets";
 import { OutputSchemaWidget } from "./output-schema/OutputSchemaWidget";
 import { RowsWidget } from "./rows/RowsWidget";
 import { type Setting, settingsOf, type WidgetProps } from "./settings";
+import { AsSent } from "./template/AsSent";
 import { TemplateWidget } from "./template/TemplateWidget";
 import { AgentWidget } from "./widgets/AgentWidget";
 import { BooleanWidget, ChoiceWidget, ColumnWidget, NumberWidget, TextAreaWidget, TextWidget } from "./widgets/basic";
 import { FileWidget } from "./widgets/FileWidget";
 import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
+import { WorkflowWidget } from "./widgets/WorkflowWidget";
 
 const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   integer: NumberWidget,
@@ -28,25 +32,36 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   template: TemplateWidget,
   outputSchema: OutputSchemaWidget,
   rows: RowsWidget,
+  line: TemplateWidget,
+  templates: TemplatesWidget,
+  condition: ConditionWidget,
+  list: ListWidget,
+  records: RecordsWidget,
+  inputs: RecordsWidget,
+  columns: ColumnsWidget,
+  workflow: WorkflowWidget,
 };
 
 /** The fields of one tab, drawn from the kind's schema into a `FORM_GRID`. */
 export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): ReactNode {
-  return settingsOf(kindOf(node))
-    .filter((setting) => setting.tab === tab)
-    .map((setting) => {
-      const Widget = WIDGETS[setting.widget] ?? TextWidget;
-      return (
-        <div key={setting.name} data-setting={setting.name} className="contents">
-          <Widget
-            node={node}
-            setting={setting}
-            value={node.config[setting.name]}
-            onChange={(value) =>
-              edit((workflow) => configure(workflow, node.id, setting.name, value), `${node.id}.${setting.name}`)
-            }
-          />
-        </div>
-      );
-    });
+  const kind = kindOf(node);
+  const settings = settingsOf(kind).filter((setting) => setting.tab === tab);
+  const lastTemplate =
+    kind?.category === "ai" && tab === "setup" && settings.findLast(({ widget }) => widget === "template");
+  return settings.map((setting) => {
+    const Widget = WIDGETS[setting.widget] ?? TextWidget;
+    return (
+      <div key={setting.name} data-setting={setting.name} className="contents">
+        <Widget
+          node={node}
+          setting={setting}
+          value={node.config[setting.name]}
+          onChange={(value) =>
+            edit((workflow) => configure(workflow, node.id, setting.name, value), `${node.id}.${setting.name}`)
+          }
+        />
+        {setting === lastTemplate && <AsSent node={node.id} />}
+      </div>
+    );
+  });
 }

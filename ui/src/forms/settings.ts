@@ -15,6 +15,10 @@ export type Setting = {
   required: boolean;
   default: JsonValue | undefined;
   choices: Choice<JsonValue>[];
+  /** Whether the value may be an object or a list, rather than only what its widget is for. */
+  structured: boolean;
+  /** For a list of objects, the properties of one. */
+  fields: Setting[];
   minimum: number | undefined;
   maximum: number | undefined;
 };
@@ -28,7 +32,10 @@ export type WidgetProps = {
 };
 
 export function settingsOf(kind: KindInfo | undefined): Setting[] {
-  const schema = kind?.schema;
+  return propertiesOf(kind?.schema);
+}
+
+function propertiesOf(schema: JsonValue | undefined): Setting[] {
   if (!isObject(schema) || !isObject(schema.properties)) return [];
   const required = asList(schema.required);
   return Object.entries(schema.properties).map(([name, property]) =>
@@ -52,6 +59,8 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     required,
     default: property.default ?? undefined,
     choices,
+    structured: type === undefined,
+    fields: propertiesOf(property.items),
     minimum: bound(property.minimum),
     maximum: bound(property.maximum),
   };

@@ -15,6 +15,20 @@ export function asList(value: JsonValue | undefined): JsonValue[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Text as it is, and anything else laid out as JSON. */
+export function toJsonText(value: JsonValue | undefined): string {
+  return value === undefined || typeof value === "string" ? asText(value) : JSON.stringify(value, null, 2);
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): JsonValue | undefined {
+  try {
+    return JSON.parse(text) as JsonValue;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Key order counts, since it is the order of columns. */
 export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);

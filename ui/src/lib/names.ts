@@ -10,6 +10,12 @@ export function humanise(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** What one of a list is called: "Categories" gives "category", and "Branches" gives "branch". */
+export function singular(title: string): string {
+  const word = title.toLowerCase();
+  return word.endsWith("s") ? word.replace(/ies$/, "y").replace(/(?<=ch)es$|s$/, "") : "item";
+}
+
 /** Lower-case ASCII words joined by underscores and starting with a letter, or `fallback` if none are left. */
 export function slug(name: string, fallback: string): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -55,6 +55,7 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
 
 function Verdict({ node, report }: { node: NodeId; report: RunReport | null }): ReactNode {
   const progress = useNodeProgress(node);
+  if (progress === "waiting") return <Status {...RUN_STATUS.running} />;
   if (progress) return <Status {...RUN_STATUS.running} word={`${count(progress.done)} of ${count(progress.total)}`} />;
   const result = report?.nodes[node];
   if (!report || !result) return null;

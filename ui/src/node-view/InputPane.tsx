@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
-import { PaneBar } from "@/components/Bars";
+import { PaneBar, Spacer } from "@/components/Bars";
+import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { plural } from "@/lib/format";
 import { columnsOf } from "@/table/columns";
@@ -25,6 +26,12 @@ export function InputPane({ node, testing: { input, ticks, wholeTable, sample, s
           <span className="truncate text-muted">
             {plural(page.counts.rows, "row")} from {nodeTitle(input.node)}
           </span>
+        )}
+        <Spacer />
+        {!wholeTable && ticks.ids.length > 1 && (
+          <Button variant="link" onClick={ticks.clear}>
+            Untick all
+          </Button>
         )}
       </PaneBar>
       {!source && (

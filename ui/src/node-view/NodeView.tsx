@@ -56,7 +56,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
         />
         <Spacer />
         <ProblemsButton />
-        {isAi && <TestButton testing={testing} />}
+        {isAi && <TestButton node={node.id} testing={testing} />}
       </TopBar>
       <TabPanel value="setup">
         <SetupTab node={node} testing={testing} />

@@ -6,11 +6,13 @@ import { classes } from "@/lib/classes";
 import { facts, plural, usd } from "@/lib/format";
 import { useAnalysis, useNodeOutline, useNodePreview } from "@/workflow/analysis";
 import { edit, kindOf, useWorkflow } from "@/workflow/document";
+import { useOutputs } from "@/workflow/ports";
 import { disconnect, type End, formatEnd, MAIN, sourcesOf, targetsOf, wire, wireId } from "@/workflow/wires";
 import { endTitle, SourcePicker } from "./SourcePicker";
 
 export function PortsTab({ node }: { node: Node }): ReactNode {
-  const { inputs = [], outputs = [] } = kindOf(node) ?? {};
+  const inputs = kindOf(node)?.inputs ?? [];
+  const outputs = useOutputs(node);
   return (
     <div className="h-full overflow-y-auto bg-sunken">
       <div className="mx-auto grid max-w-5xl grid-cols-2 gap-6 p-6">
@@ -20,8 +22,8 @@ export function PortsTab({ node }: { node: Node }): ReactNode {
           ))}
         </Side>
         <Side title="Outputs" none="This node is where rows end.">
-          {outputs.map((port) => (
-            <Output key={port} end={{ node: node.id, port }} />
+          {outputs.map(({ port, label }) => (
+            <Output key={port} label={label} end={{ node: node.id, port }} />
           ))}
         </Side>
       </div>
@@ -57,15 +59,14 @@ function Input({ end, port }: { end: End; port: InputPort }): ReactNode {
   );
 }
 
-function Output({ end }: { end: End }): ReactNode {
+function Output({ end, label }: { end: End; label: string }): ReactNode {
   const targets = targetsOf(useWorkflow(), end);
   const preview = useNodePreview(end.node);
   const summary = useNodeOutline(end.node)?.summary;
   const rows = preview?.ports[end.port];
-  const spent =
-    end.port === MAIN && preview?.lastRunCostUsd !== undefined && `last run cost ${usd(preview.lastRunCostUsd)}`;
+  const spent = preview?.lastRunCostUsd !== undefined && `last run cost ${usd(preview.lastRunCostUsd)}`;
   return (
-    <PortCard name={end.port} summary={facts(rows !== undefined && plural(rows, "row"), spent)}>
+    <PortCard name={label} summary={facts(rows !== undefined && plural(rows, "row"), spent)}>
       {end.port === MAIN && <p className="text-muted">{summary}</p>}
       <Columns end={end} />
       {targets.map((target) => (

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { addWire } from "@/canvas/actions";
 import { Select } from "@/components/Select";
-import { kindOf, nodeTitle, useWorkflow } from "@/workflow/document";
+import { nodeTitle, useWorkflow } from "@/workflow/document";
+import { currentOutputs } from "@/workflow/ports";
 import { type End, MAIN } from "@/workflow/wires";
 
 export function endTitle({ node, port }: End): string {
@@ -12,7 +13,7 @@ export function endTitle({ node, port }: End): string {
 export function SourcePicker({ input }: { input: End }): ReactNode {
   const choices = useWorkflow()
     .nodes.filter(({ id }) => id !== input.node)
-    .flatMap((node) => kindOf(node)?.outputs.map((port) => ({ node: node.id, port })) ?? [])
+    .flatMap((node) => currentOutputs(node).map(({ port }) => ({ node: node.id, port })))
     .map((end) => ({ value: end, label: endTitle(end) }));
   if (choices.length === 0) return null;
   return (

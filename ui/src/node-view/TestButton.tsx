@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { NodeId } from "@/api/types";
 import { Button, ButtonNote } from "@/components/Button";
 import { plural, usd } from "@/lib/format";
 import { chordLabel, useShortcuts } from "@/lib/shortcuts";
@@ -7,24 +8,20 @@ import { StopButton } from "@/run/StopButton";
 import { ConnectButton, useLacksProvider } from "@/settings/ConnectButton";
 import type { Testing } from "./useTesting";
 
-export function TestButton({ testing }: { testing: Testing }): ReactNode {
-  const { wholeTable, ticks, sample, setSample, ready, last, test } = testing;
+export function TestButton({ node, testing }: { node: NodeId; testing: Testing }): ReactNode {
+  const { wholeTable, ticks, ready, last, testTicked } = testing;
   const running = useIsRunning();
-  const lacksProvider = useLacksProvider();
+  const lacksProvider = useLacksProvider(node);
   const hasRows = wholeTable || ticks.ids.length > 0;
-  const run = (): void => {
-    if (!ticks.indexes.includes(sample)) setSample(ticks.indexes[0] ?? 0);
-    test(ticks.ids, false);
-  };
   // The shortcut does not wait for `ready`, which lags a moment behind typing; the engine refuses a faulty node.
-  useShortcuts({ "Mod+Enter": run }, () => hasRows && !running);
+  useShortcuts({ "Mod+Enter": testTicked }, () => hasRows && !running);
 
   if (running) return <StopButton />;
   if (lacksProvider) return <ConnectButton />;
   return (
     <>
       {last && <span className="px-2 whitespace-nowrap text-muted">Last test {usd(last.costUsd)}</span>}
-      <Button variant="primary" disabled={!ready || !hasRows} onClick={run}>
+      <Button variant="primary" disabled={!ready || !hasRows} onClick={testTicked}>
         {wholeTable ? "Test the table" : hasRows ? `Test ${plural(ticks.ids.length, "row")}` : "Tick rows to test"}
         {hasRows && <ButtonNote> · {chordLabel("Mod+Enter")}</ButtonNote>}
       </Button>

@@ -4,8 +4,9 @@ import { Button, ButtonNote } from "@/components/Button";
 import { plural } from "@/lib/format";
 import { ConnectButton, useLacksProvider } from "@/settings/ConnectButton";
 import { useAnalysis } from "@/workflow/analysis";
-import { kindOf, useWorkflow } from "@/workflow/document";
+import { useWorkflow } from "@/workflow/document";
 import { announce } from "./announce";
+import { questionsOf } from "./InputsForm";
 import { ResumeButton, useResumable } from "./ResumeButton";
 import { RunMenu, useHasTestOnlyNode } from "./RunMenu";
 import { startRun, useIsRunning } from "./runs";
@@ -14,45 +15,31 @@ import { quoteTerms } from "./wording";
 
 /** Says what a run will do and cost, or what stands in its way. */
 export function RunButton(): ReactNode {
-  const { nodes } = useWorkflow();
-  const usesModel = nodes.some((node) => kindOf(node)?.category === "ai");
   const running = useIsRunning();
   const lacksProvider = useLacksProvider();
   const resumable = useResumable();
 
   if (running) return <StopButton />;
-  if (usesModel && lacksProvider) return <ConnectButton />;
+  if (lacksProvider) return <ConnectButton />;
   // A run that reached its end has only failed rows left, and the table offers to retry those.
   const unfinished = resumable?.status === "incomplete" ? null : resumable;
   return (
     <>
-      <StartButton variant={unfinished ? "plain" : "primary"} empty={nodes.length === 0} priced={usesModel} />
+      <StartButton variant={unfinished ? "plain" : "primary"} />
       {unfinished && <ResumeButton primary report={unfinished} />}
     </>
   );
 }
 
-function StartButton({
-  variant,
-  empty,
-  priced,
-}: {
-  variant: "plain" | "primary";
-  empty: boolean;
-  priced: boolean;
-}): ReactNode {
+function StartButton({ variant }: { variant: "plain" | "primary" }): ReactNode {
+  const workflow = useWorkflow();
   const quote = useAnalysis((state) => state.preview?.quote);
   const previewing = useAnalysis((state) => state.previewing);
   const testOnly = useHasTestOnlyNode();
   const icon = <Play className="size-3 fill-current" />;
 
-  if (!quote || empty)
-    return (
-      <Button variant={variant} disabled>
-        {icon}Run
-      </Button>
-    );
-  if (testOnly) {
+  // Inputs that are not filled in yet leave no quote, and the menu is where they are filled in.
+  if (questionsOf(workflow).length > 0 || (quote && testOnly)) {
     return (
       <RunMenu>
         <Button variant={variant}>
@@ -62,12 +49,18 @@ function StartButton({
       </RunMenu>
     );
   }
+  if (!quote || workflow.nodes.length === 0)
+    return (
+      <Button variant={variant} disabled>
+        {icon}Run
+      </Button>
+    );
   return (
     // A quote that is being worked out again is not one to agree to.
     <Button variant={variant} disabled={previewing} onClick={() => startRun({}).then(announce)}>
       {icon}
       {quote.calls > 0 ? `Run ${plural(quote.calls, "row")}` : "Run"}
-      {priced && <ButtonNote> · {quoteTerms(quote)}</ButtonNote>}
+      {quote.calls + quote.reused > 0 && <ButtonNote> · {quoteTerms(quote)}</ButtonNote>}
     </Button>
   );
 }

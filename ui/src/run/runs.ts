@@ -3,6 +3,7 @@ import { call, type ProgressChannel, progressChannel } from "@/api/commands";
 import { poll, refetch } from "@/api/queries";
 import type { NodeId, NodeProgress, Progress, RunId, RunReport, RunRequest, Usd, WorkflowId } from "@/api/types";
 import { dismissAll } from "@/components/toasts";
+import { showTrial } from "@/workflow/analysis";
 import { currentId, useWorkflowId } from "@/workflow/document";
 import { flush, reanalyse } from "@/workflow/sync";
 
@@ -33,6 +34,7 @@ async function follow(id: WorkflowId, begin: (progress: ProgressChannel) => Prom
   if (useActiveRuns.getState()[id]) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
   dismissAll();
+  showTrial(null);
   const refreshing = setInterval(() => poll("read_rows"), ROW_REFRESH_MS);
   try {
     await flush();
@@ -61,11 +63,11 @@ export function useIsRunning(): boolean {
   return useActiveRuns((runs) => runs[id] !== undefined);
 }
 
-/** Defined only while the node is at work. */
-export function useNodeProgress(node: NodeId): NodeProgress | undefined {
+/** Undefined while nothing runs, and "waiting" until the run reaches the node. */
+export function useNodeProgress(node: NodeId): NodeProgress | "waiting" | undefined {
   const id = useWorkflowId();
   return useActiveRuns((runs) => {
-    const progress = runs[id]?.progress?.nodes[node];
-    return progress?.finished ? undefined : progress;
+    const run = runs[id];
+    return run && (run.progress?.nodes[node] ?? "waiting");
   });
 }

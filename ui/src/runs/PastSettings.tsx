@@ -4,8 +4,8 @@ import type { Node } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Field, FORM_GRID } from "@/components/Field";
 import { Popover } from "@/components/Popover";
-import { toJsonText } from "@/forms/output-schema/fields";
 import { settingsOf } from "@/forms/settings";
+import { toJsonText } from "@/lib/json";
 
 /** What a node was set to in a past run. */
 export function PastSettings({ node }: { node: Node }): ReactNode {

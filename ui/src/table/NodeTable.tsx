@@ -3,11 +3,12 @@ import type { Node, NodePreview } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Select } from "@/components/Select";
 import { Message } from "@/components/Status";
+import { count } from "@/lib/format";
 import { RetryButton } from "@/run/RetryButton";
 import { useIsRunning } from "@/run/runs";
 import { useAnalysis, useNodePreview } from "@/workflow/analysis";
-import { kindOf, useWorkflow } from "@/workflow/document";
-import { MAIN, targetsOf } from "@/workflow/wires";
+import { useOutputs } from "@/workflow/ports";
+import { MAIN } from "@/workflow/wires";
 import { NoTable } from "./NoTable";
 import { useTableAt } from "./rows";
 import { TableView } from "./TableView";
@@ -16,17 +17,23 @@ type Props = { node: Node; title: string; children?: ReactNode };
 
 /** A node's output as it stands or, where that is stale, as the last run left it. */
 export function NodeTable({ node, title, children }: Props): ReactNode {
-  const workflow = useWorkflow();
+  const outputs = useOutputs(node);
+  const trial = useAnalysis((state) => state.trial);
   const lastRun = useAnalysis((state) => state.preview?.lastRun);
   const preview = useNodePreview(node.id);
-  // A run in progress is about to make the preview's verdict untrue.
-  const verdict = useIsRunning() ? undefined : preview;
+  // The preview's verdict is not about a run in progress, nor about a test.
+  const verdict = useIsRunning() || trial ? undefined : preview;
   const [wantsLastRun, setWantsLastRun] = useState(false);
   const [wantedPort, setPort] = useState(MAIN);
 
-  const inUse = (port: string): boolean => port === MAIN || targetsOf(workflow, { node: node.id, port }).length > 0;
-  const ports = kindOf(node)?.outputs.filter(inUse) ?? [];
-  const current = useTableAt({ node: node.id, port: ports.includes(wantedPort) ? wantedPort : MAIN });
+  const counts = (trial?.nodes[node.id] ?? preview)?.ports ?? {};
+  const branches = outputs
+    .filter(({ port }) => port !== MAIN && counts[port])
+    .map(({ port, label }) => ({ value: port, label: `${label} · ${count(counts[port] ?? 0)}` }));
+  const current = useTableAt({
+    node: node.id,
+    port: branches.some(({ value }) => value === wantedPort) ? wantedPort : MAIN,
+  });
   const earlier = verdict?.state === "stale" && lastRun?.nodes[node.id] ? lastRun.run : undefined;
   const showsLastRun = wantsLastRun && earlier !== undefined;
 
@@ -42,15 +49,18 @@ export function NodeTable({ node, title, children }: Props): ReactNode {
   return (
     <TableView
       title={title}
-      table={showsLastRun ? { ...current, run: earlier } : current}
+      table={{ ...current, run: showsLastRun ? earlier : trial?.run }}
       absent={<NoTable node={node.id} />}
       notice={notice}
     >
-      {ports.length > 1 && (
+      {branches.length > 0 && (
         <Select
           label="Output port"
-          className="control w-28"
-          choices={ports.map((port) => ({ value: port, label: port }))}
+          className="control w-36"
+          choices={[
+            { value: MAIN, label: outputs.some(({ port }) => port === MAIN) ? "Main output" : "Every branch" },
+            ...branches,
+          ]}
           value={current.port}
           onChange={setPort}
         />

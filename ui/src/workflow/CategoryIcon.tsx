@@ -1,9 +1,15 @@
-import { Box, FileOutput, type LucideIcon, Sparkles, Table2 } from "lucide-react";
+import { Box, FileOutput, type LucideIcon, Sparkles, Split, Table2, Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Category } from "@/api/types";
 import { classes } from "@/lib/classes";
 
-const ICONS: Record<Category, LucideIcon> = { input: Table2, ai: Sparkles, output: FileOutput };
+const ICONS: Record<Category, LucideIcon> = {
+  input: Table2,
+  ai: Sparkles,
+  flow: Split,
+  output: FileOutput,
+  trigger: Zap,
+};
 
 export function CategoryIcon({ category }: { category: Category | undefined }): ReactNode {
   const Icon = category ? ICONS[category] : Box;

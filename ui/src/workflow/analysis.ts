@@ -3,8 +3,9 @@ import { create } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import { call } from "@/api/commands";
 import { refetch } from "@/api/queries";
-import type { NodeId, NodeOutline, NodePreview, Outline, Preview, Problem } from "@/api/types";
-import { currentId } from "./document";
+import type { NodeId, NodeOutline, NodePreview, Outline, Preview, Problem, RunReport } from "@/api/types";
+import { amend, currentId, currentWorkflow } from "./document";
+import { followRenames, type KnownPorts } from "./renames";
 
 /** What the engine makes of the saved workflow. */
 type Analysis = {
@@ -12,24 +13,36 @@ type Analysis = {
   preview: Preview | null;
   /** True while `preview`, and so the quote, may be behind the workflow. */
   previewing: boolean;
+  /** A test of the whole workflow, which the canvas and the table show in place of `preview`. */
+  trial: RunReport | null;
 };
 
-export const useAnalysis = create<Analysis>(() => ({ outline: null, preview: null, previewing: false }));
+export const useAnalysis = create<Analysis>(() => ({ outline: null, preview: null, previewing: false, trial: null }));
 
 /** Replies can overtake each other, and only the one to the latest request counts. */
 const latest = { check: 0, preview: 0 };
 
+const knownPorts: KnownPorts = new Map();
+
 export function resetAnalysis(): void {
+  knownPorts.clear();
   latest.check++;
   latest.preview++;
   useAnalysis.setState(useAnalysis.getInitialState());
 }
 
+export function showTrial(trial: RunReport | null): void {
+  useAnalysis.setState({ trial });
+}
+
 export async function check(): Promise<void> {
+  const checked = currentWorkflow();
   const request = ++latest.check;
   const outline = await call("check_workflow", { id: currentId() });
   if (request !== latest.check) return;
   useAnalysis.setState((state) => ({ outline: replaceEqualDeep(state.outline, outline) }));
+  // After a further edit, an undo for one, the outline may describe ports that the workflow no longer has.
+  if (checked === currentWorkflow()) amend((workflow) => followRenames(workflow, outline, knownPorts));
   refetch("inspect_prompt");
 }
 

@@ -27,6 +27,13 @@ export function edit(change: (workflow: Workflow) => Workflow, stroke?: string):
   }));
 }
 
+/** A change that follows from the last edit, and is undone with it. */
+export function amend(change: (workflow: Workflow) => Workflow): void {
+  const present = change(currentWorkflow());
+  if (!sameJson(present, currentWorkflow()))
+    useDocument.setState((state) => ({ history: { ...state.history, present } }));
+}
+
 export function undo(): void {
   useDocument.setState((state) => ({ history: history.undo(state.history) }));
 }

@@ -2,9 +2,9 @@ import dagre from "@dagrejs/dagre";
 import type { Node, NodeId, Position, Workflow } from "@/api/types";
 import { parseEnd } from "./wires";
 
-/** The room that a node is given. */
-export const NODE_SIZE = { width: 220, height: 104 };
-const GAP = { x: 84, y: 32 };
+/** The room that a node with one line of side ports is given, and what each further line adds. */
+export const NODE_SIZE = { width: 220, height: 104, portLine: 20 };
+const GAP = { x: 84, y: 48 };
 
 export function positionOf(node: Node): Position {
   return node.position ?? { x: 0, y: 0 };
@@ -34,16 +34,22 @@ export function moveNodes(workflow: Workflow, positions: Map<NodeId, Position>):
 }
 
 /** Lays every node out from left to right. */
-export function tidy(workflow: Workflow): Workflow {
+export function tidy(workflow: Workflow, portLines: (node: Node) => number = () => 1): Workflow {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: "LR", ranksep: GAP.x, nodesep: GAP.y });
-  for (const { id } of workflow.nodes) graph.setNode(id, { ...NODE_SIZE });
+  for (const node of workflow.nodes) {
+    graph.setNode(node.id, {
+      width: NODE_SIZE.width,
+      height: NODE_SIZE.height + NODE_SIZE.portLine * Math.max(0, portLines(node) - 1),
+    });
+  }
   for (const edge of workflow.edges) {
     const [from, to] = [parseEnd(edge.from).node, parseEnd(edge.to).node];
     if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, {});
   }
   dagre.layout(graph);
-  return moveNodes(workflow, new Map(workflow.nodes.map(({ id }) => [id, graph.node(id)])));
+  const cornerOf = ({ x, y, height }: Position & { height: number }): Position => ({ x, y: y - height / 2 });
+  return moveNodes(workflow, new Map(workflow.nodes.map(({ id }) => [id, cornerOf(graph.node(id))])));
 }
 
 /** Gives a place to the nodes that have none, and moves no other. */

@@ -1,7 +1,8 @@
 import { create } from "zustand";
 import { call } from "@/api/commands";
+import { refetch } from "@/api/queries";
 import type { KindInfo, Workflow, WorkflowId } from "@/api/types";
-import { check, preview, resetAnalysis, useAnalysis } from "./analysis";
+import { check, preview, resetAnalysis, showTrial, useAnalysis } from "./analysis";
 import { currentId, currentWorkflow, useDocument } from "./document";
 import { begin } from "./history";
 import { meaningOf } from "./nodes";
@@ -63,7 +64,13 @@ async function save(): Promise<void> {
     }
     saved = workflow;
     check();
-    if (meaningOf(before) !== meaningOf(workflow)) preview();
+    if (meaningOf(before) !== meaningOf(workflow)) {
+      showTrial(null);
+      preview();
+    } else {
+      // Ticking rows changes the price of a test, and nothing else.
+      refetch("quote_run");
+    }
   }
   if (workflow === currentWorkflow()) useSaveState.setState("saved");
 }

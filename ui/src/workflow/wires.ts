@@ -36,6 +36,12 @@ export function targetsOf(workflow: Workflow, output: End): End[] {
   return workflow.edges.filter((edge) => isEnd(edge.from, output)).map((edge) => parseEnd(edge.to));
 }
 
+/** The output ports of a node that have wires. */
+export function wiredOutputs(edges: Edge[], node: NodeId): string[] {
+  const ends = edges.map((edge) => parseEnd(edge.from)).filter((end) => end.node === node);
+  return [...new Set(ends.map(({ port }) => port))];
+}
+
 /** An input that takes `many` wires gains one; any other has its wire replaced. */
 export function connect(workflow: Workflow, from: End, to: End, many: boolean): Workflow {
   const kept = workflow.edges.filter((edge) => !isEnd(edge.to, to) || (many && !isEnd(edge.from, from)));

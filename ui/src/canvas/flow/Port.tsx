@@ -1,5 +1,15 @@
-import { Handle, Position } from "@xyflow/react";
+import { Handle, Position, useUpdateNodeInternals } from "@xyflow/react";
 import type { ReactNode } from "react";
+import { useEffect } from "react";
+
+/** Has the wires find a node's ports again when they change, which need not change its size. */
+export function usePortLayout(node: string, ports: string[]): void {
+  const remeasure = useUpdateNodeInternals();
+  const layout = ports.join();
+  useEffect(() => {
+    if (layout) remeasure(node);
+  }, [node, layout, remeasure]);
+}
 
 /** A port on the edge of the nearest positioned box. It can be grabbed from further away than it is drawn. */
 export function Port({ side, name }: { side: "input" | "output"; name: string }): ReactNode {

@@ -6,7 +6,9 @@ import { MAIN } from "@/workflow/wires";
 
 export function Wire(props: EdgeProps): ReactNode {
   const [path, x, y] = getBezierPath(props);
-  const rows = useAnalysis((state) => state.preview?.nodes[props.source]?.ports[props.sourceHandleId ?? MAIN]);
+  const rows = useAnalysis(
+    (state) => (state.trial ?? state.preview)?.nodes[props.source]?.ports[props.sourceHandleId ?? MAIN],
+  );
   return (
     <>
       <BaseEdge path={path} />

@@ -1,11 +1,10 @@
-import { Plus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { Button, IconButton } from "@/components/Button";
+import type { ReactNode } from "react";
 import { Checkbox, TextInput } from "@/components/inputs";
 import type { Choice } from "@/components/Segmented";
 import { Select } from "@/components/Select";
 import { asText } from "@/lib/json";
 import { useDraft } from "@/lib/useDraft";
+import { ItemList } from "../lists/ItemList";
 import {
   choicesOf,
   type FieldType,
@@ -33,30 +32,23 @@ const TYPES: Choice<FieldType | null>[] = [
 type Props = { fields: OutputField[]; onChange: (fields: OutputField[]) => void };
 
 export function FieldsForm({ fields, onChange }: Props): ReactNode {
-  const [justAdded, setJustAdded] = useState<number | null>(null);
-  const add = (): void => {
-    setJustAdded(fields.length);
-    onChange([...fields, newField("")]);
-  };
   return (
-    <div className="divide-y overflow-hidden rounded-md border border-edge">
-      {fields.map((field, index) => (
+    <ItemList
+      noun="column"
+      items={fields}
+      blank={newField("")}
+      fromCells={([name = ""]) => newField(name)}
+      onChange={onChange}
+    >
+      {(field, setField, label) => (
         <FieldRow
-          // biome-ignore lint/suspicious/noArrayIndexKey: a name changes as it is typed, so it cannot be the key.
-          key={index}
-          label={`column ${index + 1}`}
+          label={label}
           field={field}
           repeated={field.name.trim() !== "" && !isNamed(fields, field)}
-          autoFocus={index === justAdded}
-          onChange={(changed) => onChange(fields.with(index, changed))}
-          onRemove={() => onChange(fields.toSpliced(index, 1))}
+          onChange={setField}
         />
-      ))}
-      <Button variant="link" className="control-cell" onClick={add}>
-        <Plus />
-        Add column
-      </Button>
-    </div>
+      )}
+    </ItemList>
   );
 }
 
@@ -64,12 +56,11 @@ type RowProps = {
   label: string;
   field: OutputField;
   repeated: boolean;
-  autoFocus: boolean;
+
   onChange: (field: OutputField) => void;
-  onRemove: () => void;
 };
 
-function FieldRow({ label, field, repeated, autoFocus, onChange, onRemove }: RowProps): ReactNode {
+function FieldRow({ label, field, repeated, onChange }: RowProps): ReactNode {
   const { name, required, schema } = field;
   const type = typeOf(schema);
   const setSchema = (changed: OutputField["schema"]): void => onChange({ ...field, schema: changed });
@@ -86,7 +77,6 @@ function FieldRow({ label, field, repeated, autoFocus, onChange, onRemove }: Row
           label={`Name of ${label}`}
           placeholder="Name"
           className="control-cell"
-          autoFocus={autoFocus}
           aria-invalid={repeated}
           value={name}
           onChange={(typed) => onChange({ ...field, name: typed })}
@@ -113,7 +103,6 @@ function FieldRow({ label, field, repeated, autoFocus, onChange, onRemove }: Row
             value={required}
             onChange={(ticked) => onChange({ ...field, required: ticked })}
           />
-          <IconButton icon={X} label={`Remove ${label}`} onClick={onRemove} />
         </div>
       </div>
       {type === "choice" && (

@@ -1,38 +1,45 @@
 import { json } from "@codemirror/lang-json";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/Button";
+import { sameJson, toJsonText } from "@/lib/json";
 import { useDraft } from "@/lib/useDraft";
+import { useNodeOutline } from "@/workflow/analysis";
 import { CodeEditor } from "../CodeEditor";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
+import { ViewSwitch } from "../ViewSwitch";
 import { FieldsForm } from "./FieldsForm";
-import { fromJsonText, toFields, toJsonText, toSchema } from "./fields";
+import { fromJsonText, toFields, toSchema } from "./fields";
 
 const language = json();
 
 export function OutputSchemaWidget(props: WidgetProps): ReactNode {
-  const { setting, value, onChange } = props;
-  const [fields, setFields] = useDraft(value, onChange, toFields, (draft) => toSchema(draft ?? [], value));
-  const [text, setText] = useDraft(value, onChange, toJsonText, fromJsonText);
+  const { node, setting, onChange } = props;
+  const preset = useNodeOutline(node.id)?.generated[setting.name];
+  const value = props.value ?? preset;
+  const [fields, setFields] = useDraft(
+    props.value,
+    onChange,
+    (set) => toFields(set ?? preset),
+    (draft) => toSchema(draft ?? [], value),
+  );
+  const [text, setText] = useDraft(props.value, onChange, (set) => toJsonText(set ?? preset), fromJsonText);
   const [wantsJson, setWantsJson] = useState(fields === null);
   const showsForm = fields !== null && !wantsJson;
 
-  const pressed = "aria-pressed:font-medium aria-pressed:text-ink";
   const views = (
     <>
-      <Button
-        variant="link"
-        className={pressed}
-        aria-pressed={showsForm}
-        disabled={fields === null}
-        onClick={() => setWantsJson(false)}
-      >
-        Form
-      </Button>
-      ·
-      <Button variant="link" className={pressed} aria-pressed={!showsForm} onClick={() => setWantsJson(true)}>
-        JSON Schema
-      </Button>
+      {preset !== undefined && !sameJson(preset, value) && (
+        <Button variant="link" className="chip mr-1 text-xs" onClick={() => onChange(preset)}>
+          Apply preset
+        </Button>
+      )}
+      <ViewSwitch
+        titles={["Form", "JSON Schema"]}
+        showsForm={showsForm}
+        formFits={fields !== null}
+        onChange={(form) => setWantsJson(!form)}
+      />
     </>
   );
   return (
@@ -42,7 +49,7 @@ export function OutputSchemaWidget(props: WidgetProps): ReactNode {
       ) : (
         <CodeEditor
           label="JSON Schema"
-          className="min-h-30 font-mono text-xs"
+          className="control min-h-28 font-mono text-xs"
           extension={language}
           value={text}
           onChange={setText}

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { toJsonText } from "@/lib/json";
 import {
   formatChoices,
   fromJsonText,
   newField,
   parseChoices,
   toFields,
-  toJsonText,
   toSchema,
   typeOf,
   withChoices,

@@ -1,5 +1,5 @@
 import type { JsonValue } from "@/api/types";
-import { asList, asText, isObject, type JsonObject, sameJson, withKey } from "@/lib/json";
+import { asList, asText, isObject, type JsonObject, parseJson, sameJson, withKey } from "@/lib/json";
 
 /** The Output columns form and the JSON Schema it stands for. Keywords that the form does not know pass through it. */
 
@@ -98,17 +98,9 @@ export function formatChoices(choices: string[]): string {
   return choices.map((choice) => (choice.includes(",") ? `"${choice}"` : choice)).join(", ");
 }
 
-export function toJsonText(value: JsonValue | undefined): string {
-  return value === undefined || typeof value === "string" ? asText(value) : JSON.stringify(value, null, 2);
-}
-
 /** Text that is not a JSON object yet is kept as typed, for the engine to say what is wrong with it. */
 export function fromJsonText(text: string): JsonValue | undefined {
   if (text.trim() === "") return undefined;
-  try {
-    const parsed = JSON.parse(text) as JsonValue;
-    return isObject(parsed) ? parsed : text;
-  } catch {
-    return text;
-  }
+  const parsed = parseJson(text);
+  return isObject(parsed) ? parsed : text;
 }

@@ -1,57 +1,41 @@
-import { type EditorView, placeholder } from "@codemirror/view";
-import { ChevronDown } from "lucide-react";
-import { type ReactNode, useMemo, useRef } from "react";
-import type { Variable } from "@/api/types";
-import { Button } from "@/components/Button";
-import { Popover } from "@/components/Popover";
-import { asText } from "@/lib/json";
+import type { ReactNode } from "react";
+import type { JsonValue } from "@/api/types";
+import { classes } from "@/lib/classes";
+import { parseJson, toJsonText } from "@/lib/json";
+import { useDraft } from "@/lib/useDraft";
 import { useNodeOutline } from "@/workflow/analysis";
-import { CodeEditor } from "../CodeEditor";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
-import { AsSent } from "./AsSent";
-import { chips, placeholderFor } from "./chips";
-import { VariableList } from "./VariableList";
-
-const hint = placeholder("Say what to do with each row. Type {{ to insert a column.");
+import { useTemplateEditor } from "./useTemplateEditor";
 
 export function TemplateWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
-  const view = useRef<EditorView>(null);
-  const variables = useNodeOutline(node.id)?.variables;
-  const extension = useMemo(() => [chips(variables ?? []), hint], [variables]);
-
-  const insert = (variable: Variable): void => {
-    view.current?.dispatch(view.current.state.replaceSelection(placeholderFor(variable)));
-    view.current?.focus();
+  const generated = useNodeOutline(node.id)?.generated[setting.name];
+  const oneLine = setting.widget === "line";
+  const fromText = (text: string): JsonValue | undefined => {
+    const parsed = setting.structured ? parseJson(text) : undefined;
+    return typeof parsed === "object" && parsed !== null ? parsed : text || undefined;
   };
-  const picker = variables && variables.length > 0 && (
-    <Popover
-      align="end"
-      trigger={
-        <Button variant="link">
-          Insert column
-          <ChevronDown />
-        </Button>
-      }
-    >
-      {(close) => <VariableList node={node.id} variables={variables} onPick={insert} onPicked={close} />}
-    </Popover>
-  );
+  const [text, setText] = useDraft(value, onChange, toJsonText, fromText);
+  const { editor, picker } = useTemplateEditor({
+    node: node.id,
+    label: setting.title,
+    hint: `${setting.required || oneLine ? "" : "The whole row, if left empty. "}Type {{ to insert a column.`,
+    oneLine,
+    className: classes("control", !oneLine && (setting.required ? "min-h-28" : "min-h-14")),
+    value: text,
+    onChange: setText,
+  });
 
   return (
-    <>
-      <SettingField of={props} hint={null} aside={picker}>
-        <CodeEditor
-          label={setting.title}
-          className="min-h-30"
-          viewRef={view}
-          extension={extension}
-          value={asText(value)}
-          onChange={(text) => onChange(text || undefined)}
-        />
-      </SettingField>
-      <AsSent node={node.id} />
-    </>
+    <SettingField of={props} hint={value === undefined ? undefined : null} aside={picker}>
+      {generated !== undefined && (
+        <details className="passage max-h-44 overflow-y-auto bg-sunken text-xs text-muted">
+          <summary className="cursor-default">Written by the preset, and sent ahead of your text</summary>
+          {toJsonText(generated)}
+        </details>
+      )}
+      {editor}
+    </SettingField>
   );
 }

@@ -6,6 +6,7 @@ import { SearchList } from "@/components/SearchList";
 import { useTableAt } from "@/table/rows";
 import { useWorkflow } from "@/workflow/document";
 import { MAIN, sourcesOf } from "@/workflow/wires";
+import { namesColumn } from "./chips";
 import { SampleRow } from "./sample";
 
 type Props = { node: NodeId; variables: Variable[]; onPick: (variable: Variable) => void; onPicked: () => void };
@@ -18,9 +19,9 @@ export function VariableList({ node, variables, onPick, onPicked }: Props): Reac
     ...query("read_rows", { table, query: { filter: "all", search: "", offset: use(SampleRow), limit: 1 } }),
     enabled: input !== undefined,
   });
-  const sampleOf = ({ expression, label }: Variable): string | undefined => {
-    if (!data || !/^row[.[]/.test(expression)) return undefined;
-    return data.rows[0]?.cells[data.columns.findIndex(({ name }) => name === label)] || undefined;
+  const sampleOf = (variable: Variable): string | undefined => {
+    if (!data || !namesColumn(variable)) return undefined;
+    return data.rows[0]?.cells[data.columns.findIndex(({ name }) => name === variable.label)] || undefined;
   };
   const items = variables.map((variable) => ({
     key: variable.expression,

@@ -9,6 +9,10 @@ export function placeholderFor({ expression }: Variable): string {
   return `{{ ${expression} }}`;
 }
 
+export function namesColumn({ expression }: Variable): boolean {
+  return /^row[.[]/.test(expression);
+}
+
 /** Each `{{ … }}` in a template, with the variable it names if it is exactly one that the engine offered. */
 export function placeholdersIn(
   text: string,

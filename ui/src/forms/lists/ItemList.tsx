@@ -1,0 +1,71 @@
+import { Plus, X } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef } from "react";
+import { flushSync } from "react-dom";
+import { Button, IconButton } from "@/components/Button";
+import { sameJson } from "@/lib/json";
+import { parseTsv } from "@/lib/tsv";
+
+type Props<T> = {
+  /** What one item is called. */
+  noun: string;
+  items: T[];
+  blank: T;
+  onChange: (items: T[]) => void;
+  /** Given, a paste of several lines becomes an item for each, made from that line's cells. */
+  fromCells?: (cells: string[]) => T;
+  /** `label` names the item, such as "case 2". */
+  children: (item: T, onChange: (item: T) => void, label: string) => ReactNode;
+};
+
+/** An editable list. Enter in one of its text boxes starts the next item. */
+export function ItemList<T>({ noun, items, blank, onChange, fromCells, children }: Props<T>): ReactNode {
+  const list = useRef<HTMLUListElement>(null);
+  const addAt = (index: number): void => {
+    flushSync(() => onChange(items.toSpliced(index, 0, blank)));
+    list.current?.children[index]?.querySelector<HTMLElement>("input, button")?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent, index: number): void => {
+    const isPlainEnter = event.key === "Enter" && !event.ctrlKey && !event.metaKey && !event.defaultPrevented;
+    if (isPlainEnter && event.target instanceof HTMLInputElement) addAt(index + 1);
+  };
+  const onPaste = (event: ClipboardEvent, index: number): void => {
+    const lines = parseTsv(event.clipboardData.getData("text/plain")).filter((cells) => cells.join("").trim() !== "");
+    if (!fromCells || lines.length < 2 || event.defaultPrevented) return;
+    event.preventDefault();
+    const kept = items.slice(index, index + 1).filter((item) => !sameJson(item, blank));
+    onChange(items.toSpliced(index, 1, ...kept, ...lines.map(fromCells)));
+  };
+
+  return (
+    <div className="overflow-hidden rounded-md border border-edge">
+      <ul ref={list} className="max-h-104 overflow-y-auto">
+        {items.map((item, index) => {
+          const label = `${noun} ${index + 1}`;
+          return (
+            <li
+              // biome-ignore lint/suspicious/noArrayIndexKey: an item changes as it is typed, so only its place names it.
+              key={index}
+              className="flex items-start border-b border-edge"
+              onKeyDown={(event) => onKeyDown(event, index)}
+              onPaste={(event) => onPaste(event, index)}
+            >
+              <div className="min-w-0 flex-1 divide-y">
+                {children(item, (changed) => onChange(items.with(index, changed)), label)}
+              </div>
+              <IconButton
+                icon={X}
+                label={`Remove ${label}`}
+                className="mt-0.5"
+                onClick={() => onChange(items.toSpliced(index, 1))}
+              />
+            </li>
+          );
+        })}
+      </ul>
+      <Button variant="link" className="control-cell" onClick={() => addAt(items.length)}>
+        <Plus />
+        Add {noun}
+      </Button>
+    </div>
+  );
+}

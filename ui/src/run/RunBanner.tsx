@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import { Button } from "@/components/Button";
+import { Message, Status } from "@/components/Status";
+import { facts } from "@/lib/format";
+import { showTrial, useAnalysis } from "@/workflow/analysis";
+import { useResumable } from "./ResumeButton";
+import { useIsRunning } from "./runs";
+import { RUN_STATUS, receipt } from "./wording";
+
+const BANNER = "flex shrink-0 items-center gap-3 border-b px-4 py-1.5";
+
+/** Says that a test is on show, or why the last run paused: the cap, a provider's refusal, or a crash. */
+export function RunBanner(): ReactNode {
+  const trial = useAnalysis((state) => state.trial);
+  const resumable = useResumable();
+  if (useIsRunning()) return null;
+  if (trial) {
+    return (
+      <div role="status" className={`${BANNER} bg-accent-soft`}>
+        <strong className="shrink-0 font-semibold">Showing a test on sample rows</strong>
+        <Status {...RUN_STATUS[trial.status]} />
+        <span className="flex-1">{facts(receipt(trial), trial.message)}</span>
+        <Button variant="link" className="font-medium underline" onClick={() => showTrial(null)}>
+          Back to all rows
+        </Button>
+      </div>
+    );
+  }
+  if (resumable?.status !== "paused") return null;
+  return (
+    <div className={`${BANNER} border-warn-edge bg-warn-soft`}>
+      <Message tone="warn">
+        <strong className="font-semibold">The last run is paused.</strong> {resumable.message}
+      </Message>
+    </div>
+  );
+}
