@@ -1,19 +1,11 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
-import { after, before } from "node:test";
 import { node, story } from "./support/app.js";
-import { startProvider } from "./support/provider.js";
 
 const HTML = "<img src=x onerror=alert(1)><b>bold</b>";
 const PROMPT = { css: "[data-setting=prompt] .cm-content" };
 const SCHEMA = { css: "[data-setting=outputSchema] .cm-content" };
 const problemAt = (setting) => ({ css: `[data-setting=${setting}] [role=alert]` });
-
-let provider;
-before(async () => {
-  provider = await startProvider({ key: "sk-bad-input" });
-});
-after(() => provider.stop());
 
 const { app, step } = story();
 const csv = app.writeFile("notes.csv", `text\n${HTML}\n[malformed] please\nfine\n`);
@@ -26,9 +18,9 @@ step("HTML in a cell stays text", async () => {
 });
 
 step("an AI node with no provider offers to connect one", async () => {
-  await app.addNode("prompt");
+  await app.addNode("ai.prompt");
   await app.click("Connect a provider");
-  await app.connect(provider);
+  await app.connect();
 });
 
 step("a mistyped column is named with the nearest one, and the list of problems leads to it", async () => {
@@ -60,7 +52,7 @@ step("a schema that is not valid is marked, and kept as typed across a restart",
   await app.shows(/strang/, problemAt("outputSchema"));
   await app.fill(SCHEMA, '{"type": "object", "properties": {"echo": {"type": "string"}}, "required": ["echo"]}');
   await app.has(0, problemAt("outputSchema").css);
-  assert.equal(await provider.calls(), 0);
+  assert.equal(await app.provider.calls(), 0);
 });
 
 step("a malformed reply fails its own row after one repair, and can be read", async () => {
@@ -74,7 +66,7 @@ step("a malformed reply fails its own row after one repair, and can be read", as
     assert.match(third.echo, /fine/);
   });
   await app.has(0, "#root img, #root b");
-  assert.equal(await provider.calls(), 4);
+  assert.equal(await app.provider.calls(), 4);
 
   await app.click("Failed 1");
   await app.rows("Rows of Prompt", (rows) =>
@@ -91,7 +83,7 @@ step("retrying asks again for the failed row alone", async () => {
   await app.click("Retry failed…");
   await app.click("Retry failed");
   await app.shows(/Incomplete · 6 calls/);
-  assert.equal(await provider.calls(), 6);
+  assert.equal(await app.provider.calls(), 6);
 });
 
 step("a file that has gone is named at its node, and nothing can run", async () => {
@@ -102,5 +94,5 @@ step("a file that has gone is named at its node, and nothing can run", async () 
   await app.click("1 problem");
   await app.shows(/^Notes .*notes\.csv/, { css: "[aria-label=Problems]" });
   await app.shows(/^Run$/, { css: "header button:disabled" });
-  assert.equal(await provider.calls(), 6);
+  assert.equal(await app.provider.calls(), 6);
 });

@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before } from "node:test";
 import { node, port, story } from "./support/app.js";
-import { startProvider } from "./support/provider.js";
 
-const KEY = "sk-window-test-4f9c1e7a";
 const ROWS = 120;
 const tickets = Array.from({ length: ROWS }, (_, index) => ({
   id: String(index + 1).padStart(5, "0"),
@@ -13,32 +10,26 @@ const tickets = Array.from({ length: ROWS }, (_, index) => ({
   text: `Order ${index + 1} is late`,
 }));
 
-let provider;
-before(async () => {
-  // Slow enough that the run lasts some seconds, and can be watched.
-  provider = await startProvider({ key: KEY, latencyMs: 150 });
-});
-after(() => provider.stop());
-
-const { app, step } = story();
+// Slow enough that the run lasts some seconds, and can be watched.
+const { app, step } = story({ latencyMs: 150 });
 const HEADER = { css: "header" };
 let runCost;
 
 step("a provider is connected with a key, which no file of the library holds", async () => {
   await app.click("Settings");
   await app.click("Connect a provider");
-  await app.fill("Base URL", provider.baseUrl);
+  await app.fill("Base URL", app.provider.baseUrl);
   await app.fill("Key", "sk-wrong");
   await app.click("Test connection");
   await app.shows(/key/i, { css: "form [role=alert]" });
 
-  await app.connect(provider);
+  await app.connect();
   await app.shows(/office small · \$0\.10 \/ \$0\.50/);
   await app.click("Close");
   for (const file of readdirSync(app.home, { recursive: true, withFileTypes: true }).filter((entry) =>
     entry.isFile(),
   )) {
-    assert(!readFileSync(join(file.parentPath, file.name)).includes(KEY), `${file.name} holds the key`);
+    assert(!readFileSync(join(file.parentPath, file.name)).includes(app.provider.key), `${file.name} holds the key`);
   }
 });
 
@@ -52,7 +43,7 @@ step("a CSV dropped on the canvas becomes a node, with its rows beneath", async 
 });
 
 step("a wire is dragged from the table to an AI node", async () => {
-  await app.addNode("prompt");
+  await app.addNode("ai.prompt");
   // A new node comes wired to the one before it.
   await app.clickMiddleOf({ css: ".react-flow__edge-path" });
   await app.press("Delete");
@@ -82,10 +73,9 @@ step("output columns are defined in the form", async () => {
   await app.fill("Name of column 1", "reply");
   await app.click("Add column");
   await app.fill("Name of column 2", "urgent");
-  await app.click("Type of column 2");
-  await app.click("Yes/no");
+  await app.choose("Type of column 2", "Yes/no");
   await app.rows("Output rows", ([first]) => assert.deepEqual(first, { reply: "not run", urgent: "" }));
-  assert.equal(await provider.calls(), 0);
+  assert.equal(await app.provider.calls(), 0);
 });
 
 step("one selected row is tested in place, with one call", async () => {
@@ -103,14 +93,14 @@ step("one selected row is tested in place, with one call", async () => {
   await app.shows(/1 of 1 answered.*Row 2 .*s · \d+ tokens in, \d+ out · .*\$0\.\d+/, { css: "[aria-label=Output]" });
   await app.click("Raw reply");
   await app.shows(/"urgent"/, { css: "[aria-label=Output] pre" });
-  assert.equal(await provider.calls(), 1);
+  assert.equal(await app.provider.calls(), 1);
 });
 
 step("the Run button quotes the price, leaving out the row already answered", async () => {
   await app.click("Back to the canvas");
   await app.click("Run");
   await app.shows(/First 10 rows 9 calls · 1 reused · .*\$.*All rows 119 calls · 1 reused · .*\$/, {
-    css: "[role=menu]",
+    css: "[aria-label='Ways to run']",
   });
   await app.press("Escape");
 
@@ -118,7 +108,7 @@ step("the Run button quotes the price, leaving out the row already answered", as
   await app.click("All");
   await app.click("Back to the canvas");
   await app.shows(/Run 119 rows · 1 reused · .*\$0\.\d\d/, HEADER);
-  assert.equal(await provider.calls(), 1);
+  assert.equal(await app.provider.calls(), 1);
 });
 
 step("all rows run with live progress, and the cost is shown", async () => {
@@ -143,7 +133,7 @@ step("all rows run with live progress, and the cost is shown", async () => {
     "no row appeared during the run",
   );
   assert((await app.shows(/Done 120 rows · (\S+)/, node("prompt"))).includes(runCost));
-  assert.equal(await provider.calls(), ROWS);
+  assert.equal(await app.provider.calls(), ROWS);
 });
 
 step("the saved result has every row as it was, each with its own answer", async () => {
@@ -163,7 +153,7 @@ step("the exported workflow holds no key, address or absolute path", async () =>
   const path = await app.answerDialog("Export workflow", "triage.json");
   await app.shows(/Workflow exported/);
   const text = readFileSync(path, "utf8");
-  for (const secret of [KEY, provider.baseUrl, app.folder])
+  for (const secret of [app.provider.key, app.provider.baseUrl, app.folder])
     assert(!text.includes(secret), `the export holds ${secret}`);
 
   const { name, nodes, edges } = JSON.parse(text);
@@ -188,12 +178,12 @@ step("after a quit everything is there, the last keystroke too, with no new call
   await app.shows(/Done 120 rows/, { css: "ul[aria-label=Runs]" });
   await app.rows("Rows of Prompt", (rows) => assert.match(rows[0].reply, /Order 1 is late/));
   await app.click("Editor");
-  assert.equal(await provider.calls(), ROWS);
+  assert.equal(await app.provider.calls(), ROWS);
 });
 
 step("the key still works from the keychain", async () => {
   await app.openNode("prompt");
   await app.click("Ask again");
   await app.shows(/1 of 1 answered/);
-  assert.equal(await provider.calls(), ROWS + 1);
+  assert.equal(await app.provider.calls(), ROWS + 1);
 });

@@ -5,6 +5,7 @@ import { after, before, test } from "node:test";
 import * as desktop from "./desktop.js";
 import { Page } from "./page.js";
 import { TARGET } from "./processes.js";
+import { startProvider } from "./provider.js";
 import { startSession } from "./webdriver.js";
 
 const TITLE = "Rowmill";
@@ -17,6 +18,9 @@ export const port = (id, title) => ({ css: `${node(id).css} [title="${title}"]` 
 export class App extends Page {
   folder = mkdtempSync(join(tmpdir(), "rowmill-"));
   home = join(this.folder, "library");
+  /** A provider that needs a key, and one that stands for a server found on this computer. */
+  provider;
+  localServer;
   #session;
 
   constructor() {
@@ -24,7 +28,16 @@ export class App extends Page {
   }
 
   async launch() {
-    const env = { ROWMILL_HOME: this.home, XDG_DATA_HOME: join(this.folder, "data") };
+    // Whatever the app might look for or download by itself is pointed at a server of this test's.
+    const { baseUrl } = this.localServer;
+    const env = {
+      ROWMILL_HOME: this.home,
+      XDG_DATA_HOME: join(this.folder, "data"),
+      OLLAMA_HOST: baseUrl,
+      ROWMILL_LM_STUDIO_URL: baseUrl,
+      ROWMILL_PRICES_URL: `${baseUrl}/prices`,
+      HF_ENDPOINT: baseUrl,
+    };
     this.#session = await startSession(join(TARGET, "debug/rowmill-app"), env);
     await desktop.focus(TITLE);
     await this.has(1, "header");
@@ -79,7 +92,8 @@ export class App extends Page {
   }
 
   /** Fills in the open connect dialog, at $0.10 and $0.50 per million tokens. */
-  async connect({ baseUrl, key }) {
+  async connect() {
+    const { baseUrl, key } = this.provider;
     await this.fill("Name", "office");
     await this.fill("Base URL", baseUrl);
     await this.fill("Key", key);
@@ -98,11 +112,15 @@ export class App extends Page {
  * Launches the app for this file's tests, which are the steps of one story: once a step fails, the screen is saved
  * under target/window-tests and the rest are skipped.
  */
-export function story() {
+export function story({ latencyMs = 0 } = {}) {
   const app = new App();
   let broken = false;
-  before(() => app.launch());
-  after(() => app.end());
+  before(async () => {
+    app.provider = await startProvider({ key: "sk-window-test-4f9c1e7a", latencyMs });
+    app.localServer = await startProvider({});
+    await app.launch();
+  });
+  after(() => Promise.all([app.end(), app.provider?.stop(), app.localServer?.stop()]));
 
   const step = (name, body) =>
     test(name, async (context) => {

@@ -84,6 +84,12 @@ export class Page {
     await eventually(async () => this.send(`/element/${(await this.#find(target))[ELEMENT]}/click`));
   }
 
+  /** Opens a select or a picker, and takes one of its options. */
+  async choose(target, option) {
+    await this.click(target);
+    await this.click(option);
+  }
+
   /** For a line, which has no box for WebDriver to click in. */
   async clickMiddleOf(target) {
     await this.#pointer(

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { startAndListen, stop, TARGET } from "./processes.js";
 
 export async function startProvider({ key, latencyMs = 0 }) {
-  const args = ["--key", key, "--latency-ms", String(latencyMs)];
+  const args = [...(key ? ["--key", key] : []), "--latency-ms", String(latencyMs)];
   const { child, line: baseUrl } = await startAndListen(join(TARGET, "debug/scripted-provider"), args);
   return {
     baseUrl,
