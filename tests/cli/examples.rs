@@ -25,6 +25,7 @@ fn every_kinds_examples_give_what_they_say() {
             if kind["inputs"] != json!([]) {
                 nodes.push(read("in.csv"));
                 wires.push("in>it");
+                wires.extend((kind["inputs"][1]["name"] == "right").then_some("in>it.right"));
             }
             if kind["outputs"] != json!([]) {
                 nodes.push(save("out.csv"));

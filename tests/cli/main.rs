@@ -16,5 +16,6 @@ mod real_models;
 mod replies;
 mod reuse;
 mod survival;
+mod tables;
 #[cfg(unix)]
 mod templates;

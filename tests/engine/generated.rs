@@ -35,7 +35,7 @@ fn the_editors_types_match_the_engines() {
     }
     visit!(Workflow, WorkflowEntry, KindInfo, Outline, Preview, RunRequest, Progress, Spending, Settings, Estimate);
     visit!(TableRef, RowQuery, RowWindow, RowDetail, ColumnProfile, Provider, ProviderEntry, ModelEntry, Preset);
-    visit!(ProviderKindInfo, PriceList, BuiltInEntry, TemplateEntry, Suggestion);
+    visit!(ProviderKindInfo, PriceList, BuiltInEntry, TemplateEntry, Suggestion, Function);
     let declarations: Vec<String> = types.1.into_values().collect();
     assert_current(
         "ui/src/api/types.ts",
@@ -48,4 +48,13 @@ fn the_node_reference_matches_the_kinds() {
     let pages: Vec<String> = kinds().iter().map(ToString::to_string).collect();
     let heading = "# Nodes\n\nThis page is made from the source, and `rowmill nodes` prints the same. Every example runs as a test.\n";
     assert_current("docs/nodes.md", &format!("{heading}\n{}", pages.join("\n")));
+}
+
+#[test]
+fn the_function_reference_matches_the_functions() {
+    let line = |f: &Function| format!("| `{}` | {} | `{}` | {} |\n", f.signature, f.help, f.example, f.result);
+    let heading = "# Functions\n\nFor [formulas and templates](expressions.md), in capitals or in small letters, except IF. A null number or date \
+                   makes the result null.\nThis page is made from the source, and every example runs as a test.\n\n\
+                   | Function | Gives | Example | Result |\n|---|---|---|---|\n";
+    assert_current("docs/functions.md", &format!("{heading}{}", functions().map(line).collect::<String>()));
 }

@@ -29,6 +29,7 @@ async fn aside<T: Send + 'static>(
 pub fn handler() -> impl Fn(Invoke) -> bool {
     tauri::generate_handler![
         workflows::kinds,
+        workflows::functions,
         workflows::list_workflows,
         workflows::create_workflow,
         workflows::templates,

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use rowmill_engine::{Job, KindInfo, Outline, Preview, TemplateEntry, Workflow, WorkflowEntry, WorkflowId};
+use rowmill_engine::{Function, Job, KindInfo, Outline, Preview, TemplateEntry, Workflow, WorkflowEntry, WorkflowId};
 use serde::Deserialize;
 use tauri::{Window, command};
 
@@ -10,6 +10,11 @@ use crate::dialogs;
 #[command(async)]
 pub fn kinds() -> Vec<KindInfo> {
     rowmill_engine::kinds()
+}
+
+#[command]
+pub fn functions() -> Vec<&'static Function> {
+    rowmill_engine::functions().collect()
 }
 
 #[command]

@@ -10,7 +10,7 @@ export type AttemptView = { purpose: Purpose, model: string, sentAt: string, ela
  */
 export type BuiltInEntry = { id: string, title: string, downloadBytes: number, present: boolean, folder: string | null, };
 
-export type Category = "trigger" | "input" | "ai" | "flow" | "output";
+export type Category = "trigger" | "input" | "ai" | "table" | "flow" | "output";
 
 /**
  * A string is the cell's text, null is "not found", and false is no answer: see the row's status.
@@ -65,6 +65,16 @@ output: string, };
  * A test of one node on some of its input rows. `fresh` asks again about those rows.
  */
 export type Focus = { node: NodeId, rows: Array<RowId>, fresh: boolean, };
+
+export type Function = { 
+/**
+ * An argument in square brackets is optional.
+ */
+signature: string, help: string, example: string, 
+/**
+ * What the example gives.
+ */
+result: string, };
 
 export type InputPort = { name: string, description: string, required: boolean, 
 /**

@@ -33,4 +33,5 @@ pub use rowmill_llm::{Price, ProviderKind, Secret, Usd};
 pub use rowmill_table as table;
 pub use run::{Focus, NodeProgress, NodeReport, Progress, Quote, RunId, RunReport, RunStatus, Trial};
 pub use store::{Settings, SpendLine, Spending, WorkflowId};
+pub use template::{Function, functions};
 pub use workflow::{NodeId, Workflow};

@@ -1,6 +1,6 @@
 //! Bringing branches together.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::lineage::Lineage;
@@ -17,7 +17,8 @@ struct Slot<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct RowCopy {
     source: usize,
-    rank: u32,
+    /// The rank of the row's first copy, and that copy's place among all copies.
+    place: (u32, usize),
     table: usize,
     row: usize,
 }
@@ -33,13 +34,15 @@ impl Table {
             |table: &Table| branches.iter().position(|branch| branch.lineage.source == table.lineage.source);
         let tables: Vec<(usize, &Table)> =
             branches.iter().chain(held).filter_map(|table| Some((source_of(table)?, table))).collect();
-        let mut copies: Vec<RowCopy> = (tables.iter().enumerate())
-            .flat_map(|(at, &(source, table))| {
-                (0..table.len()).map(move |row| RowCopy { source, rank: table.rank(row), table: at, row })
-            })
-            .collect();
+        let (mut copies, mut places) = (Vec::new(), HashMap::new());
+        for (at, &(source, table)) in tables.iter().enumerate() {
+            for (row, id) in table.ids.iter().enumerate() {
+                let place = *places.entry((source, id)).or_insert((table.rank(row), copies.len()));
+                copies.push(RowCopy { source, place, table: at, row });
+            }
+        }
         copies.sort();
-        let rows = || copies.chunk_by(|a, b| (a.source, a.rank) == (b.source, b.rank));
+        let rows = || copies.chunk_by(|a, b| a.place == b.place);
         let tables: Vec<&Table> = tables.into_iter().map(|(_, table)| table).collect();
 
         let fill = |Slot { heading, members }| {
@@ -65,7 +68,7 @@ impl Table {
             ids: rows().map(unique_id).collect(),
             statuses: rows().filter_map(worst_status).collect(),
             coverage: branches.iter().find_map(Table::coverage),
-            ranks: has_one_source.then(|| rows().map(|row| row[0].rank).collect()),
+            ranks: has_one_source.then(|| rows().map(|row| row[0].place.0).collect()),
             lineage: Arc::new(match branches.first().filter(|_| has_one_source) {
                 Some(first) => common_lineage(first, branches),
                 None => Lineage { source: origin.to_owned(), ..Lineage::default() },

@@ -130,7 +130,7 @@ fn json_value(json: &str) -> Value<'_> {
     }
 }
 
-fn is_null_marker(text: &str) -> bool {
+pub(crate) fn is_null_marker(text: &str) -> bool {
     NULL_MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(text.trim()))
 }
 

@@ -164,7 +164,7 @@ impl Message {
                 let guidance = self
                     .guidance(false)
                     .map(|(label, template)| Ok(format!("{label}: {}", template.render_marked(bindings, row)?)));
-                let mut sections = guidance.collect::<Result<Vec<_>, _>>()?;
+                let mut sections = guidance.collect::<Result<Vec<_>, RenderError>>()?;
                 sections.extend(findings.into_iter().chain([block(label, &text)]));
                 (text, sections)
             }

@@ -160,6 +160,7 @@ impl Engine {
             fresh: frozen.fresh,
             focus: None,
             sample: None,
+            identity: frozen.identity.clone(),
             resumes: None,
             now,
             limits,
@@ -209,7 +210,18 @@ impl Engine {
         }
         workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
 
-        Ok(Frozen { workflow, called: Default::default(), access, run_on: job.request.run_on, fresh: job.fresh })
+        let identity = match &job.target {
+            Target::File(path) => resolve(path).display().to_string(),
+            Target::Saved(id) => serde_json::json!(id).to_string(),
+        };
+        Ok(Frozen {
+            identity,
+            workflow,
+            called: Default::default(),
+            access,
+            run_on: job.request.run_on,
+            fresh: job.fresh,
+        })
     }
 }
 

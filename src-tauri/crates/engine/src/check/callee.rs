@@ -131,7 +131,13 @@ impl Scope<'_> {
             self.found.reads.extend(inner.reads.iter().cloned());
             self.found.writes.extend(inner.writes.iter().cloned());
         }
-        self.found.whole_table = checked.graph.main_chain(&exit).any(|id| checked.nodes[id].whole_table);
+        self.found.whole_table = checked
+            .graph
+            .main_chain(&exit)
+            .map(|id| &checked.nodes[id])
+            .find(|node| node.whole_table || node.makes_new_rows)
+            .is_some_and(|node| node.whole_table);
+        self.found.makes_new_rows = checked.graph.main_chain(&exit).any(|id| checked.nodes[id].makes_new_rows);
         self.predict(&checked.nodes.get(&exit)?.shapes.get(MAIN)?.attributed_to(self.node().as_str(), &input));
         Some(Callee { checked: Arc::new(checked), entry, exit })
     }

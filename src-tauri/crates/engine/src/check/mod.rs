@@ -71,6 +71,7 @@ pub(crate) struct CheckedNode {
     pub models: Vec<Model>,
     pub run_on: Option<RunOn>,
     pub whole_table: bool,
+    pub makes_new_rows: bool,
     pub reads_clock: bool,
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,

@@ -171,6 +171,11 @@ impl<'a> Scope<'a> {
         self.offer_names(!whole_table);
     }
 
+    /// Says that the node's rows are not those of its input, and whether it gives just one.
+    pub fn makes_new_rows(&mut self, only_one: bool) {
+        (self.found.makes_new_rows, self.found.whole_table) = (true, only_one);
+    }
+
     /// Says whether the node's templates are rendered for each row or once, and so what they can name.
     pub fn offer_names(&mut self, per_row: bool) {
         self.per_row = per_row;
@@ -197,6 +202,12 @@ impl<'a> Scope<'a> {
     /// An expression on its own, with or without braces around it.
     pub fn formula(&mut self, setting: &str, source: &str) -> Option<Template> {
         self.compiled(setting, Template::formula(source, &self.names()?))
+    }
+
+    /// As `formula`, for rows with the columns of `shape`.
+    pub fn formula_over(&mut self, setting: &str, source: &str, shape: &Table) -> Option<Template> {
+        let names = Names::new(&self.inputs.as_ref()?.with_main(shape), self.variables(), true);
+        self.compiled(setting, Template::formula(source, &names))
     }
 
     fn compiled(&mut self, setting: &str, outcome: Result<Template, String>) -> Option<Template> {

@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::{CheckedNode, Scope};
 use crate::error::unknown;
 use crate::kind::About;
-use crate::kind::ports::{CTX, is_hidden};
-use crate::workflow::{NodeId, Source, Wire};
+use crate::kind::ports::{CTX, KEYS, PUT_OFF, is_hidden};
+use crate::workflow::{MAIN, NodeId, Source, Wire};
 
 /// `own`, and a hidden wire for each hidden port of every node upstream.
 pub fn with_inherited(own: &[Wire], nodes: &IndexMap<NodeId, CheckedNode>) -> Vec<Wire> {
@@ -18,7 +18,10 @@ pub fn with_inherited(own: &[Wire], nodes: &IndexMap<NodeId, CheckedNode>) -> Ve
             .shapes
             .keys()
             .map(|port| Wire { from: Source { node: node.clone(), port: port.clone() }, port: port.clone() });
-        for wire in passed_on.chain(offered).filter(|wire| is_hidden(&wire.port) && wire.port != CTX) {
+        for wire in passed_on
+            .chain(offered)
+            .filter(|wire| is_hidden(&wire.port) && ![CTX, KEYS, PUT_OFF].contains(&wire.port.as_str()))
+        {
             if !wires.contains(&wire) {
                 wires.push(wire);
             }
@@ -43,7 +46,8 @@ pub fn check(about: &About, wires: &[Wire], nodes: &IndexMap<NodeId, CheckedNode
     }
     for input in about.inputs {
         match wires.iter().filter(|wire| wire.port == input.name).count() {
-            0 if input.required => scope.problem(None, "Wire a table into it."),
+            0 if input.required && input.name == MAIN => scope.problem(None, "Wire a table into it."),
+            0 if input.required => scope.problem(None, format!("Wire a table into its {} input.", input.name)),
             2.. if !input.many => {
                 scope.problem(
                     None,

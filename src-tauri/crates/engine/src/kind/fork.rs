@@ -25,9 +25,10 @@ impl Fork {
         let table = inputs.main();
         let bindings = cx.moment().bindings(table.clone(), inputs);
         let (mut statuses, mut routes) = (table.statuses().to_vec(), Routes::new(&self.branches));
+        let mut evaluator = self.expression.evaluator(&bindings);
         for (row, status) in statuses.iter_mut().enumerate() {
             cx.control().check()?;
-            match status.is_usable().then(|| self.expression.evaluate(&bindings, Some(row))) {
+            match status.is_usable().then(|| evaluator.evaluate(row)) {
                 None => {}
                 Some(Err(error @ RenderError::TooMuchWork)) => {
                     return Err(Halt::Failed(format!("It cannot be worked out: {error}.")));

@@ -3,6 +3,7 @@
 mod fork;
 mod inputs;
 mod moment;
+pub(crate) mod plain;
 pub(crate) mod ports;
 mod reference;
 mod settings;
@@ -89,6 +90,7 @@ pub enum Category {
     Trigger,
     Input,
     Ai,
+    Table,
     Flow,
     Output,
 }
@@ -110,6 +112,15 @@ pub struct Example {
 }
 
 impl Example {
+    pub(crate) const fn plain(
+        title: &'static str,
+        config: &'static str,
+        input: &'static str,
+        output: &'static str,
+    ) -> Example {
+        Example::asking(title, config, input, &[], output)
+    }
+
     pub(crate) const fn asking(
         title: &'static str,
         config: &'static str,

@@ -23,6 +23,11 @@ pub const ONLY_ROW: &str = "#row";
 /// A trigger's payload, which reaches every node that takes input.
 pub const CTX: &str = "#ctx";
 
+/// A key for each row of the main output, to be remembered once that row is finished.
+pub const KEYS: &str = "#keys";
+/// Rows that were left for a later run.
+pub const PUT_OFF: &str = "#putOff";
+
 pub fn is_hidden(port: &str) -> bool {
     port.starts_with('#')
 }

@@ -17,7 +17,16 @@ mod flow_if;
 mod flow_merge;
 mod flow_switch;
 mod flow_variables;
+mod table_columns;
+mod table_dedupe;
+mod table_group;
 mod table_inline;
+mod table_join;
+mod table_limit;
+mod table_new;
+mod table_sort;
+mod table_split;
+mod table_sql;
 mod trigger_manual;
 
 pub(crate) use ai_classify::suggest;
@@ -25,7 +34,7 @@ pub(crate) use ai_classify::suggest;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 19] = [
+static KINDS: [Registered; 28] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<table_inline::TableInline>(),
     Registered::of::<Ai<ai_prompt::Prompt>>(),
@@ -38,6 +47,15 @@ static KINDS: [Registered; 19] = [
     Registered::of::<Ai<ai_ask::Ask>>(),
     Registered::of::<Ai<ai_decision::Decision>>(),
     Registered::of::<Ai<ai_route::Route>>(),
+    Registered::of::<table_columns::Columns>(),
+    Registered::of::<table_sort::Sort>(),
+    Registered::of::<table_limit::Limit>(),
+    Registered::of::<table_dedupe::Dedupe>(),
+    Registered::of::<table_split::Split>(),
+    Registered::of::<table_group::Group>(),
+    Registered::of::<table_join::Join>(),
+    Registered::of::<table_sql::Sql>(),
+    Registered::of::<table_new::New>(),
     Registered::of::<flow_if::If>(),
     Registered::of::<flow_switch::Switch>(),
     Registered::of::<flow_merge::Merge>(),

@@ -99,6 +99,8 @@ pub struct Course {
     pub fresh: bool,
     pub focus: Option<Focus>,
     pub sample: Option<Sample>,
+    /// Names the workflow across runs.
+    pub identity: String,
     /// The run that this pass continues, or quotes the rest of.
     pub resumes: Option<RunId>,
     pub now: ZonedDateTime,
@@ -140,7 +142,7 @@ impl Course {
 fn carries_rows(node: &NodeId, target: &NodeId, checked: &Checked) -> bool {
     let mut carriers = HashSet::from([target]);
     for (id, other) in checked.nodes.iter().rev() {
-        if other.whole_table {
+        if other.whole_table || other.makes_new_rows {
             carriers.remove(id);
         } else if carriers.contains(id) {
             carriers.extend(checked.graph.main_sources(id));

@@ -5,6 +5,7 @@ mod call;
 mod context;
 mod control;
 mod course;
+mod finished;
 mod nested;
 mod report;
 mod routing;
@@ -81,6 +82,8 @@ impl TryFrom<String> for RunId {
 pub(crate) struct Frozen {
     pub workflow: Workflow,
     pub called: IndexMap<String, CalledWorkflow>,
+    /// Its id in the library, or its file's path.
+    pub identity: String,
     pub access: Access,
     pub run_on: Option<RunOn>,
     pub fresh: bool,

@@ -30,13 +30,19 @@ impl Run {
                 false
             });
             match running.join_next().await {
-                None => return,
+                None => break,
                 Some(Ok(outputs)) => finished.extend(outputs),
                 Some(Err(error)) => {
                     tracing::error!(panicked = error.is_panic(), "a node ended unexpectedly");
                     self.control
                         .halt(Halt::Failed("A node ended unexpectedly. This is a fault in Rowmill.".to_owned()));
                 }
+            }
+        }
+        if self.id.is_some() && self.course.mode == Mode::Real {
+            let run = self.clone();
+            if let Err(error) = blocking(move || run.remember_finished(&finished)).await {
+                self.control.halt(error.into());
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The library: one SQLite file, which the app and the command line may use at once.
 
 mod files;
+mod finished;
 mod prices;
 mod providers;
 mod runs;

@@ -52,6 +52,10 @@ impl Bindings {
         self.0.guessed.swap(false, Ordering::Relaxed)
     }
 
+    pub(super) fn main(&self) -> &View {
+        &self.0.main
+    }
+
     pub(super) fn root(&self, row: Option<usize>) -> Value {
         Value::from_object(Root { shared: self.0.clone(), row })
     }

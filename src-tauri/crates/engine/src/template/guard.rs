@@ -10,36 +10,40 @@ use minijinja::machinery::{Instruction, Instructions, Token};
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
 
+use super::functions::date_arithmetic;
 use super::values::{Spelled, display, rounded, to_json};
 
 type Outcome = Result<Value, Error>;
 
-/// A symbol, the operation on whole numbers where that gives one, and the operation on any numbers.
-type Arithmetic = (&'static str, fn(i64, i64) -> Option<i64>, fn(f64, f64) -> f64);
+pub type Binary = fn(&Value, &Value) -> Outcome;
 
-const ARITHMETIC: [Arithmetic; 7] = [
-    ("+", i64::checked_add, |a, b| a + b),
-    ("-", i64::checked_sub, |a, b| a - b),
-    ("*", i64::checked_mul, |a, b| a * b),
-    ("/", |_, _| None, |a, b| a / b),
-    ("//", |a, b| a.checked_div_euclid(b).filter(|_| b > 0), |a, b| (a / b).floor()),
-    ("%", |a, b| a.checked_rem_euclid(b).filter(|_| b > 0), |a, b| a - b * (a / b).floor()),
-    ("**", |a, b| a.checked_pow(b.try_into().ok()?), f64::powf),
+/// Each operator's symbol, and the names of the tests that mean the same.
+const OPERATORS: [(&[&str], Binary); 14] = [
+    (&["+"], add),
+    (&["-"], subtract),
+    (&["*"], |a, b| calculate("*", a, b, i64::checked_mul, |a, b| a * b)),
+    (&["/"], |a, b| calculate("/", a, b, |_, _| None, |a, b| a / b)),
+    (&["//"], |a, b| calculate("//", a, b, |a, b| a.checked_div_euclid(b).filter(|_| b > 0), |a, b| (a / b).floor())),
+    (&["%"], |a, b| {
+        calculate("%", a, b, |a, b| a.checked_rem_euclid(b).filter(|_| b > 0), |a, b| a - b * (a / b).floor())
+    }),
+    (&["**"], |a, b| calculate("**", a, b, |a, b| a.checked_pow(b.try_into().ok()?), f64::powf)),
+    (&["==", "eq", "equalto"], |a, b| Ok((equal(a, b)? == Some(true)).into())),
+    (&["!=", "ne"], |a, b| Ok((equal(a, b)? == Some(false)).into())),
+    (&["<", "lt", "lessthan"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_lt).into())),
+    (&["<=", "le"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_le).into())),
+    (&[">", "gt", "greaterthan"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_gt).into())),
+    (&[">=", "ge"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_ge).into())),
+    (&["in"], |a, b| contains(a, b).map(Value::from)),
 ];
 
-/// A symbol with the names of the same test, and the orderings that pass it.
-type Comparison = (&'static [&'static str], fn(Ordering) -> bool);
-
-const ORDERINGS: [Comparison; 4] = [
-    (&["<", "lt", "lessthan"], Ordering::is_lt),
-    (&["<=", "le"], Ordering::is_le),
-    (&[">", "gt", "greaterthan"], Ordering::is_gt),
-    (&[">=", "ge"], Ordering::is_ge),
-];
+pub fn binary(name: &str) -> Option<Binary> {
+    OPERATORS.iter().find(|(names, _)| names.contains(&name)).map(|(_, operator)| *operator)
+}
 
 /// Finds the slips that `rewrite` cannot see: the compiler works out an operator between two literals
 /// by its own rules, and Excel compares with a single `=`.
-pub fn check_spelling<'a>(tokens: impl Iterator<Item = Token<'a>>, is_formula: bool) -> Result<(), String> {
+pub fn check_spelling<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, is_formula: bool) -> Result<(), String> {
     #[derive(PartialEq)]
     enum Class {
         Text,
@@ -48,9 +52,11 @@ pub fn check_spelling<'a>(tokens: impl Iterator<Item = Token<'a>>, is_formula: b
         Operator,
         Equals,
         Open,
+        Comma,
+        Name,
         Other,
     }
-    let class = |token| match token {
+    let class = |token: &Token| match token {
         Token::Str(_) | Token::String(_) => Class::Text,
         Token::Int(_) | Token::Int128(_) | Token::Float(_) => Class::Number,
         Token::Ident("none" | "None") => Class::Null,
@@ -65,10 +71,14 @@ pub fn check_spelling<'a>(tokens: impl Iterator<Item = Token<'a>>, is_formula: b
         | Token::Gte => Class::Operator,
         Token::Assign => Class::Equals,
         Token::ParenOpen => Class::Open,
+        Token::Comma => Class::Comma,
+        Token::Ident(_) => Class::Name,
         _ => Class::Other,
     };
     let classes: Vec<Class> = tokens.map(class).collect();
-    if is_formula && classes.iter().take_while(|class| **class != Class::Open).any(|class| *class == Class::Equals) {
+    // Otherwise = is sound only after the name of a filter's argument, as in map(attribute="x").
+    let names_an_argument = |before: &[Class]| matches!(before, [.., Class::Open | Class::Comma, Class::Name]);
+    if is_formula && (0..classes.len()).any(|at| classes[at] == Class::Equals && !names_an_argument(&classes[..at])) {
         return Err("To compare two things, write == and not =.".to_owned());
     }
     let is_literal = |class: &Class| matches!(class, Class::Text | Class::Number | Class::Null);
@@ -111,23 +121,14 @@ pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
 
 /// Adds the operators, and teaches the built-in filters and tests about cells that keep their spelling.
 pub fn install(env: &mut Environment) {
-    for operator in ARITHMETIC {
-        env.add_filter(operator.0, move |a: &Value, b: &Value| calculate(operator, a, b));
+    for (name, operator) in
+        OPERATORS.iter().flat_map(|(names, operator)| names.iter().map(move |name| (*name, *operator)))
+    {
+        env.add_filter(name, move |a: &Value, b: &Value| operator(a, b));
+        env.add_test(name, move |a: &Value, b: &Value| Ok(operator(a, b)?.is_true()));
     }
-    env.add_filter("negated", |a: &Value| calculate(ARITHMETIC[1], &0.into(), a));
-    for (names, passes) in ORDERINGS {
-        for name in names {
-            env.add_test(*name, move |a: &Value, b: &Value| Ok(compare(a, b)?.is_some_and(passes)));
-        }
-    }
-    for (name, wanted) in [("==", true), ("eq", true), ("equalto", true), ("!=", false), ("ne", false)] {
-        env.add_test(name, move |a: &Value, b: &Value| Ok(equal(a, b)? == Some(wanted)));
-    }
-    env.add_test("in", contains);
-    env.add_test("empty", |value: &Value| {
-        let value = typed(value);
-        value.is_none() || value.as_str().map_or(value.len() == Some(0), |text| text.trim().is_empty())
-    });
+    env.add_filter("negated", |a: &Value| subtract(&0.into(), a));
+    env.add_test("empty", is_empty);
     env.add_test("startingwith", |value: &Value, start: &str| Ok(display(value)?.starts_with(start)));
     env.add_test("endingwith", |value: &Value, end: &str| Ok(display(value)?.ends_with(end)));
     env.add_test("none", |value: &Value| typed(value).is_none());
@@ -157,9 +158,7 @@ pub fn install(env: &mut Environment) {
             filled(items)?.try_fold(Value::from(()), pick)
         });
     }
-    env.add_filter("sum", |items: &Value| {
-        filled(items)?.try_fold(0.into(), |sum, item| calculate(ARITHMETIC[0], &sum, &item))
-    });
+    env.add_filter("sum", |items: &Value| filled(items)?.try_fold(0.into(), |sum, item| add(&sum, &item)));
     env.add_filter("length", |value: &Value| filters::length(&spelled(value)));
     env.add_filter("tojson", |value: &Value| to_json(typed(value)));
     for name in ["default", "d"] {
@@ -169,7 +168,7 @@ pub fn install(env: &mut Environment) {
     }
 }
 
-fn typed(value: &Value) -> &Value {
+pub fn typed(value: &Value) -> &Value {
     value.downcast_object_ref::<Spelled>().map_or(value, |cell| &cell.value)
 }
 
@@ -177,7 +176,7 @@ fn spelled(value: &Value) -> Value {
     if value.kind() == ValueKind::Plain { value.to_string().into() } else { value.clone() }
 }
 
-fn is_null(value: &Value) -> bool {
+pub fn is_null(value: &Value) -> bool {
     value.is_none() || value.as_str() == Some("")
 }
 
@@ -189,7 +188,7 @@ fn refusal(message: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, message)
 }
 
-fn describe(value: &Value) -> String {
+pub fn describe(value: &Value) -> String {
     let text: String = display(value).unwrap_or_default().chars().take(30).collect();
     match typed(value).kind() {
         ValueKind::String => format!("the text \"{text}\""),
@@ -199,7 +198,35 @@ fn describe(value: &Value) -> String {
     }
 }
 
-fn calculate((symbol, whole, any): Arithmetic, left: &Value, right: &Value) -> Outcome {
+pub fn is_empty(value: &Value) -> bool {
+    let value = typed(value);
+    value.is_none() || value.as_str().map_or(value.len() == Some(0), |text| text.trim().is_empty())
+}
+
+/// Null is not true. Text is neither true nor false, or "no" would pass for yes.
+pub fn truth(value: &Value) -> Result<bool, String> {
+    match value.as_str().is_some_and(|text| !text.is_empty()) || value.is_undefined() {
+        true => Err(format!("gives {}, and not true or false", describe(value))),
+        false => Ok(value.is_true()),
+    }
+}
+
+fn add(a: &Value, b: &Value) -> Outcome {
+    calculate("+", a, b, i64::checked_add, |a, b| a + b)
+}
+
+fn subtract(a: &Value, b: &Value) -> Outcome {
+    calculate("-", a, b, i64::checked_sub, |a, b| a - b)
+}
+
+/// `whole` is the operation on whole numbers where that gives one, and `any` on any numbers.
+fn calculate(
+    symbol: &str,
+    left: &Value,
+    right: &Value,
+    whole: fn(i64, i64) -> Option<i64>,
+    any: fn(f64, f64) -> f64,
+) -> Outcome {
     let (a, b) = (typed(left), typed(right));
     if let ("+", Some(a), Some(b)) = (symbol, a.as_str(), b.as_str()) {
         return Ok([a, b].concat().into());
@@ -208,7 +235,8 @@ fn calculate((symbol, whole, any): Arithmetic, left: &Value, right: &Value) -> O
         return Ok(Value::from(()));
     }
     if !(a.is_number() && b.is_number()) {
-        return Err(refusal(format!("{symbol} cannot be used on {} and {}", describe(left), describe(right))));
+        return date_arithmetic(symbol, a, b)
+            .ok_or_else(|| refusal(format!("{symbol} cannot be used on {} and {}", describe(left), describe(right))));
     }
     let as_whole = |number: &Value| number.as_i64().filter(|_| number.is_integer());
     if let Some(result) = as_whole(a).zip(as_whole(b)).and_then(|(a, b)| whole(a, b)) {

@@ -2,6 +2,9 @@
 //! checked before any row is rendered, and operators that refuse to guess.
 
 mod bindings;
+mod computed;
+mod direct;
+mod functions;
 mod guard;
 mod names;
 mod values;
@@ -17,9 +20,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub(crate) use bindings::Bindings;
+pub(crate) use computed::Computed;
+use computed::Evaluator;
+use direct::Direct;
+pub use functions::{Function, functions};
 pub use names::Variable;
 pub(crate) use names::{Names, member};
-pub(crate) use values::without_guesses;
+pub(crate) use values::{rounded, without_guesses};
 
 /// Bounds one rendering to about this many steps, and 64 times as many bytes.
 const FUEL: u64 = 5_000_000;
@@ -45,6 +52,7 @@ fn environment(insert: fn(Cow<str>) -> Cow<str>) -> Environment<'static> {
     env.set_fuel(Some(FUEL));
     env.set_formatter(move |out, _, value| Ok(out.write_str(&insert(values::display(value)?))?));
     guard::install(&mut env);
+    functions::install(&mut env);
     env
 }
 
@@ -80,6 +88,16 @@ pub struct PromptPart {
     pub inserted: bool,
 }
 
+impl From<minijinja::Error> for RenderError {
+    fn from(error: minijinja::Error) -> RenderError {
+        if error.kind() == ErrorKind::OutOfFuel {
+            RenderError::TooMuchWork
+        } else {
+            RenderError::Other(describe(&error))
+        }
+    }
+}
+
 impl Template {
     /// Compiles `source`, and checks what it names against `names`.
     pub fn new(source: &str, names: &Names) -> Result<Template, String> {
@@ -97,14 +115,21 @@ impl Template {
     }
 
     fn compile(source: &str, is_formula: bool, names: &Names) -> Result<Template, String> {
-        let compiled = Compiled::try_new(source.to_owned(), |source| compile(source, is_formula))?;
+        let tokens: Vec<_> =
+            machinery::tokenize(source, is_formula, SyntaxConfig::default()).map_while(Result::ok).collect();
+        guard::check_spelling(tokens.iter().map(|(token, _)| token), is_formula)?;
+        let compiled = Compiled::try_new(functions::expand(source, &tokens), |source| compile(source, is_formula))?;
         let used = names.check(&compiled.borrow_dependent().instructions)?;
         Ok(Template { reads_clock: used.contains(&"now"), compiled })
     }
 
-    /// A formula's value, or a template's text.
-    pub fn evaluate(&self, bindings: &Bindings, row: Option<usize>) -> Result<Computed, RenderError> {
-        self.run_in(&PLAIN, bindings, row).map(|(value, text)| Computed(value.unwrap_or_else(|| text.into())))
+    /// For working out a formula's value, or a template's text, row after row.
+    pub fn evaluator<'a>(&'a self, bindings: &'a Bindings) -> Evaluator<'a> {
+        Evaluator {
+            template: self,
+            bindings,
+            direct: Direct::new(&self.compiled.borrow_dependent().instructions, bindings.main()),
+        }
     }
 
     pub fn source(&self) -> &str {
@@ -149,30 +174,8 @@ impl Template {
         let mut out = machinery::make_string_output(&mut text);
         match machinery::eval(env, instructions, bindings.root(row), blocks, &mut out, AutoEscape::None) {
             Ok((value, _)) => Ok((value, text)),
-            Err(error) if error.kind() == ErrorKind::OutOfFuel => Err(RenderError::TooMuchWork),
-            Err(error) => Err(RenderError::Other(describe(&error))),
+            Err(error) => Err(error.into()),
         }
-    }
-}
-
-/// The value of an expression.
-pub(crate) struct Computed(Value);
-
-impl Computed {
-    /// Null is not true. Text is neither true nor false, or "no" would pass for yes.
-    pub fn is_true(&self) -> Result<bool, String> {
-        match self.0.as_str() {
-            Some(text) if !text.is_empty() => Err(format!(
-                "the condition gives the text \"{}\", and not true or false",
-                text.chars().take(30).collect::<String>()
-            )),
-            _ if self.0.is_undefined() => Err("the condition names something that does not exist".to_owned()),
-            _ => Ok(self.0.is_true()),
-        }
-    }
-
-    pub fn text(&self) -> Result<Cow<'_, str>, String> {
-        values::display(&self.0).map_err(|error| describe(&error))
     }
 }
 
@@ -180,10 +183,6 @@ fn compile(source: &str, is_formula: bool) -> Result<Program<'_>, String> {
     let unreadable = |error| format!("It cannot be read: {}.", describe(&error));
     let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build().map_err(unreadable)?;
     let mut generator = CodeGenerator::new("template", source);
-    guard::check_spelling(
-        machinery::tokenize(source, is_formula, syntax.clone()).map_while(Result::ok).map(|(token, _)| token),
-        is_formula,
-    )?;
     if is_formula {
         generator.compile_expr(&machinery::parse_expr(source).map_err(unreadable)?);
     } else {

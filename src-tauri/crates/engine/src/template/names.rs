@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+use super::functions::check_call;
 use super::guard::has;
 use super::values::CLOCK_FIELDS;
 use crate::error::unknown;
@@ -97,6 +98,9 @@ impl Names {
                     {
                         loop_item = Some(Name::Row(columns));
                     }
+                }
+                Instruction::CallFunction(name, arguments) if !locals.contains_key(name) => {
+                    check_call(name, *arguments)?
                 }
                 Instruction::ApplyFilter(name, ..) if !has("filter", name) => {
                     return Err(format!("There is no filter \"{name}\"."));

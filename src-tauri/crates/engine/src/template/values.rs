@@ -250,6 +250,10 @@ fn write_json(value: &Value, out: &mut String, depth: usize) -> Result<(), Error
 }
 
 /// To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
-pub(super) fn rounded(number: f64) -> f64 {
-    format!("{number:.14e}").parse().unwrap_or(number)
+pub fn rounded(number: f64) -> f64 {
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        number + 0.0
+    } else {
+        format!("{number:.14e}").parse().unwrap_or(number)
+    }
 }

@@ -62,6 +62,9 @@ CREATE TABLE run_nodes (
     UNIQUE (run, node)
 ) STRICT;
 
+-- The keys of the rows that runs have finished. `place` names a workflow and its node.
+CREATE TABLE finished_rows (place TEXT NOT NULL, key INTEGER NOT NULL, PRIMARY KEY (place, key)) STRICT, WITHOUT ROWID;
+
 -- Pieces of saved tables. Each is kept once, however many runs share it.
 CREATE TABLE chunks (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, bytes BLOB NOT NULL) STRICT;
 
