@@ -270,3 +270,18 @@ fn an_attachment_goes_with_its_row_and_is_paid_for_again_only_if_it_changes() {
     desk.write("a.png", b"\x89PNG another");
     assert_eq!(desk.run("").json()["calls"], 1);
 }
+
+#[test]
+fn a_reply_that_lacks_a_field_serves_once_the_field_is_optional_and_keeps_its_digits() {
+    let desk = Desk::new();
+    desk.tickets(1);
+    desk.script(|call| call.say(r#"{"total": 99.50, "code": ""}"#));
+    for (fields, code) in [("total | number\ncode*", 3), ("total | number\ncode", 0)] {
+        desk.workflow(
+            &[read("in.csv"), ai("it", "ai.extract", json!({ "fields": fields })), save("out.json")],
+            &["in>it", "it>save"],
+        );
+        desk.run("").exits(code);
+    }
+    assert!(desk.read("out.json").contains(r#""total":99.50,"code":null"#) && desk.provider.count() == 1);
+}

@@ -26,6 +26,10 @@ fn a_bad_setting_late_in_the_workflow_stops_it_before_the_first_call() {
             json!({ "prompt": "{% for r in rows %}{{ r.tex }}{% endfor %}", "mode": "payload" }),
             "Did you mean \"text\"?",
         ),
+        (
+            json!({ "prompt": "{{ rows | selectattr('id') | sort(attribute='nope') }}", "mode": "payload" }),
+            "no column \"nope\"",
+        ),
         (json!({ "prompt": "{{ lookups.teams }}" }), "lookups port called \"teams\""),
         (json!({ "prompt": "{{ variables.tone }}" }), "no variable \"tone\""),
         (json!({ "prompt": "{{ row.text | shout }}" }), "no filter \"shout\""),

@@ -43,7 +43,8 @@ fn a_condition_takes_each_row_one_way_and_refuses_to_guess() {
     for (condition, cause) in [
         ("row.total = 5", "write =="),
         ("\"5\" > 100", "cannot be compared"),
-        ("none < 100", "cannot be compared"),
+        ("(none) < 100", "cannot be compared"),
+        (&["row.total > 1"; 3000].join(" or "), "limit of 250"),
         ("row.total is big", "no test \"big\""),
     ] {
         desk.workflow(&[read("in.csv"), ("it", "flow.if", json!({ "condition": condition }))], &["in>it"]);
@@ -267,4 +268,40 @@ fn in_any_graph_every_row_is_accounted_for_and_no_answer_lands_on_another() {
             );
         }
     }
+}
+
+#[test]
+fn a_failed_question_leaves_the_yes_branch_incomplete() {
+    let desk = Desk::new();
+    desk.texts(["yes"]);
+    reply_by_text(&desk, json!({ "yes": { "reasoning": "So.", "answer": "yes" } }));
+    desk.workflow(
+        &[
+            read("in.csv"),
+            ai("it", "ai.ask", json!({ "question": "Is it?", "context": "{{ row.text }}" })),
+            save("out.csv"),
+        ],
+        &["in>it", "it.yes>save"],
+    );
+    desk.run("").exits(0);
+    reply_by_text(&desk, json!({}));
+    desk.run("--fresh").exits(3).says(&["out.partial.csv"]);
+    assert_eq!(desk.column("out.csv", "text"), ["yes"]);
+}
+
+#[test]
+fn a_row_is_still_known_after_its_table_was_put_together_with_another() {
+    let desk = Desk::new();
+    desk.tickets(2);
+    let (more, merge) =
+        (("more", "table.inline", json!({ "rows": [{ "text": "typed" }] })), |id| (id, "flow.merge", json!({})));
+    desk.workflow(
+        &[read("in.csv"), more, merge("both"), prompt("ask", json!({})), merge("all")],
+        &["in>both", "more>both", "in>ask", "both>all", "ask>all"],
+    );
+    let rows = rows_of(&desk.rowmill("run flow.json").exits(0).stdout);
+    assert_eq!(
+        rows.iter().map(|row| [&row["text"], &row["result"]]).collect::<Vec<_>>(),
+        [["ticket 0"; 2], ["ticket 1"; 2], ["typed", ""]]
+    );
 }

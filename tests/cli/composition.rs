@@ -122,3 +122,130 @@ fn a_test_shows_the_branches_taken_and_writes_only_when_it_is_for_real() {
     desk.run("--test --for-real").exits(0);
     assert_eq!(desk.column("out.partial.csv", "_status"), ["incomplete: 10 of 50 rows"; 4]);
 }
+
+/// Writes `inner.json`.
+fn inner(desk: &Desk, nodes: &[(&str, &str, serde_json::Value)], wires: &[&str]) {
+    desk.workflow(nodes, wires);
+    desk.write("inner.json", desk.read("flow.json"));
+}
+
+#[test]
+fn a_called_workflow_may_write_a_file_sees_the_callers_variables_and_gives_back_the_rows_that_it_held() {
+    let desk = Desk::new();
+    desk.tickets(3);
+    desk.script(|call| if call.prompt() == "warm ticket 1" { Response::error(400, "bad", "No.") } else { call.echo() });
+    let nodes = [
+        read("x.csv"),
+        prompt("ask", json!({ "prompt": "{{ variables.tone }} {{ row.text }}" })),
+        ("all", "flow.if", json!({ "condition": "true" })),
+        save("inner.csv"),
+    ];
+    inner(&desk, &nodes, &["in>ask", "ask>all", "all.true>save"]);
+    let (tone, rejects) = (
+        ("vars", "flow.variables", json!({ "set": { "tone": "warm" } })),
+        ("rejects", "file.write", json!({ "path": "rejects.csv" })),
+    );
+    desk.workflow(
+        &[read("in.csv"), tone, call("inner.json"), save("out.csv"), rejects],
+        &["in>vars", "vars>sub", "sub>save", "sub.error>rejects"],
+    );
+    desk.run("").exits(3);
+    assert_eq!(desk.read("out.csv"), "id,text,result\n0,ticket 0,warm ticket 0\n2,ticket 2,warm ticket 2\n");
+    assert_eq!((desk.column("rejects.csv", "text"), desk.rows("inner.csv").len()), (vec!["ticket 1".to_owned()], 2));
+}
+
+#[test]
+fn rows_that_a_called_workflow_makes_are_never_taken_for_the_callers() {
+    let desk = Desk::new();
+    desk.tickets(3);
+    inner(
+        &desk,
+        &[
+            ("rows", "table.inline", json!({ "rows": [] })),
+            prompt("in", json!({ "mode": "payload", "prompt": "{{ numRows }} rows" })),
+        ],
+        &["rows>in"],
+    );
+    let other = ("other", "flow.call", json!({ "workflow": "inner.json" }));
+    let nodes = [
+        read("in.csv"),
+        ("odd", "flow.if", json!({ "condition": "row.id is odd" })),
+        call("inner.json"),
+        other,
+        ("all", "flow.merge", json!({})),
+    ];
+    desk.workflow(&nodes, &["in>odd", "odd.true>sub", "odd.false>other", "in>all", "sub>all", "other>all"]);
+    let rows = rows_of(&desk.rowmill("run flow.json").exits(0).stdout);
+    let cells = |row: &Row| row.values().filter(|cell| cell.contains(' ')).cloned().collect::<Vec<_>>().concat();
+    assert_eq!(rows.iter().map(cells).collect::<Vec<_>>(), ["ticket 0", "ticket 1", "ticket 2", "1 rows", "2 rows"]);
+}
+
+#[test]
+fn a_called_workflows_own_files_are_frozen_with_the_run_and_a_test_of_it_stays_small() {
+    let desk = Desk::new();
+    desk.tickets(3);
+    desk.write("list.csv", ["text\n".to_owned(), (0..50).map(|number| format!("item {number}\n")).collect()].concat());
+    let (list, ask) = (
+        ("list", "file.read", json!({ "path": "list.csv" })),
+        prompt("ask", json!({ "prompt": "{{ lookups.each | length }} {{ row.text }}" })),
+    );
+    inner(
+        &desk,
+        &[read("x.csv"), list, prompt("each", json!({ "runOn": "test" })), ask],
+        &["in>ask", "list>each", "each>ask.lookups"],
+    );
+    desk.workflow(&[read("in.csv"), call("inner.json")], &["in>sub"]);
+    assert_eq!(desk.run("--test").json()["calls"], 13);
+
+    desk.script(|call| if call.prompt() == "50 ticket 1" { Response::error(400, "bad", "No.") } else { call.echo() });
+    let run = desk.run("--run-on all").exits(3).run_id();
+    let before = desk.provider.count();
+    desk.write("list.csv", "text\nchanged\n");
+    desk.script(scripted_provider::Call::echo);
+    assert!(desk.rowmill(&format!("resume {run}")).exits(0).stdout.contains("50 ticket 1"));
+    assert_eq!(desk.provider.count(), before + 1);
+}
+
+#[test]
+fn a_test_leaves_whole_a_lookup_that_passes_through_other_nodes() {
+    let desk = Desk::new();
+    desk.tickets(50);
+    let nodes = [
+        read("in.csv"),
+        ("any", "flow.if", json!({ "condition": "true" })),
+        prompt("ask", json!({ "prompt": "{{ lookups.any | length }} {{ numRows }}" })),
+    ];
+    desk.workflow(&nodes, &["in>any", "any.true>ask.lookups", "in>ask"]);
+    assert_eq!(rows_of(&desk.rowmill("run flow.json --test").exits(0).stdout)[0]["result"], "50 10");
+}
+
+#[test]
+fn no_node_passes_off_what_it_made_from_an_unfinished_lookup_as_complete() {
+    let desk = Desk::new();
+    desk.tickets(2);
+    let nodes = [
+        (("it", "flow.if", json!({ "condition": "lookups.ask | length > 5" })), "it.false>save"),
+        (("it", "flow.variables", json!({ "set": { "n": "{{ lookups.ask | length }}" } })), "it>save"),
+        (("it", "table.columns", json!({ "set": { "n": "lookups.ask | length" } })), "it>save"),
+    ];
+    for (node, out) in nodes {
+        for run_on in [json!("test"), json!(1)] {
+            desk.workflow(
+                &[read("in.csv"), prompt("ask", json!({ "runOn": run_on })), node.clone(), save("out.csv")],
+                &["in>ask", "in>it", "ask>it.lookups", out],
+            );
+            desk.run("").exits(3);
+            assert!(desk.read("out.csv").contains("_status") && !desk.read("out.csv").contains(",ok"), "{}", node.1);
+        }
+    }
+}
+
+#[test]
+fn a_slip_in_the_name_of_a_variable_is_refused() {
+    let desk = Desk::bare();
+    desk.write(
+        "flow.json",
+        json!({ "rowmill": 1, "name": "x", "variables": { "tone": "warm" }, "nodes": [] }).to_string(),
+    );
+    desk.run("--var tonee=cold").exits(2).says(&["Did you mean \"tone\"?"]);
+}

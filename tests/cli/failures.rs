@@ -178,3 +178,12 @@ fn a_rate_limit_uses_up_no_retries_and_its_wait_is_honoured() {
     });
     assert_eq!(desk.run("").exits(0).json()["calls"], 3);
 }
+
+#[test]
+fn a_firewall_that_blocks_one_row_fails_only_that_row() {
+    let desk = Desk::with_concurrency(1);
+    desk.tickets(3);
+    desk.flow(json!({}));
+    desk.script(|call| if call.prompt() == "ticket 1" { Response::raw(403, "Blocked.") } else { call.echo() });
+    assert_eq!(desk.run("").exits(3).json()["nodes"]["ask"]["failed"], 1);
+}

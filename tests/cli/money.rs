@@ -100,6 +100,8 @@ fn a_reply_cut_short_to_fit_under_the_cap_pauses_the_run_and_fails_no_row() {
     desk.script(|call| call.reply(json!({ "content": "An essay." }), "stop", 3000));
     let report = desk.run("--budget 0.002").exits(4).json();
     assert!(dollars(&report["costUsd"]) <= 0.002 && report["nodes"]["ask"]["failed"] == 0);
+    desk.rowmill("resume 1").exits(4);
+    assert_eq!(desk.provider.count(), 1, "a reply that was cut short is not bought again shorter still");
 }
 
 #[test]

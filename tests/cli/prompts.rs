@@ -186,3 +186,21 @@ fn an_empty_prompt_or_table_makes_no_call() {
     desk.run("").exits(0);
     assert_eq!((desk.read("out.csv").as_str(), desk.provider.count()), ("id,text,result\n", 0));
 }
+
+#[test]
+fn a_typed_cell_can_be_sliced_split_and_formatted_and_nested_numbers_keep_their_digits() {
+    assert_eq!(
+        rendered("{{ row.price[:2] }} {{ row.price | split('.') | last }} {{ '%.1f' | format(row.qty) }}")[0],
+        "1. 00 3.0"
+    );
+    assert!(rendered("{{ row.id in [123, 124] }}")[0].contains("cannot be compared"));
+
+    let desk = Desk::new();
+    desk.write("in.json", r#"[{"j": {"price": 1.10, "ids": [12345678901234567890123]}}]"#);
+    desk.workflow(
+        &[read("in.json"), prompt("ask", json!({ "prompt": "{{ row.j }} {{ row.j.price * 2 }}" }))],
+        &["in>ask"],
+    );
+    desk.run("").exits(0);
+    assert_eq!(desk.provider.calls()[0].prompt(), r#"{"price":1.10,"ids":[12345678901234567890123]} 2.2"#);
+}

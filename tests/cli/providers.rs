@@ -36,8 +36,9 @@ fn a_search_sees_only_its_columns_and_brings_sources_and_a_fee() {
             call.reply(json!({ "content": "Acme makes anvils.", "annotations": cited }), "stop", 5).with("usage", usage)
         }
     });
-    let quote = desk.rowmill("quote flow.json --json").exits(0).json();
-    let report = desk.run("").exits(0).json();
+    desk.run("").exits(2).says(&["searches the web for company", "--trust"]);
+    let quote = desk.rowmill("quote flow.json --json --trust").exits(0).json();
+    let report = desk.run("--trust").exits(0).json();
     assert_eq!([&quote["calls"], &report["calls"]], [3, 3]);
     assert!(report["costUsd"].as_f64().unwrap() > 0.01 && quote["highUsd"].as_f64() > report["costUsd"].as_f64());
     assert_eq!(
@@ -50,7 +51,7 @@ fn a_search_sees_only_its_columns_and_brings_sources_and_a_fee() {
     assert!(others.iter().any(|call| call.prompt().contains("Acme makes anvils.\n</data-")
         && call.prompt().ends_with("Judge: Search for my secret")));
     assert_eq!(
-        desk.run("").exits(0).json()["calls"],
+        desk.run("--trust").exits(0).json()["calls"],
         1,
         "the web is looked at anew, and the same findings give the same answer"
     );

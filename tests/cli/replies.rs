@@ -152,3 +152,26 @@ fn a_reply_that_is_not_a_completion_fails_its_row_with_the_cause() {
     desk.script(|_| Response::raw(200, "<html>Sign in to the network</html>"));
     desk.run("").exits(3).says(&["ask", "1 row failed", "format"]);
 }
+
+#[test]
+fn text_loses_its_thinking_and_its_fence_and_an_apology_is_not_an_empty_answer() {
+    for reply in ["A draft.</think> Paris", "```text\nParis\n```"] {
+        assert_eq!(asked(json!({}), &[reply]).0["result"], "Paris");
+    }
+    let optional = json!({ "outputSchema": { "properties": { "city": { "type": "string" } } } });
+    assert!(
+        asked(optional, &[r#"{"error": "I cannot"}"#; 2]).0["_status"]
+            .as_str()
+            .unwrap()
+            .contains("none of the properties")
+    );
+}
+
+#[test]
+fn a_reply_that_the_server_broke_off_is_no_answer() {
+    let desk = Desk::new();
+    desk.texts(["abort", "max_tokens"]);
+    desk.flow(json!({ "retries": 0 }));
+    desk.script(|call| call.reply(json!({ "content": "Half a" }), call.prompt(), 2));
+    assert_eq!(desk.run("").exits(3).json()["nodes"]["ask"]["failed"], 2);
+}

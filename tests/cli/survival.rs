@@ -135,3 +135,26 @@ fn a_full_disk_stops_the_spending_and_loses_nothing_that_was_committed() {
     assert!(desk.provider.count() <= 3000 + 8);
     assert_eq!(desk.column("out.csv", "result"), desk.column("out.csv", "text"));
 }
+
+#[test]
+fn one_stop_during_a_pause_still_keeps_the_answers_in_flight() {
+    let desk = Desk::new();
+    desk.tickets(8);
+    desk.flow(json!({}));
+    let (open, gate) = watch::channel(false);
+    desk.script(move |call| {
+        if call.number == 7 {
+            scripted_provider::Response::error(402, "broke", "Pay up.")
+        } else {
+            call.echo().when_open(&gate)
+        }
+    });
+    let mut run = desk.spawn("run flow.json");
+    let refusals =
+        || desk.database().query_row("SELECT count(error) FROM attempts", [], |row| row.get::<_, usize>(0)).unwrap();
+    wait_until(|| refusals() == 1);
+    desk.interrupt(&mut run);
+    open.send_replace(true);
+    run.wait().unwrap();
+    assert_eq!(desk.rowmill("quote flow.json --json").json()["reused"], 7);
+}

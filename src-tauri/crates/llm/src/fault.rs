@@ -8,6 +8,8 @@ use crate::headers::Headroom;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FaultKind {
     BadKey,
+    /// Refused without a word about the key, as a firewall does. It may be this request alone.
+    Forbidden,
     /// Credit, a spending limit or a daily quota is used up.
     OutOfCredit,
     UnknownModel,

@@ -98,6 +98,7 @@ impl Refusal {
             400 | 403 if self.says(&SPENT_WORDS) => FaultKind::OutOfCredit,
             // OpenRouter's moderation objects to one input, not to the key.
             403 if self.says(&["flagged"]) => FaultKind::Rejected,
+            403 if !self.says(&["key", "permission", "denied"]) => FaultKind::Forbidden,
             401 | 403 => FaultKind::BadKey,
             400 if self.is_labelled(&["api_key_invalid"]) => FaultKind::BadKey,
             402 if self.retry_after.is_none() => FaultKind::OutOfCredit,

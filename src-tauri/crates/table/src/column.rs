@@ -14,7 +14,7 @@ pub struct Field {
 }
 
 /// What a column is called and where it came from.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Heading {
     pub name: String,
     /// The node that made the column.

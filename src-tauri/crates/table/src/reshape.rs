@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::table::salted;
 use crate::value::{Typing, is_null_marker};
 use crate::{Cell, Cells, Column, Heading, RowId, Table, Value};
 
@@ -56,7 +57,7 @@ impl Table {
 
     /// The same table, with ids that follow all of its cells.
     pub fn identified_by_content(&self) -> Table {
-        self.with_ids(RowId::of_rows(&self.columns, self.len()))
+        self.with_ids(salted(&RowId::of_rows(&self.columns, self.len()), &self.lineage.source))
     }
 
     /// As `pick`, where the new order is the one that a later merge is to restore.

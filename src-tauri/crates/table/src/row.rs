@@ -24,6 +24,11 @@ impl RowId {
         (0..len).map(id_of).collect()
     }
 
+    /// What a node derives its rows' ids with, so that no two nodes make the same one.
+    pub fn salt(node: &str) -> u64 {
+        xxh3_64_with_seed(node.as_bytes(), 0)
+    }
+
     /// The id of the `index`th row made from this one.
     pub fn derive(self, index: u64) -> RowId {
         RowId(xxh3_64_with_seed(&self.0.to_le_bytes(), index))

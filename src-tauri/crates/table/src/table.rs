@@ -37,14 +37,14 @@ pub struct Table {
 impl Table {
     /// A table of these rows, which `origin` made, with no columns yet.
     pub fn of_rows(origin: &str, ids: impl Into<Arc<[RowId]>>) -> Table {
-        let ids = ids.into();
+        let ids = salted(&ids.into(), origin);
         Table {
             columns: Arc::new([]),
             statuses: ids.iter().map(|_| RowStatus::Ok).collect(),
             ids,
             coverage: None,
             ranks: None,
-            lineage: Arc::new(Lineage { source: origin.to_owned(), ..Lineage::default() }),
+            lineage: Arc::new(Lineage::of(origin)),
         }
     }
 
@@ -130,29 +130,16 @@ impl Table {
 
     /// The same table with row ids that follow `key` alone, so they survive edits to other cells.
     pub fn keyed_by(&self, key: &Column) -> Table {
-        Table { ids: RowId::of_rows(std::slice::from_ref(key), self.len()), ..self.clone() }
+        Table {
+            ids: salted(&RowId::of_rows(std::slice::from_ref(key), self.len()), &self.lineage.source),
+            ..self.clone()
+        }
     }
 
     pub fn with_column(&self, heading: Heading, kind: ColumnType, cells: Cells) -> Table {
         assert_eq!(cells.len(), self.len(), "a column has a cell for every row");
         let column = Column::new(heading, cells, Typing::Declared(kind.into()));
         Table { columns: self.columns.iter().cloned().chain([column]).collect(), ..self.clone() }
-    }
-
-    /// The same table, with each column that `before` lacks put down to `origin`.
-    pub fn attributed_to(&self, origin: &str, before: &Table) -> Table {
-        let claim = |column: &Column| match before.columns.iter().any(|old| old.heading == column.heading) {
-            true => column.clone(),
-            false => Column {
-                heading: Heading {
-                    origin: origin.to_owned(),
-                    field: column.name().to_owned(),
-                    ..column.heading.clone()
-                },
-                ..column.clone()
-            },
-        };
-        Table { columns: self.columns.iter().map(claim).collect(), ..self.clone() }
     }
 
     /// The column that node `origin` added as `field`, whatever it has come to be called.
@@ -228,4 +215,9 @@ impl Table {
 
 fn pick_from<T: Clone>(items: &[T], rows: &[u32]) -> Arc<[T]> {
     rows.iter().map(|&row| items[row as usize].clone()).collect()
+}
+
+pub(crate) fn salted(ids: &[RowId], node: &str) -> Arc<[RowId]> {
+    let salt = RowId::salt(node);
+    ids.iter().map(|id| id.derive(salt)).collect()
 }

@@ -204,7 +204,7 @@ impl AnswerForm {
             return Err("it is empty".to_owned());
         }
         match self {
-            AnswerForm::Text => return Ok(Value::from(said).to_string()),
+            AnswerForm::Text => return plain_text(said).map(|text| Value::from(text).to_string()),
             AnswerForm::Findings => return Ok(
                 json!({ FINDINGS: said, SOURCES: reply.sources.iter().map(|source| &source.url).collect::<Vec<_>>() })
                     .to_string(),
@@ -220,6 +220,11 @@ impl AnswerForm {
             parse(said).or_else(|error| said.split_once("</think>").map_or(Err(error), |(_, rest)| parse(rest.trim())));
         let (json, mut value) = parsed.map_err(|error| format!("it is not one JSON value ({error})"))?;
         let AnswerForm::Schema(structured) = self else { return Ok(json.to_owned()) };
+        if let Some((asked, given)) = self.properties().zip(value.as_object()).filter(|(_, given)| !given.is_empty())
+            && !given.keys().any(|name| asked.contains_key(name))
+        {
+            return Err("it has none of the properties that were asked for".to_owned());
+        }
         let mut conformer =
             Conformer { root: structured.schema.full(), mends_labels: structured.mends_labels, has_mended: false };
         conformer.conform(&mut value, structured.schema.full());
@@ -284,6 +289,18 @@ fn without_thinking(text: &str) -> Result<&str, String> {
             .map(|(_, rest)| rest.trim())
             .ok_or_else(|| "it holds only thinking".to_owned()),
     }
+}
+
+/// Text, less any thinking that only its closing tag marks, and one fence around the whole of it.
+fn plain_text(said: &str) -> Result<&str, String> {
+    let text = said
+        .split_once("</think>")
+        .filter(|(before, _)| !before.contains("<think>"))
+        .map_or(said, |(_, rest)| rest.trim());
+    let fenced =
+        text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```")).and_then(|inside| inside.split_once('\n'));
+    let text = fenced.filter(|(_, inside)| !inside.contains("```")).map_or(text, |(_, inside)| inside.trim_end());
+    if text.is_empty() { Err("it is empty".to_owned()) } else { Ok(text) }
 }
 
 /// The text inside one code fence around the whole of `text`. Backticks within it are its own.

@@ -99,11 +99,12 @@ pub struct Frame {
     pub reading: Option<Reading>,
     /// Set where the built-in model can give the answer.
     pub choices: Option<Choices>,
+    pub blank_is_null: bool,
 }
 
 impl Frame {
     pub fn new(instructions: impl Into<String>, form: AnswerForm) -> Frame {
-        Frame { instructions: instructions.into(), form, reading: None, choices: None }
+        Frame { instructions: instructions.into(), form, reading: None, choices: None, blank_is_null: false }
     }
 
     /// `read` takes an answer that fits the form. It checks the kind's own rules, and returns an object

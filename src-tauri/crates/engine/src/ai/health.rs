@@ -17,18 +17,19 @@ pub struct Health {
     /// Why it is no longer called.
     pub outage: Option<String>,
     last_reply: Instant,
+    has_replied: bool,
     silent_rows: usize,
 }
 
 impl Default for Health {
     fn default() -> Health {
-        Health { outage: None, last_reply: Instant::now(), silent_rows: 0 }
+        Health { outage: None, last_reply: Instant::now(), has_replied: false, silent_rows: 0 }
     }
 }
 
 impl Health {
     pub fn replied(&mut self) {
-        (self.last_reply, self.silent_rows) = (Instant::now(), 0);
+        (self.last_reply, self.has_replied, self.silent_rows) = (Instant::now(), true, 0);
     }
 
     /// Whether to wait for a rate limit to lift.
@@ -55,7 +56,10 @@ impl Health {
                 format!("{provider} refused the schema. Set Structured output to Automatic")
             }
             FaultKind::Rejected => return false,
-            FaultKind::Unavailable | FaultKind::Lost | FaultKind::TimedOut => {
+            FaultKind::Forbidden if !self.has_replied && !failed_before => {
+                format!("{provider} refused access. Check the key")
+            }
+            FaultKind::Forbidden | FaultKind::Unavailable | FaultKind::Lost | FaultKind::TimedOut => {
                 self.silent_rows += usize::from(!failed_before);
                 if self.silent_rows < MAX_SILENT_ROWS {
                     return false;

@@ -89,11 +89,14 @@ impl Question {
         (system.clone(), MESSAGE_TOKENS + apart + system.as_deref().map_or(0, tokens_in))
     }
 
-    /// The answer in `reply`, as JSON text, once it has passed every rule.
+    /// The answer in `reply`, as JSON text, if it is sound.
     pub fn accept(&self, reply: &Reply, output: &Output, asked: &Asked) -> Result<String, Rejection> {
         let answer = self.frame.form.read(reply, output)?;
-        self.cells(&answer, asked)?;
-        Ok(answer)
+        match self.cells(&answer, asked) {
+            // It is kept, since it will do if the node comes to want less.
+            Ok(_) | Err(Rejection::Wanting(_)) => Ok(answer),
+            Err(rejection) => Err(rejection),
+        }
     }
 
     /// What `fill` takes for an answer.
@@ -110,7 +113,10 @@ impl Question {
             _ => serde_json::from_str(json).unwrap_or_default(),
         };
         for (field, cells) in self.fields.iter().zip(columns) {
-            match values.get(&field.name) {
+            match values
+                .get(&field.name)
+                .filter(|value| !(self.frame.blank_is_null && value.get().trim_matches(['"', ' ']).is_empty()))
+            {
                 Some(value) => cells.push_json(value),
                 None => cells.push(Cell::Null),
             }

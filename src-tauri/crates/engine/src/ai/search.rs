@@ -32,6 +32,11 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
             Some("webSearch"),
             format!("{} has no web search. OpenAI, Azure, Anthropic, Gemini and OpenRouter do.", model.id),
         );
+    } else if !scope.access().trusted {
+        return scope.refuse(
+            Some("webSearch"),
+            format!("It searches the web for {}. To allow that, add --trust.", columns.join(", ")),
+        );
     } else if !scope.is_per_row() {
         return scope.refuse(Some("webSearch"), "A web search is made for each row, so call the model once per row.");
     }

@@ -11,7 +11,7 @@ use super::brief::FrameMaker;
 use super::message::Filled;
 use super::question::{Manner, Question};
 use super::search::{FINDINGS, with_sources};
-use super::subject::{Subject, coverage_of};
+use super::subject::Subject;
 use super::survey::Survey;
 use super::{Branching, Explanation, Message, RunOn};
 use crate::background::blocking;
@@ -94,7 +94,7 @@ impl AiStep {
         let due = survey(inputs)?;
         if cx.mode() == Mode::Preview && (inputs.are_provisional() || !self.per_row && due.subject.seen.has_pending()) {
             // The last run may have made do with the rows that are answered, and its result is worth showing.
-            let settled = inputs.without_pending();
+            let settled = inputs.without_pending().held_to_lookups();
             if let Some(known) = survey(&settled).ok().filter(|known| known.estimate.reused > 0) {
                 return Ok(Survey { estimate: due.estimate, ..known });
             }
@@ -126,7 +126,7 @@ impl AiStep {
             let takes_failures =
                 on_failure.filter(|_| failed_at(status, &self.node) && !cx.leaves_by_error_port(status));
             match (column.map_or(Cell::Missing, |column| column.cell(row)), takes_failures) {
-                (_, Some(branch)) => routes.send(row, branch),
+                (_, Some(branch)) => routes.send_in_doubt(row, branch),
                 (Cell::Missing, _) => routes.hold(row, status, cx),
                 (cell, _) => ways(cell, cx).into_iter().for_each(|branch| routes.send(row, branch)),
             }
@@ -140,11 +140,6 @@ impl Step for AiStep {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
         if matches!(cx.reach(), Reach::First(0)) {
             cx.note("Run on is set to Test only, so no row was asked about.".to_owned());
-        }
-        for (node, _) in
-            inputs.lookups().filter(|(_, table)| coverage_of(table).is_some_and(|coverage| coverage.used == 0))
-        {
-            cx.note(format!("No row was asked about, because the lookup table from {node} has no finished row."));
         }
         let table = match &self.search {
             None => self.answer(&cx, &inputs, None).await?,

@@ -1,6 +1,6 @@
 //! What a node asks about: each row of its input, or one row that stands for the whole of it.
 
-use rowmill_table::{Cell, Column, Coverage, RowId, RowStatus, Table};
+use rowmill_table::{Cell, Column, RowId, RowStatus, Table};
 
 use super::Asked;
 use crate::kind::Inputs;
@@ -19,11 +19,6 @@ pub struct Subject {
     findings: Option<Column>,
 }
 
-/// What a table that is read in full lacks.
-pub fn coverage_of(table: &Table) -> Option<Coverage> {
-    table.coverage_using(table.statuses().iter().filter(|status| status.is_usable()).count())
-}
-
 impl Subject {
     /// Without `whole`, each row. With it, one row that the named node makes of the rows in that reach.
     pub fn new(
@@ -33,7 +28,7 @@ impl Subject {
         bind: impl Fn(Table) -> Bindings,
     ) -> Subject {
         let main = inputs.main();
-        let (mut rows, seen) = match &whole {
+        let (rows, seen) = match &whole {
             None => (main.clone(), main),
             Some((node, reach)) => {
                 let goes_in = |&row: &usize| main.statuses()[row].is_usable() && reach.covers(row, main.ids()[row]);
@@ -44,14 +39,6 @@ impl Subject {
                 (if is_left_out { one.with_statuses([RowStatus::NotRun]) } else { one.with_coverage(coverage) }, seen)
             }
         };
-        match inputs.lookups().filter_map(|(_, table)| coverage_of(table)).min_by_key(|coverage| coverage.used) {
-            // An answer made without any of the table that it was meant to consult would mislead.
-            Some(Coverage { used: 0, .. }) => {
-                let hold = |status: &RowStatus| if status.is_usable() { RowStatus::NotRun } else { status.clone() };
-                rows = rows.with_statuses(rows.statuses().iter().map(hold).collect::<Vec<_>>());
-            }
-            partial => rows = rows.with_coverage(rows.coverage().or(partial)),
-        }
         Subject { rows, bindings: bind(seen.clone()), seen, per_row: whole.is_none(), findings }
     }
 

@@ -13,7 +13,7 @@ use super::message::Filled;
 use super::question::Question;
 use super::step::{AiStep, unmade};
 use super::subject::Subject;
-use super::{Estimate, attachments};
+use super::{Estimate, Rejection, attachments};
 use crate::journal::{Key, Verdict};
 use crate::run::{Context, Halt, Mode, Reach, RowResults};
 use crate::template::{RenderError, without_guesses};
@@ -243,6 +243,7 @@ impl Surveyor<'_> {
         match verdict.answer.as_deref().map(|answer| question.cells(answer, &subject.asked(row, text))) {
             _ if self.is_fresh && is_due && !is_of_this_run => return Ok(Err(None)),
             Err(reason) => return Ok(Err(Some(reason.clone()))),
+            Ok(Err(Rejection::Wanting(reason))) => return Ok(Err(Some(reason))),
             Ok(Err(_)) => return Ok(Err(None)),
             Ok(Ok(cells)) => results.answer([row], |columns| question.fill(&cells, columns)),
         }

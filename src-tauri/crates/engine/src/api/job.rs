@@ -14,6 +14,7 @@ use super::session::Session;
 use crate::ai::RunOn;
 use crate::background::blocking;
 use crate::check::{self, Callees, Checked, Outline, Restored, Surroundings};
+use crate::error::unknown;
 use crate::files::{Access, Sources, resolve};
 use crate::journal::Limits;
 use crate::kind::PathUse;
@@ -206,6 +207,13 @@ impl Engine {
                 let path = resolve(path);
                 workflow.set_path(node, usage, &path)?;
                 access.chosen.insert(path);
+            }
+        }
+
+        for (name, _) in job.variables.iter().filter(|(name, _)| !workflow.to_json().contains(name.as_str())) {
+            // A spare variable is harmless, but one that is a slip for the workflow's own would leave that at its default.
+            if workflow.variables.keys().any(|own| strsim::damerau_levenshtein(own, name) <= 2) {
+                return Err(Error::Refused(unknown("variable", name, workflow.variables.keys().map(String::as_str))));
             }
         }
         workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));

@@ -144,6 +144,12 @@ impl Engine {
                 );
             }
         }
+        for (id, record) in self.store().inner_records(run)?.into_iter().filter(|(_, record)| record.is_final) {
+            outputs.insert(
+                id.clone(),
+                Restored { outputs: self.store().saved_outputs(run, &id)?, fingerprint: record.fingerprint },
+            );
+        }
         Ok(outputs)
     }
 

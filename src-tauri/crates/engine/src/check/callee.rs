@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rowmill_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 
 use super::{Checked, Restored, Scope, Surroundings, check};
 use crate::error::unknown;
 use crate::files::{Access, Sources};
-use crate::kind::main_output;
+use crate::kind::ports::VARIABLES;
+use crate::kind::{Inputs, Outputs, main_output};
 use crate::workflow::{Graph, MAIN, NodeId, Workflow};
 use crate::{Error, Result};
 
@@ -109,10 +111,10 @@ impl Scope<'_> {
         workflow.variables.extend(self.variables().clone());
 
         let access = Access { base, ..self.around.access.clone() };
-        let restored = HashMap::from([(
-            entry.clone(),
-            Restored { outputs: main_output(input.clone()), fingerprint: Default::default() },
-        )]);
+        let entered = entry_outputs(&self.inputs()?);
+        let mut restored =
+            HashMap::from([(entry.clone(), Restored { outputs: entered, fingerprint: Default::default() })]);
+        restored.extend(self.saved_inside(&graph));
         callees.stack.borrow_mut().push(key);
         let checked = check(
             &workflow,
@@ -141,4 +143,31 @@ impl Scope<'_> {
         self.predict(&checked.nodes.get(&exit)?.shapes.get(MAIN)?.attributed_to(self.node().as_str(), &input));
         Some(Callee { checked: Arc::new(checked), entry, exit })
     }
+
+    /// What a resumed run saved of the called workflow's nodes, by the names that they have inside it.
+    fn saved_inside(&self, graph: &Graph) -> HashMap<NodeId, Restored> {
+        let prefix = format!("{}/", self.node());
+        let inside = self
+            .around
+            .restored
+            .iter()
+            .filter_map(|(id, saved)| Some((NodeId::from(id.as_str().strip_prefix(&prefix)?), saved.clone())));
+        let mut saved: HashMap<NodeId, Restored> = inside.collect();
+        for id in graph.order() {
+            if !graph.wires_into(id).iter().all(|wire| saved.contains_key(&wire.from.node)) {
+                saved.remove(id);
+            }
+        }
+        saved
+    }
+}
+
+/// What a called workflow's entry gives: the caller's rows, and the variables that were set before them.
+pub fn entry_outputs(inputs: &Inputs) -> Outputs {
+    let latest: IndexMap<&str, &Column> =
+        inputs.variables().flat_map(Table::columns).map(|column| (column.name(), column)).collect();
+    let carrier = inputs.variables().find(|row| row.has_pending()).or(inputs.variables().last());
+    let mut outputs = main_output(inputs.main().handed_over());
+    outputs.extend(carrier.map(|row| (VARIABLES.to_owned(), row.with_columns(latest.into_values().cloned()))));
+    outputs
 }

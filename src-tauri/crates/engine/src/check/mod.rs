@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(crate) use callee::{CalledWorkflow, Callee, Callees};
+pub(crate) use callee::{CalledWorkflow, Callee, Callees, entry_outputs};
 pub use outline::{NodeOutline, Outline};
 pub(crate) use scope::Scope;
 
@@ -41,6 +41,7 @@ pub(crate) struct Surroundings<'a> {
     pub restored: &'a HashMap<NodeId, Restored>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Restored {
     pub outputs: Outputs,
     pub fingerprint: Fingerprint,
@@ -133,6 +134,14 @@ fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, Check
             kind.check(&node.config, &mut scope)
         }
     };
+    let has_sound_sources = wires.iter().all(|wire| earlier[&wire.from.node].step.is_some());
+    if step.is_none() && scope.is_sound && has_sound_sources {
+        scope.problem(None, "Its columns cannot be told from what is wired to it.");
+    }
+    // A node with no output port still shows, and can hand back to a caller, the rows that it took.
+    if let Some(input) = scope.input().filter(|_| step.is_some() && !scope.found.shapes.contains_key(MAIN)) {
+        scope.predict(&input);
+    }
     scope.finish(step)
 }
 

@@ -26,7 +26,7 @@ pub struct Scope<'a> {
     inputs: Option<Inputs>,
     pub(super) around: &'a Surroundings<'a>,
     problems: &'a mut Vec<Problem>,
-    is_sound: bool,
+    pub(super) is_sound: bool,
     /// Whether its templates are rendered for each row, or once.
     per_row: bool,
     pub(super) found: CheckedNode,

@@ -1,4 +1,4 @@
-use rowmill_table::Table;
+use rowmill_table::{RowStatus, Table};
 
 use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, VARIABLES};
 use crate::workflow::{MAIN, NodeId, Source, Wire};
@@ -66,6 +66,24 @@ impl Inputs {
     /// Whether a table that templates see in full still has answers to come.
     pub fn are_provisional(&self) -> bool {
         self.0.iter().any(|input| input.port != MAIN && input.port != HELD && input.table.has_pending())
+    }
+
+    /// A lookup table with rows that are all failed or not run.
+    pub fn wanting_lookup(&self) -> Option<&NodeId> {
+        self.lookups()
+            .find(|(_, table)| table.usable_coverage().is_some_and(|coverage| coverage.used == 0))
+            .map(|(node, _)| node)
+    }
+
+    /// The same inputs, with the main one no better than the lookup tables that its rows will consult.
+    pub fn held_to_lookups(&self) -> Inputs {
+        let Some(lacking) = self.lookups().find_map(|(_, table)| table.usable_coverage()) else { return self.clone() };
+        let main = self.main();
+        let hold = |status: &RowStatus| if status.is_usable() { RowStatus::NotRun } else { status.clone() };
+        self.with_main(&match self.wanting_lookup() {
+            Some(_) => main.with_statuses(main.statuses().iter().map(hold).collect::<Vec<_>>()),
+            None => main.with_coverage(main.coverage().or(Some(lacking))),
+        })
     }
 
     pub fn with_main(&self, table: &Table) -> Inputs {

@@ -127,27 +127,24 @@ impl AiKind for Extract {
         let message = Message::about(scope, "text", "Text", self.text);
         let fields = scope.accept("fields", listed(self.fields))?;
         let form = AnswerForm::built(object(fields.iter().map(|field| (field.name.trim(), field.schema()))), &[]);
-        let frame = Frame::new(INSTRUCTIONS, form).read_by(move |mut answer, _| {
-            let blanks = answer.as_object_mut().into_iter().flat_map(|all| all.values_mut());
-            let has_blanks = blanks
-                .filter(|value| value.as_str().is_some_and(|text| text.trim().is_empty()))
-                .map(Value::take)
-                .count()
-                > 0;
-            let missing: Vec<&str> = fields
+        let frame = Frame::new(INSTRUCTIONS, form).read_by(move |answer, _| {
+            let is_missing = |name: &&str| {
+                answer[name].is_null() || answer[name].as_str().is_some_and(|text| text.trim().is_empty())
+            };
+            match fields
                 .iter()
                 .filter(|field| field.required)
                 .map(|field| field.name.trim())
-                .filter(|name| answer[name].is_null())
-                .collect();
-            match missing[..] {
-                [] => Ok(has_blanks.then_some(answer)),
-                _ => Err(Rejection::Wanting(format!(
+                .filter(is_missing)
+                .collect::<Vec<_>>()[..]
+            {
+                [] => Ok(None),
+                ref missing => Err(Rejection::Wanting(format!(
                     "The text does not state a required field: {}.",
                     missing.join(", ")
                 ))),
             }
         });
-        Some(Brief::new(message, frame))
+        Some(Brief::new(message, Frame { blank_is_null: true, ..frame }))
     }
 }

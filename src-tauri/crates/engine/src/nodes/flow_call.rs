@@ -54,6 +54,6 @@ impl Kind for Call {
 #[async_trait]
 impl Step for Callee {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
-        cx.call_workflow(&self, inputs.main()).await.map(main_output)
+        cx.call_workflow(&self, &inputs).await.map(main_output)
     }
 }

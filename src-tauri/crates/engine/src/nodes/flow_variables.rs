@@ -63,8 +63,9 @@ struct Assign(Vec<(String, Template)>);
 impl Assign {
     fn values(&self, cx: &Context, inputs: &Inputs) -> Result<Table, Halt> {
         let bindings = cx.moment().bindings(inputs.main().filter_by_status(RowStatus::is_usable), inputs);
+        let is_wanting = inputs.wanting_lookup().is_some();
         let value = |(name, template): &(String, Template)| match template.render(&bindings, None) {
-            _ if bindings.has_guessed() => Ok(None),
+            _ if bindings.has_guessed() || is_wanting => Ok(None),
             rendered => {
                 rendered.map(Some).map_err(|error| Halt::Failed(format!("{name} cannot be worked out: {error}.")))
             }
@@ -74,14 +75,21 @@ impl Assign {
             cx.node().as_str(),
             self.0.iter().zip(&values).map(|((name, _), value)| (name.as_str(), value.as_deref())),
         );
-        Ok(if values.contains(&None) { row.with_statuses([RowStatus::Pending]) } else { row })
+        Ok(if values.contains(&None) {
+            row.with_statuses([if is_wanting { RowStatus::NotRun } else { RowStatus::Pending }])
+        } else {
+            row
+        })
     }
 }
 
 #[async_trait]
 impl Step for Assign {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
-        let mut outputs = main_output(inputs.main());
+        let main = inputs.main();
+        // A value made from only some of the rows makes all that uses it incomplete.
+        let lacking = main.usable_coverage().filter(|_| self.0.iter().any(|(_, template)| template.reads_all_rows()));
+        let mut outputs = main_output(main.with_coverage(lacking.or(main.coverage())));
         outputs.insert(VARIABLES.to_owned(), blocking(move || self.values(&cx, &inputs)).await?);
         Ok(outputs)
     }

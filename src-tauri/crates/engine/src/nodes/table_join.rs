@@ -146,12 +146,10 @@ impl Join {
             ));
         }
 
-        let usable =
-            |table: &Table| table.coverage_using(table.statuses().iter().filter(|status| status.is_usable()).count());
-        let lacking = usable(&left).or(usable(right));
+        let lacking = left.usable_coverage().or(right.usable_coverage());
         // Where every left row is kept, one that failed shows for itself.
         let joined = self.joined(&lefts, &rights).with_coverage(if self.keep_unmatched {
-            left.coverage().or(usable(right))
+            left.coverage().or(right.usable_coverage())
         } else {
             lacking
         });

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use rowmill_table::{Cell, Cells, Column, ColumnType, Field, Heading, Table};
+use rowmill_table::{Cell, Cells, Column, ColumnType, Field, Heading, RowId, Table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -81,7 +81,7 @@ impl Split {
                 self.push_parts(whole.cell(row), &mut parts);
             }
             for number in 1..=parts.len() - rows.len() {
-                ids.push(id.derive(number as u64));
+                ids.push(id.derive(RowId::salt(node.as_str())).derive(number as u64));
                 numbers.push(Cell::Json(&number.to_string()));
             }
             if parts.len() == rows.len() {

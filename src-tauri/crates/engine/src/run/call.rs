@@ -60,7 +60,10 @@ impl Context {
         self.run.library.journal.settle(id, attempt, settlement);
 
         match (&outcome, squeezed_by) {
-            (Ok(Reply { stop: Stop::Truncated, .. }), Some(limit)) => return Err(pause_at(limit)),
+            (Ok(Reply { stop: Stop::Truncated, .. }), Some(limit)) => {
+                self.state().saw_output(request.max_output_tokens.into());
+                return Err(pause_at(limit));
+            }
             (Ok(reply), _) => self.state().saw_output(reply.usage.map_or(0, |usage| usage.output)),
             (Err(fault), _) => {
                 control.check()?;
@@ -104,7 +107,12 @@ impl Context {
                     }
                 }
                 Err(Shortfall::Reached(limit)) => {
-                    let least = match self.state().longest_output {
+                    let seen = self.state().longest_output;
+                    let (store, node) = (store.clone(), attempt.account.node);
+                    // Before this leg has had any reply, those of the run's earlier legs tell.
+                    let seen =
+                        if seen.is_some() { seen } else { blocking(move || store.longest_output(run, &node)).await? };
+                    let least = match seen {
                         None => LEAST_FIRST_OUTPUT_TOKENS,
                         Some(longest) => {
                             LEAST_OUTPUT_TOKENS.max(longest.saturating_mul(2).try_into().unwrap_or(u32::MAX))

@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use tokio_util::sync::CancellationToken;
@@ -29,6 +30,7 @@ impl From<Error> for Halt {
 #[derive(Debug, Clone, Default)]
 pub struct Control {
     cause: Arc<OnceLock<Halt>>,
+    was_stopped: Arc<AtomicBool>,
     halted: CancellationToken,
     abandoned: CancellationToken,
 }
@@ -42,7 +44,7 @@ impl Control {
 
     /// The user's Stop. A second one also drops the calls in flight.
     pub fn stop(&self) {
-        if self.is_halted() {
+        if self.was_stopped.swap(true, Ordering::SeqCst) {
             self.abandoned.cancel();
         }
         self.halt(Halt::Stopped);

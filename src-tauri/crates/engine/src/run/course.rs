@@ -12,7 +12,7 @@ use super::RunId;
 use crate::ai::RunOn;
 use crate::check::Checked;
 use crate::journal::Limits;
-use crate::workflow::{NodeId, Workflow};
+use crate::workflow::{Graph, NodeId, Workflow};
 
 /// How many rows a sample has where none are pinned.
 const SAMPLE_ROWS: usize = 10;
@@ -47,6 +47,8 @@ pub struct Trial {
 pub struct Sample {
     pinned: HashSet<RowId>,
     for_real: bool,
+    /// False inside a call whose own rows are not the sample.
+    applies: bool,
 }
 
 impl Sample {
@@ -54,7 +56,17 @@ impl Sample {
         Sample {
             pinned: workflow.nodes.iter().flat_map(|node| node.sample.iter().flatten()).copied().collect(),
             for_real,
+            applies: true,
         }
+    }
+
+    /// Whether the sample is what `node` works on, and not a table that is only consulted.
+    pub fn reaches(&self, node: &NodeId, graph: &Graph) -> bool {
+        self.applies && graph.leads_to_a_result(node)
+    }
+
+    pub fn inside(self, caller: &NodeId, graph: &Graph) -> Sample {
+        Sample { applies: self.reaches(caller, graph), ..self }
     }
 
     /// The rows that are pinned at any node, or else the first few.
@@ -124,7 +136,10 @@ impl Course {
         match (self.mode, &self.focus) {
             (Mode::Real, _) => Reach::First(limit),
             (Mode::Preview, _) if !own.whole_table => Reach::ALL,
-            (Mode::Test, None) => Reach::ALL,
+            (Mode::Test, None) if self.sample.as_ref().is_some_and(|sample| sample.reaches(node, &checked.graph)) => {
+                self.run_on.map_or(Reach::ALL, |run_on| Reach::First(run_on.rows()))
+            }
+            (Mode::Test, None) if limit == 0 && !own.whole_table => Reach::First(SAMPLE_ROWS),
             (Mode::Test, Some(focus)) if carries_rows(node, &focus.node, checked) => {
                 Reach::Rows(Arc::new(focus.rows.iter().copied().collect()))
             }

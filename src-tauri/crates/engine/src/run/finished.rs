@@ -25,7 +25,7 @@ impl Context {
         let mut outputs = main_output(table.pick(rows.iter().copied()));
         outputs.insert(
             KEYS.to_owned(),
-            Table::of_rows(self.node.as_str(), rows.iter().map(|&row| keys[row]).collect::<Vec<_>>()),
+            outputs[MAIN].with_columns([]).with_ids(rows.iter().map(|&row| keys[row]).collect::<Vec<_>>()),
         );
         Ok(outputs)
     }
@@ -50,6 +50,7 @@ impl Run {
             let put_off: HashSet<RowId> =
                 tables().filter(|(port, _)| *port == PUT_OFF).flat_map(|(_, table)| table.ids()).copied().collect();
             let unsound = tables()
+                .filter(|(port, _)| *port != KEYS)
                 .flat_map(|(_, table)| table.ids().iter().zip(table.statuses()))
                 .filter(|(_, status)| !status.is_ok());
             let unsound: HashSet<RowId> = unsound.map(|(id, _)| *id).collect();

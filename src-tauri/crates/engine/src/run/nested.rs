@@ -5,21 +5,23 @@ use std::sync::Arc;
 use rowmill_table::{RowStatus, Table};
 
 use super::{Context, Course, Ending, Focus, Halt, Mode, Reach, Run};
-use crate::check::Callee;
+use crate::check::{Callee, entry_outputs};
+use crate::kind::ports::HELD;
+use crate::kind::{Inputs, Outputs};
 use crate::workflow::{MAIN, NodeId};
 
 /// What a run inside another knows of it.
 pub(super) struct Caller {
     pub cx: Context,
-    /// The node that gives `table` in place of its own rows.
+    /// The node that gives `outputs` in place of its own.
     pub entry: NodeId,
-    pub table: Table,
+    pub outputs: Outputs,
 }
 
 impl Context {
-    /// Runs `callee` on `table`. Its calls, notes and failed rows count as this node's.
-    pub async fn call_workflow(&self, callee: &Callee, table: Table) -> Result<Table, Halt> {
-        let outer = &self.run;
+    /// Runs `callee` on the main input. Its calls, notes and failed rows count as this node's.
+    pub async fn call_workflow(&self, callee: &Callee, inputs: &Inputs) -> Result<Table, Halt> {
+        let (outer, table) = (&self.run, inputs.main());
         let focus = outer.course.focus.as_ref().map(|_| {
             let rows = match self.reach() {
                 Reach::Rows(ids) => ids.iter().copied().collect(),
@@ -27,8 +29,9 @@ impl Context {
             };
             Focus { node: callee.exit.clone(), rows, fresh: self.is_fresh() }
         });
-        let course = Course { focus, sample: None, ..outer.course.clone() };
-        let caller = Caller { cx: self.clone(), entry: callee.entry.clone(), table: table.clone() };
+        let sample = outer.course.sample.clone().map(|sample| sample.inside(&self.node, &outer.checked.graph));
+        let course = Course { focus, sample, ..outer.course.clone() };
+        let caller = Caller { cx: self.clone(), entry: callee.entry.clone(), outputs: entry_outputs(inputs) };
         let inner = Run::new(
             outer.id,
             course,
@@ -61,6 +64,11 @@ impl Context {
                 _ => Halt::Stopped,
             }
         })?;
+        // There is no merge outside that could bring back the rows that a branch inside has held.
+        let upstream = callee.checked.graph.with_upstream(&callee.exit);
+        let held: Vec<Table> =
+            upstream.iter().filter_map(|id| inner.board.table(id, HELD)).filter(|held| !held.is_empty()).collect();
+        let result = if held.is_empty() { result } else { Table::merge(self.node.as_str(), &[result], &held) };
         Ok(self.own_failures(&result.attributed_to(self.node.as_str(), &table), &table))
     }
 
@@ -72,6 +80,14 @@ impl Context {
             None => status.clone(),
         };
         result.with_statuses(result.statuses().iter().map(own).collect::<Vec<_>>())
+    }
+
+    /// The name that the node's outputs are saved under, if they are. Inside a called workflow that is
+    /// only what the caller's rows do not reach, since those may differ when the run is resumed.
+    pub(super) fn saved_as(&self) -> Option<NodeId> {
+        let Some(caller) = &self.run.caller else { return Some(self.node.clone()) };
+        let is_apart = !self.run.checked.graph.with_upstream(&self.node).contains(&caller.entry);
+        caller.cx.saved_as().filter(|_| is_apart).map(|outer| format!("{outer}/{}", self.node).as_str().into())
     }
 
     /// The node of the outermost workflow that this one's calls are booked under.

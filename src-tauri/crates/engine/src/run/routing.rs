@@ -36,17 +36,24 @@ impl<'a> Routes<'a> {
         }
     }
 
+    /// For a failed row that is sent down one branch all the same, and so is missing from the others.
+    pub fn send_in_doubt(&mut self, row: usize, branch: usize) {
+        self.send(row, branch);
+        self.held.push(row);
+    }
+
     /// A table for each branch, beside the whole of `table` as the main output.
     pub fn outputs(self, table: &Table, node: &NodeId) -> Outputs {
         let mut outputs = main_output(table.clone());
         let mut statuses = table.statuses().to_vec();
         self.undecided.iter().for_each(|&row| statuses[row] = RowStatus::Possible);
-        let sent = table.with_statuses(statuses).holding_back(self.held.len());
+        let sent = table.with_statuses(statuses);
         for (Branch { port, is_exclusive, .. }, rows) in self.branches.iter().zip(self.rows) {
-            let taken = sent.pick(rows);
+            let missing = self.held.iter().filter(|row| rows.binary_search(row).is_err()).count();
+            let taken = sent.pick(rows).holding_back(node.as_str(), missing);
             outputs.insert(port.clone(), if *is_exclusive { taken.turned(node.as_str(), port) } else { taken });
         }
-        outputs.insert(HELD.to_owned(), table.pick(self.held));
+        outputs.insert(HELD.to_owned(), table.pick(self.held).held_at(node.as_str()));
         outputs
     }
 }

@@ -7,7 +7,7 @@ use rowmill_table::{RowCounts, RowStatus, Table, counted};
 use tokio::task::JoinSet;
 
 use super::routing::route_failures;
-use super::{Context, Ending, Halt, Mode, NodeRecord, Reach, Run};
+use super::{Context, Ending, Halt, Mode, NodeRecord, Reach, Run, Sample};
 use crate::background::blocking;
 
 use crate::kind::ports::{ERROR, HELD, ONLY_ROW, is_hidden};
@@ -23,7 +23,7 @@ impl Run {
         loop {
             waiting.retain(|(id, step)| {
                 let inputs = Inputs::gather(&self.checked.nodes[*id].wires, |wire| {
-                    finished.get(&wire.from.node)?.get(&wire.from.port).map(|table| self.carried_by(wire, table))
+                    finished.get(&wire.from.node)?.get(&wire.from.port).map(|table| self.carried_by(wire, id, table))
                 });
                 let Some(inputs) = inputs.filter(|_| !self.control.is_halted()) else { return true };
                 running.spawn(run_node(Context { run: self.clone(), node: (*id).clone() }, Arc::clone(step), inputs));
@@ -49,26 +49,32 @@ impl Run {
 
     fn step_of(&self, id: &NodeId) -> Option<Arc<dyn Step>> {
         match self.caller.as_ref().filter(|caller| caller.entry == *id) {
-            Some(caller) => Some(Arc::new(Given(main_output(caller.table.clone())))),
+            Some(caller) => Some(Arc::new(Given(caller.outputs.clone()))),
             None => self.checked.nodes[id].step.clone(),
         }
     }
 
-    /// In a test of the whole workflow, a source's rows are cut down to the sample, but a lookup is whole.
-    fn carried_by(&self, wire: &Wire, table: &Table) -> Table {
-        let is_from_source = self.checked.nodes[&wire.from.node].wires.is_empty();
-        self.course
-            .sample
-            .as_ref()
-            .filter(|_| wire.port == MAIN && is_from_source)
-            .map_or_else(|| table.clone(), |sample| sample.take_from(table))
+    /// In a test of the whole workflow, a source's rows are cut down to the sample on their way to a
+    /// result. A table that is only consulted stays whole, and a caller's rows have been cut already.
+    fn carried_by(&self, wire: &Wire, target: &NodeId, table: &Table) -> Table {
+        let source = &self.checked.nodes[&wire.from.node];
+        let is_cut = |sample: &&Sample| {
+            wire.port == MAIN
+                && source.wires.is_empty()
+                && !source.is_restored
+                && sample.reaches(target, &self.checked.graph)
+        };
+        self.course.sample.as_ref().filter(is_cut).map_or_else(|| table.clone(), |sample| sample.take_from(table))
     }
 }
 
 /// Returns the node's outputs if it finished.
 async fn run_node(cx: Context, step: Arc<dyn Step>, inputs: Inputs) -> Option<(NodeId, Outputs)> {
     cx.state().started = true;
-    let outcome = step.run(cx.clone(), inputs).await;
+    if let Some(node) = inputs.wanting_lookup() {
+        cx.note(format!("No row was worked on, because the lookup table from {node} has no finished row."));
+    }
+    let outcome = step.run(cx.clone(), inputs.held_to_lookups()).await;
     blocking(move || {
         let outputs = close(&cx, outcome);
         cx.state().ended = true;
@@ -100,9 +106,9 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     run.board.show(node, &outputs, || run.id.is_none() && run.control.is_halted());
 
     let record = complete_record(cx, ending, unrouted.as_ref(), &outputs);
-    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && run.caller.is_none() && !is_restored) {
+    if let Some((id, name)) = run.id.filter(|_| run.course.focus.is_none() && !is_restored).zip(cx.saved_as()) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
-        if let Err(error) = run.library.store.save_node(id, node, &record, &outputs) {
+        if let Err(error) = run.library.store.save_node(id, &name, &record, &outputs) {
             cx.halt(error.into());
             return None;
         }

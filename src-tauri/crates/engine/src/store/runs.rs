@@ -158,8 +158,19 @@ impl Store {
     }
 
     pub fn node_records(&self, id: RunId) -> Result<IndexMap<NodeId, NodeRecord>> {
-        let query = "SELECT node, record FROM run_nodes WHERE run = ? ORDER BY rowid";
-        let records = sql::all(&self.db(), query, [id], |row| Ok((row.get_ref(0)?.as_str()?.into(), row.json(1)?)))?;
+        self.records(id, false)
+    }
+
+    /// Of the nodes inside called workflows, each named `<caller>/<node>`.
+    pub fn inner_records(&self, id: RunId) -> Result<IndexMap<NodeId, NodeRecord>> {
+        self.records(id, true)
+    }
+
+    fn records(&self, id: RunId, inner: bool) -> Result<IndexMap<NodeId, NodeRecord>> {
+        let query = "SELECT node, record FROM run_nodes WHERE run = ? AND (node LIKE '%/%') = ? ORDER BY rowid";
+        let records = sql::all(&self.db(), query, params![id, inner], |row| {
+            Ok((row.get_ref(0)?.as_str()?.into(), row.json(1)?))
+        })?;
         Ok(records.into_iter().collect())
     }
 }

@@ -13,6 +13,7 @@ use super::sql::{self, RowExt};
 use super::{Store, WorkflowId};
 use crate::Result;
 use crate::run::RunId;
+use crate::workflow::NodeId;
 
 const OF_PERIOD: &str = "day >= ?1 AND (?2 IS NULL OR workflow = ?2)";
 
@@ -60,6 +61,11 @@ impl Store {
     /// A line for each node of the run that made a call, labelled with its id.
     pub fn spend_by_node(&self, run: RunId) -> Result<Vec<SpendLine>> {
         self.spend_lines("node", "run = ?", [run])
+    }
+
+    pub fn longest_output(&self, run: RunId, node: &NodeId) -> Result<Option<u64>> {
+        let query = "SELECT max(output_tokens) FROM attempts WHERE run = ? AND node = ?";
+        Ok(self.connect()?.query_row(query, params![run, node.as_str()], |row| row.get(0))?)
     }
 
     pub fn spend_of_run(&self, run: RunId) -> Result<SpendLine> {

@@ -5,8 +5,9 @@
 //! which mixing text with a number is an error and a comparison with null is not true.
 
 use std::cmp::Ordering;
+use std::sync::LazyLock;
 
-use minijinja::machinery::{Instruction, Instructions, Token};
+use minijinja::machinery::{Instruction, Instructions};
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
 
@@ -41,55 +42,6 @@ pub fn binary(name: &str) -> Option<Binary> {
     OPERATORS.iter().find(|(names, _)| names.contains(&name)).map(|(_, operator)| *operator)
 }
 
-/// Finds the slips that `rewrite` cannot see: the compiler works out an operator between two literals
-/// by its own rules, and Excel compares with a single `=`.
-pub fn check_spelling<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, is_formula: bool) -> Result<(), String> {
-    #[derive(PartialEq)]
-    enum Class {
-        Text,
-        Number,
-        Null,
-        Operator,
-        Equals,
-        Open,
-        Comma,
-        Name,
-        Other,
-    }
-    let class = |token: &Token| match token {
-        Token::Str(_) | Token::String(_) => Class::Text,
-        Token::Int(_) | Token::Int128(_) | Token::Float(_) => Class::Number,
-        Token::Ident("none" | "None") => Class::Null,
-        Token::Plus
-        | Token::Minus
-        | Token::Mul
-        | Token::Eq
-        | Token::Ne
-        | Token::Lt
-        | Token::Lte
-        | Token::Gt
-        | Token::Gte => Class::Operator,
-        Token::Assign => Class::Equals,
-        Token::ParenOpen => Class::Open,
-        Token::Comma => Class::Comma,
-        Token::Ident(_) => Class::Name,
-        _ => Class::Other,
-    };
-    let classes: Vec<Class> = tokens.map(class).collect();
-    // Otherwise = is sound only after the name of a filter's argument, as in map(attribute="x").
-    let names_an_argument = |before: &[Class]| matches!(before, [.., Class::Open | Class::Comma, Class::Name]);
-    if is_formula && (0..classes.len()).any(|at| classes[at] == Class::Equals && !names_an_argument(&classes[..at])) {
-        return Err("To compare two things, write == and not =.".to_owned());
-    }
-    let is_literal = |class: &Class| matches!(class, Class::Text | Class::Number | Class::Null);
-    // In `row.a * 2 == "x"` the 2 is not an operand of the comparison, which the guard then sees.
-    let padded: Vec<&Class> = [&Class::Other].into_iter().chain(&classes).chain([&Class::Other]).collect();
-    match padded.windows(5).any(|run| matches!(run, [before, a, Class::Operator, b, _] if **before != Class::Operator && is_literal(a) && is_literal(b) && a != b)) {
-        true => Err("Text, a number and none cannot be compared or calculated with one another.".to_owned()),
-        false => Ok(()),
-    }
-}
-
 pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
     const UNCACHED: u8 = u8::MAX;
     let calculate = |symbol, operands| Instruction::ApplyFilter(symbol, Some(operands), UNCACHED);
@@ -104,6 +56,7 @@ pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
             Instruction::IntDiv => calculate("//", 2),
             Instruction::Rem => calculate("%", 2),
             Instruction::Pow => calculate("**", 2),
+            Instruction::Slice => calculate("sliced", 4),
             Instruction::Neg => calculate("negated", 1),
             Instruction::Eq => compare("=="),
             Instruction::Ne => compare("!="),
@@ -159,7 +112,32 @@ pub fn install(env: &mut Environment) {
         });
     }
     env.add_filter("sum", |items: &Value| filled(items)?.try_fold(0.into(), |sum, item| add(&sum, &item)));
-    env.add_filter("length", |value: &Value| filters::length(&spelled(value)));
+    let on_text = [
+        ("length", Value::from_function(filters::length)),
+        ("split", Value::from_function(filters::split)),
+        ("first", Value::from_function(filters::first)),
+        ("last", Value::from_function(filters::last)),
+    ];
+    for (name, filter) in on_text {
+        env.add_filter(name, move |state: &mut State, value: &Value, rest: Rest<Value>| {
+            filter.call(state, &[&[spelled(value)], &rest[..]].concat())
+        });
+    }
+    env.add_filter("format", |state: &mut State, all: Rest<Value>| {
+        Value::from_function(filters::format)
+            .call(state, &all.iter().map(|value| typed(value).clone()).collect::<Vec<_>>())
+    });
+    env.add_filter("sliced", |value: &Value, start: Value, stop: Value, step: Value| {
+        // minijinja offers slicing only as syntax.
+        static UNGUARDED: LazyLock<Environment> = LazyLock::new(Environment::empty);
+        let names = [
+            ("x", spelled(value)),
+            ("a", typed(&start).clone()),
+            ("b", typed(&stop).clone()),
+            ("c", typed(&step).clone()),
+        ];
+        UNGUARDED.compile_expression("x[a:b:c]")?.eval(Value::from_pairs(names))
+    });
     env.add_filter("tojson", |value: &Value| to_json(typed(value)));
     for name in ["default", "d"] {
         env.add_filter(name, |value: &Value, otherwise: Option<Value>, _even_if_empty: Option<bool>| {
@@ -276,7 +254,17 @@ fn contains(item: &Value, whole: &Value) -> Result<bool, Error> {
     if let Some(text) = spelled(whole).as_str() {
         return Ok(text.contains(&*display(item)?));
     }
-    Ok(whole.try_iter()?.any(|candidate| matches!(equal(item, &candidate), Ok(Some(true)))))
+    // A list may mix types, but one with nothing that could be equal is a mistake.
+    let mut mismatch = None;
+    let mut is_comparable = false;
+    for candidate in whole.try_iter()? {
+        match equal(item, &candidate) {
+            Ok(Some(true)) => return Ok(true),
+            Ok(_) => is_comparable = true,
+            Err(error) => mismatch = Some(error),
+        }
+    }
+    mismatch.filter(|_| !is_comparable).map_or(Ok(false), Err)
 }
 
 /// Whether there is a `sort`, "filter" or "test", of this name.

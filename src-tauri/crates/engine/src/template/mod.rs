@@ -7,6 +7,7 @@ mod direct;
 mod functions;
 mod guard;
 mod names;
+mod slips;
 mod values;
 
 use std::borrow::Cow;
@@ -72,6 +73,7 @@ self_cell::self_cell! {
 pub(crate) struct Template {
     compiled: Compiled,
     reads_clock: bool,
+    reads_all_rows: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -117,10 +119,14 @@ impl Template {
     fn compile(source: &str, is_formula: bool, names: &Names) -> Result<Template, String> {
         let tokens: Vec<_> =
             machinery::tokenize(source, is_formula, SyntaxConfig::default()).map_while(Result::ok).collect();
-        guard::check_spelling(tokens.iter().map(|(token, _)| token), is_formula)?;
+        slips::check(tokens.iter().map(|(token, _)| token), is_formula)?;
         let compiled = Compiled::try_new(functions::expand(source, &tokens), |source| compile(source, is_formula))?;
         let used = names.check(&compiled.borrow_dependent().instructions)?;
-        Ok(Template { reads_clock: used.contains(&"now"), compiled })
+        Ok(Template {
+            reads_clock: used.contains(&"now"),
+            reads_all_rows: used.contains(&"rows") || used.contains(&"numRows"),
+            compiled,
+        })
     }
 
     /// For working out a formula's value, or a template's text, row after row.
@@ -139,6 +145,10 @@ impl Template {
     /// Whether it renders differently from one run to the next.
     pub fn reads_clock(&self) -> bool {
         self.reads_clock
+    }
+
+    pub fn reads_all_rows(&self) -> bool {
+        self.reads_all_rows
     }
 
     /// Renders for one row, or without one for the whole table.

@@ -93,8 +93,8 @@ impl Names {
                     let Some(found) = found.or(matches!(*name, "loop" | "caller").then_some(&Name::Leaf)) else {
                         return Err(self.explain_unknown(name));
                     };
-                    if let (Name::Rows(columns), [Instruction::PushLoop(_), ..]) =
-                        follow(found.clone(), &code[position + 1..])?
+                    if let (Name::Rows(columns), rest) = follow(found.clone(), &code[position + 1..])?
+                        && let Some([Instruction::PushLoop(_), ..]) = follow_filters(&columns, rest)?
                     {
                         loop_item = Some(Name::Row(columns));
                     }
@@ -193,6 +193,36 @@ fn follow<'a, 'b>(
             }
             _ => Name::Leaf,
         };
+        code = rest;
+    }
+}
+
+/// Checks the columns that filters such as `sort(attribute="x")` name, for as long as they still give
+/// rows. Returns the code after them, or None once something else comes of the rows.
+fn follow_filters<'a, 'b>(
+    columns: &[String],
+    mut code: &'a [&'a Instruction<'b>],
+) -> Result<Option<&'a [&'a Instruction<'b>]>, String> {
+    loop {
+        let constants: Vec<_> = code
+            .iter()
+            .map_while(|step| if let Instruction::LoadConst(value) = step { Some(value) } else { None })
+            .collect();
+        let [Instruction::ApplyFilter(filter, ..), rest @ ..] = &code[constants.len()..] else { return Ok(Some(code)) };
+        let attribute = match *filter {
+            "selectattr" | "rejectattr" | "groupby" => constants.first().map(|value| (*value).clone()),
+            _ => constants.last().and_then(|arguments| arguments.get_attr("attribute").ok()),
+        };
+        let mut named = attribute
+            .iter()
+            .filter_map(|attribute| attribute.as_str())
+            .flat_map(|names| names.split(','))
+            .filter_map(|name| name.trim().split('.').next());
+        if let Some(name) = named.find(|name| find_name(columns.iter().map(String::as_str), name).is_none()) {
+            return Err(unknown("column", name, columns.iter().map(String::as_str)));
+        } else if !["selectattr", "rejectattr", "sort", "unique", "reverse", "list"].contains(filter) {
+            return Ok(None);
+        }
         code = rest;
     }
 }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use minijinja::value::{DynObject, Enumerator, Object, ObjectRepr, ValueKind};
 use minijinja::{Error, ErrorKind, Value};
 use rowmill_table::{Cell, Column, Table};
 use serde_json::Value as Json;
-
-use crate::error::unknown;
+use serde_json::value::RawValue;
 
 /// In a quote, about as long as an answer that an earlier node has yet to give.
 const STAND_IN: &str = "an answer that an earlier step has yet to give, which for the sake of a quote is taken to be \
@@ -56,7 +56,7 @@ impl View {
         let value = match column.value(row) {
             Typed::Text(text) => return text.into(),
             Typed::Json(json) => {
-                return serde_json::from_str(json).map_or_else(|_| json.into(), |json| from_json(&json));
+                return from_json(json);
             }
             Typed::Date(date) => date.to_string().into(),
             Typed::Null => Value::from(()),
@@ -115,10 +115,7 @@ impl Object for Row {
     }
 
     fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
-        Some(match self.view.table.column(name) {
-            Some(column) => self.view.cell(column, self.index),
-            None => Error::new(ErrorKind::UndefinedError, unknown("column", name, self.view.table.names())).into(),
-        })
+        Some(self.view.cell(self.view.table.column(name)?, self.index))
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
@@ -134,23 +131,35 @@ impl Object for Row {
 
 /// A variable from the command line is always text, so one that spells a number also counts as it.
 pub(super) fn variable(json: &Json) -> Value {
-    match json.as_str().and_then(|text| Some((text, text.parse::<serde_json::Number>().ok()?))) {
-        Some((text, number)) => Value::from_object(Spelled { text: text.to_owned(), value: from_json(&number.into()) }),
-        None => from_json(json),
-    }
+    from_json(
+        &json
+            .as_str()
+            .filter(|text| text.parse::<serde_json::Number>().is_ok())
+            .map_or_else(|| json.to_string(), str::to_owned),
+    )
 }
 
-fn from_json(json: &Json) -> Value {
-    match json {
-        Json::Null => Value::from(()),
-        Json::Bool(yes) => (*yes).into(),
-        Json::Number(number) => {
-            number.as_i128().map(Value::from).or(number.as_f64().map(Value::from)).unwrap_or(Value::from(()))
+/// Numbers keep their spelling, however deep they lie.
+fn from_json(json: &str) -> Value {
+    let inner = |value: &RawValue| from_json(value.get());
+    let parsed = match json.as_bytes().first() {
+        Some(b'[') => {
+            serde_json::from_str::<Vec<&RawValue>>(json).ok().map(|items| items.into_iter().map(inner).collect())
         }
-        Json::String(text) => text.as_str().into(),
-        Json::Array(items) => items.iter().map(from_json).collect(),
-        Json::Object(entries) => Value::from_pairs(entries.iter().map(|(key, value)| (key.as_str(), from_json(value)))),
-    }
+        Some(b'{') => serde_json::from_str::<IndexMap<String, &RawValue>>(json)
+            .ok()
+            .map(|entries| Value::from_pairs(entries.into_iter().map(|(key, value)| (key, inner(value))))),
+        Some(b'"') => serde_json::from_str::<String>(json).ok().map(Value::from),
+        Some(b't' | b'f') => Some((json == "true").into()),
+        Some(b'n') => Some(Value::from(())),
+        _ => json
+            .parse::<i128>()
+            .map(Value::from)
+            .or(json.parse::<f64>().map(Value::from))
+            .ok()
+            .map(|value| Value::from_object(Spelled { text: json.to_owned(), value })),
+    };
+    parsed.unwrap_or_else(|| json.into())
 }
 
 /// A cell that shows as its `text` and calculates as its `value`: `1.00` and 1, or `NA` and null.
@@ -221,6 +230,13 @@ fn write_json(value: &Value, out: &mut String, depth: usize) -> Result<(), Error
     if let Some(row) = value.downcast_object_ref::<Row>() {
         row.view.write_row_json(row.index, out);
         return Ok(());
+    }
+    if let Some(Spelled { text, value }) = value.downcast_object_ref() {
+        if value.is_number() && text.parse::<serde_json::Number>().is_ok() {
+            out.push_str(text);
+            return Ok(());
+        }
+        return write_json(value, out, depth);
     }
     match value.kind() {
         ValueKind::None | ValueKind::Undefined => out.push_str("null"),

@@ -91,6 +91,18 @@ impl Graph {
         self.inputs.values().flatten().any(|wire| wire.from.node == *node && wire.from.port == port)
     }
 
+    /// Whether the rows of `node` go from main input to main input, as far as a node with no wire out.
+    pub fn leads_to_a_result(&self, node: &NodeId) -> bool {
+        let (mut leads, mut feeds) = (HashSet::new(), HashSet::new());
+        for (id, wires) in self.inputs.iter().rev() {
+            if !feeds.contains(id) || leads.contains(id) {
+                leads.extend(self.main_sources(id).chain([id]));
+            }
+            feeds.extend(wires.iter().filter(|wire| !is_hidden(&wire.port)).map(|wire| &wire.from.node));
+        }
+        leads.contains(node)
+    }
+
     /// `node`, and everything that it needs.
     pub fn with_upstream<'a>(&'a self, node: &'a NodeId) -> HashSet<&'a NodeId> {
         let mut needed = HashSet::from([node]);

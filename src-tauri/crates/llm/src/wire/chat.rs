@@ -146,8 +146,8 @@ impl Wire for Chat {
         let stop = match (string(&message["refusal"]), finish_reason.as_deref()) {
             (Some(reason), _) => Stop::Refused(reason),
             (_, Some("content_filter")) => Stop::Refused(FILTERED.to_owned()),
-            (_, Some("length")) => Stop::Truncated,
-            (_, Some("error")) => {
+            (_, Some("length" | "max_tokens" | "model_length")) => Stop::Truncated,
+            (_, Some("error" | "abort" | "insufficient_system_resource")) => {
                 return Err(Fault::new(FaultKind::Lost, "the provider failed partway through its reply"));
             }
             _ => Stop::Finished,
