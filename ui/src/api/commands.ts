@@ -15,6 +15,8 @@ type Commands = {
 
   list_workflows: [undefined, T.WorkflowEntry[]];
   create_workflow: [{ workflow: T.Workflow }, T.WorkflowId];
+  templates: [undefined, T.TemplateEntry[]];
+  create_from_template: [{ template: string }, T.WorkflowId];
   open_workflow: [Id, T.Workflow];
   save_workflow: [Id & { workflow: T.Workflow }, null];
   delete_workflow: [Id, null];
@@ -25,6 +27,7 @@ type Commands = {
 
   quote_run: [Id & { request: T.RunRequest }, T.Quote];
   start_run: [Id & { request: T.RunRequest; progress: ProgressChannel }, T.RunReport];
+  suggest_categories: [Id & { node: T.NodeId; unsure: boolean }, T.Suggestion];
   stop_run: [Id, null];
   quote_resume: [Run, T.Quote];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
@@ -53,6 +56,9 @@ type Commands = {
   list_presets: [undefined, T.Preset[]];
   save_preset: [{ preset: T.Preset }, null];
   delete_preset: [{ id: string }, null];
+  builtin_models: [undefined, T.BuiltInEntry[]];
+  choose_model_folder: [{ id: string }, null];
+  forget_model_folder: [{ id: string }, null];
   get_settings: [undefined, T.Settings];
   save_settings: [{ settings: T.Settings }, null];
 };

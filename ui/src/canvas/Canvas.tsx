@@ -79,6 +79,7 @@ function Surface(): ReactNode {
         Add node <ButtonNote>Tab</ButtonNote>
       </Button>
       <Flow
+        onFirstShown={camera.fit}
         onPointerDone={() => surface.current?.focus()}
         onWireDropped={(loose, at) =>
           setSearch({ anchor: at, spot: camera.spotBeside(at, loose.side), loose, mustFit: true })

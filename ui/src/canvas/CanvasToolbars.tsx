@@ -5,10 +5,9 @@ import { useView } from "@/editor/view";
 import { chordLabel } from "@/lib/shortcuts";
 import { edit, redo, undo, useDocument } from "@/workflow/document";
 import { tidy } from "@/workflow/layout";
-import { currentOutputs } from "@/workflow/ports";
-import { MAIN } from "@/workflow/wires";
 import { deleteSelection, duplicateSelection } from "./actions";
 import { type Camera, useZoom } from "./flow/useCamera";
+import { heightOf } from "./geometry";
 
 const BAR = "absolute bottom-4 flex items-center rounded-lg border border-edge bg-surface p-0.5 shadow-card";
 
@@ -17,7 +16,7 @@ export function CanvasToolbar({ camera }: { camera: Camera }): ReactNode {
   const canUndo = useDocument((state) => state.history.past.length > 0);
   const canRedo = useDocument((state) => state.history.future.length > 0);
   const tidyAndFit = (): void => {
-    edit((workflow) => tidy(workflow, (node) => currentOutputs(node).filter(({ port }) => port !== MAIN).length));
+    edit((workflow) => tidy(workflow, heightOf));
     camera.fit();
   };
   return (

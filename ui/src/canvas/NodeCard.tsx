@@ -2,15 +2,17 @@ import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { NodeId } from "@/api/types";
 import { classes } from "@/lib/classes";
+import { count, facts } from "@/lib/format";
 import { range } from "@/lib/numbers";
 import { useAnalysis, useNodeOutline } from "@/workflow/analysis";
 import { CategoryIcon } from "@/workflow/CategoryIcon";
 import { kindOf, useDocument, useNode } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
 import { titleOf } from "@/workflow/nodes";
-import { useOutputs } from "@/workflow/ports";
+import { type OutputPort, useOutputs } from "@/workflow/ports";
 import { MAIN, wiredOutputs } from "@/workflow/wires";
 import { Port, usePortLayout } from "./flow/Port";
+import { PORT_LINE } from "./geometry";
 import { NodeFooter } from "./NodeFooter";
 
 export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): ReactNode {
@@ -20,10 +22,13 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
   const trialNotes = useAnalysis((state) => state.trial?.nodes[id]?.notes);
   const inputs = kind?.inputs.map(({ name }) => name) ?? [];
   const offered = useOutputs(node);
+  const wired = useDocument(useShallow((state) => wiredOutputs(state.history.present.edges, id)));
   // A wire whose port has gone stays in sight, so that it can be removed.
-  const gone = useDocument(useShallow((state) => wiredOutputs(state.history.present.edges, id))).filter(
-    (wired) => !offered.some(({ port }) => port === wired),
-  );
+  const gone = wired.filter((name) => !offered.some(({ port }) => port === name));
+  const counts = useAnalysis((state) => (state.trial ?? state.preview)?.nodes[id]?.ports);
+  // A wire shows its own count; rows that leave by a port with none would otherwise vanish unseen.
+  const labelOf = ({ port, label }: OutputPort): string =>
+    facts(label, !wired.includes(port) && Boolean(counts?.[port]) && count(counts?.[port] ?? 0));
   const outputs = [...offered, ...gone.map((port) => ({ port, label: port }))];
   usePortLayout(
     id,
@@ -58,11 +63,11 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
           <div
             key={line}
             className="relative -top-1 flex items-center justify-between gap-2 px-2.5 text-xs text-muted"
-            style={{ height: NODE_SIZE.portLine }}
+            style={{ height: PORT_LINE }}
           >
             <span>{input}</span>
             <span className={classes("truncate", output && gone.includes(output.port) && "text-bad line-through")}>
-              {output?.label}
+              {output && labelOf(output)}
             </span>
             {input && <Port side="input" name={input} />}
             {output && <Port side="output" name={output.port} />}
@@ -71,7 +76,10 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
       })}
       <NodeFooter id={id} />
       {trialNotes && trialNotes.length > 0 && (
-        <p className="absolute top-full mt-1.5 line-clamp-3 w-full rounded-md bg-accent-soft px-2 py-1 text-xs wrap-anywhere">
+        <p
+          title={trialNotes.join(" ")}
+          className="absolute top-full mt-1.5 line-clamp-3 w-full rounded-md border-y-4 border-transparent bg-accent-soft px-2 text-xs wrap-anywhere"
+        >
           {trialNotes.join(" ")}
         </p>
       )}

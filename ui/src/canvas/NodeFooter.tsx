@@ -4,7 +4,7 @@ import type { NodeId, NodeProgress, NodeReport, NodeState } from "@/api/types";
 import { Status, type StatusLook } from "@/components/Status";
 import { cost, count, duration, facts, plural } from "@/lib/format";
 import { useNodeProgress } from "@/run/runs";
-import { RUN_STATUS } from "@/run/wording";
+import { progressLook } from "@/run/wording";
 import { useAnalysis, useNodeOutline, useNodePreview, useProblems } from "@/workflow/analysis";
 
 const STATES: Record<NodeState, StatusLook> = {
@@ -89,11 +89,11 @@ function Footer({ look, reason, text, children }: FooterProps): ReactNode {
   );
 }
 
-function ProgressFooter({ done, total, failed, secondsLeft }: NodeProgress): ReactNode {
-  const word = total > 0 ? `${count(done)} of ${count(total)}` : "Running";
+function ProgressFooter(progress: NodeProgress): ReactNode {
+  const { done, total, failed, secondsLeft } = progress;
   const left = secondsLeft !== null && `${duration(Math.ceil(secondsLeft) * 1000)} left`;
   return (
-    <Footer look={{ ...RUN_STATUS.running, word }} text={facts(failed > 0 && `${count(failed)} failed`, left)}>
+    <Footer look={progressLook(progress)} text={facts(failed > 0 && `${count(failed)} failed`, left)}>
       <div
         role="progressbar"
         aria-label="Progress"

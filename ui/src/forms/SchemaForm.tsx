@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
 import { edit, kindOf } from "@/workflow/document";
 import { configure } from "@/workflow/nodes";
+import { CategoriesWidget } from "./categories/CategoriesWidget";
 import { ConditionWidget } from "./condition/ConditionWidget";
 import { ColumnsWidget, ListWidget, RecordsWidget, TemplatesWidget } from "./lists/widgets";
 import { OutputSchemaWidget } from "./output-schema/OutputSchemaWidget";
@@ -32,6 +33,7 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   template: TemplateWidget,
   outputSchema: OutputSchemaWidget,
   rows: RowsWidget,
+  categories: CategoriesWidget,
   line: TemplateWidget,
   templates: TemplatesWidget,
   condition: ConditionWidget,

@@ -47,6 +47,7 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
   const choices = asList(property.oneOf)
     .filter(isObject)
     .map((choice) => ({ value: choice.const ?? null, label: asText(choice.title ?? choice.const) }));
+  for (const example of asList(property.examples)) choices.push({ value: example, label: asText(example) });
   const type = [property.type].flat().find((candidate) => candidate !== "null");
   const bound = (value: JsonValue | undefined): number | undefined => (typeof value === "number" ? value : undefined);
   return {

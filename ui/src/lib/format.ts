@@ -56,6 +56,10 @@ export function duration(ms: number): string {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+export function megabytes(bytes: number): string {
+  return `${count(Math.round(bytes / 1e6))} MB`;
+}
+
 export function dateTime(timestamp: string): string {
   return moment.format(new Date(timestamp));
 }

@@ -6,6 +6,7 @@ import { Button } from "@/components/Button";
 import { Message } from "@/components/Status";
 import { classes } from "@/lib/classes";
 import { startFrom, startFromChosenFile } from "./actions";
+import { Templates } from "./Templates";
 import { WorkflowList } from "./WorkflowList";
 
 const STEPS = [
@@ -20,9 +21,7 @@ export function WorkflowsTab(): ReactNode {
   const isFirstRun = entries?.length === 0;
   return (
     <main className="flex h-full flex-col overflow-y-auto bg-sunken">
-      <div
-        className={classes("mx-auto flex w-full max-w-3xl flex-col gap-8 px-6 py-10", isFirstRun && "my-auto pb-24")}
-      >
+      <div className={classes("mx-auto flex w-full max-w-3xl flex-col gap-8 px-6 py-10", isFirstRun && "my-auto")}>
         {isFirstRun && (
           <h2 className="text-center text-2xl font-semibold tracking-tight">Put AI to work on every row</h2>
         )}
@@ -42,6 +41,7 @@ export function WorkflowsTab(): ReactNode {
             ))}
           </ol>
         )}
+        {entries && <Templates />}
       </div>
     </main>
   );
@@ -54,7 +54,7 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
       data-dropping={hovering}
       className={classes(
         "flex items-center gap-4 rounded-xl border border-dashed",
-        large ? "flex-col py-14 text-center" : "p-4",
+        large ? "flex-col py-10 text-center" : "p-4",
         hovering ? "border-accent bg-accent-faint" : "border-wire bg-surface",
       )}
     >
@@ -63,7 +63,7 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
       </span>
       <div className="flex-1">
         <p className="text-[15px] font-semibold">Drop a spreadsheet here</p>
-        <p className="text-muted">A CSV or JSON file starts a new workflow.</p>
+        <p className="text-muted">A CSV, TSV or JSON file starts a new workflow.</p>
       </div>
       <div className="flex gap-2">
         <Button variant="primary" onClick={startFromChosenFile}>

@@ -5,7 +5,7 @@ import { PaneBar } from "@/components/Bars";
 import { Status } from "@/components/Status";
 import { count, duration, facts } from "@/lib/format";
 import { useNodeProgress } from "@/run/runs";
-import { RUN_STATUS } from "@/run/wording";
+import { progressLook, RUN_STATUS } from "@/run/wording";
 import { columnsOf } from "@/table/columns";
 import { Grid } from "@/table/grid/Grid";
 import { NoTable } from "@/table/NoTable";
@@ -56,7 +56,7 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
 function Verdict({ node, report }: { node: NodeId; report: RunReport | null }): ReactNode {
   const progress = useNodeProgress(node);
   if (progress === "waiting") return <Status {...RUN_STATUS.running} />;
-  if (progress) return <Status {...RUN_STATUS.running} word={`${count(progress.done)} of ${count(progress.total)}`} />;
+  if (progress) return <Status {...progressLook(progress)} />;
   const result = report?.nodes[node];
   if (!report || !result) return null;
   const { rows } = result;

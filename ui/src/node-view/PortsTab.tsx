@@ -4,9 +4,9 @@ import type { Edge, InputPort, Node } from "@/api/types";
 import { IconButton } from "@/components/Button";
 import { classes } from "@/lib/classes";
 import { facts, plural, usd } from "@/lib/format";
-import { useAnalysis, useNodeOutline, useNodePreview } from "@/workflow/analysis";
+import { useNodeOutline, useNodePreview } from "@/workflow/analysis";
 import { edit, kindOf, useWorkflow } from "@/workflow/document";
-import { useOutputs } from "@/workflow/ports";
+import { useColumnsAt, useOutputs } from "@/workflow/ports";
 import { disconnect, type End, formatEnd, MAIN, sourcesOf, targetsOf, wire, wireId } from "@/workflow/wires";
 import { endTitle, SourcePicker } from "./SourcePicker";
 
@@ -103,12 +103,10 @@ function WireLine({ text, edge }: { text: string; edge: Edge }): ReactNode {
 }
 
 function Columns({ end }: { end: End }): ReactNode {
-  const columns = useAnalysis(
-    (state) => state.outline?.nodes[end.node]?.outputs.find(({ port }) => port === end.port)?.columns,
-  );
+  const columns = useColumnsAt(end);
   return (
     <ul aria-label="Columns" className="flex flex-wrap gap-1.5 empty:hidden">
-      {columns?.map(({ name, type, origin }) => (
+      {columns.map(({ name, type, origin }) => (
         <li
           key={name}
           className={classes(

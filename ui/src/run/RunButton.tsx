@@ -11,7 +11,7 @@ import { ResumeButton, useResumable } from "./ResumeButton";
 import { RunMenu, useHasTestOnlyNode } from "./RunMenu";
 import { startRun, useIsRunning } from "./runs";
 import { StopButton } from "./StopButton";
-import { quoteTerms } from "./wording";
+import { quoteLine, quoteTerms } from "./wording";
 
 /** Says what a run will do and cost, or what stands in its way. */
 export function RunButton(): ReactNode {
@@ -55,12 +55,14 @@ function StartButton({ variant }: { variant: "plain" | "primary" }): ReactNode {
         {icon}Run
       </Button>
     );
+  // With several nodes asking, there are more calls than rows.
+  const oneAsker = Object.values(quote.nodes).filter(({ calls }) => calls > 0).length === 1;
   return (
     // A quote that is being worked out again is not one to agree to.
     <Button variant={variant} disabled={previewing} onClick={() => startRun({}).then(announce)}>
       {icon}
-      {quote.calls > 0 ? `Run ${plural(quote.calls, "row")}` : "Run"}
-      {quote.calls + quote.reused > 0 && <ButtonNote> · {quoteTerms(quote)}</ButtonNote>}
+      {oneAsker ? `Run ${plural(quote.calls, "row")}` : "Run"}
+      {quote.calls + quote.reused > 0 && <ButtonNote> · {oneAsker ? quoteTerms(quote) : quoteLine(quote)}</ButtonNote>}
     </Button>
   );
 }

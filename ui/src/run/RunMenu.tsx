@@ -4,7 +4,7 @@ import type { RunRequest } from "@/api/types";
 import { Popover } from "@/components/Popover";
 import { useAnalysis } from "@/workflow/analysis";
 import { useWorkflowId } from "@/workflow/document";
-import { useSaveState } from "@/workflow/sync";
+import { useIsBehind } from "@/workflow/sync";
 import { announce } from "./announce";
 import { InputsForm } from "./InputsForm";
 import { startRun } from "./runs";
@@ -52,8 +52,7 @@ export function RunMenu({ children }: { children: ReactNode }): ReactNode {
 /** A way to run, which can be accepted only while its price is on show and up to date. */
 export function RunOffer({ label, request, onAccept }: Offer & { onAccept: () => void }): ReactNode {
   const { data, error, isFetching } = useCommand("quote_run", { id: useWorkflowId(), request });
-  const previewing = useAnalysis((state) => state.previewing);
-  const behind = useSaveState() !== "saved" || previewing || isFetching;
+  const behind = useIsBehind() || isFetching;
   const quote = behind || error ? undefined : data;
   return (
     <button

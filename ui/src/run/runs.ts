@@ -41,7 +41,7 @@ async function follow(id: WorkflowId, begin: (progress: ProgressChannel) => Prom
     return await begin(progressChannel((progress) => update(id, { progress })));
   } finally {
     clearInterval(refreshing);
-    refetch("list_runs", "list_workflows", "spending");
+    refetch("list_runs", "list_workflows", "spending", "builtin_models");
     // The run stays on screen until the states that replace it are known, so that the old ones never flash by.
     await reanalyse().finally(() => useActiveRuns.setState({ [id]: undefined }));
   }

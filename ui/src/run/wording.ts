@@ -1,7 +1,7 @@
-import { Check, CirclePause, CircleStop, CircleX, Contrast, LoaderCircle } from "lucide-react";
-import type { Estimate, RunReport, RunStatus } from "@/api/types";
+import { Check, CirclePause, CircleStop, CircleX, Contrast, Download, LoaderCircle } from "lucide-react";
+import type { Estimate, NodeProgress, RunReport, RunStatus } from "@/api/types";
 import type { StatusLook } from "@/components/Status";
-import { cost, count, duration, facts, plural, usd, usdRange } from "@/lib/format";
+import { cost, count, duration, facts, megabytes, plural, usd, usdRange } from "@/lib/format";
 
 export const RUN_STATUS: Record<RunStatus, StatusLook> = {
   running: { icon: LoaderCircle, word: "Running", tone: "accent" },
@@ -32,6 +32,11 @@ export function receipt({ calls, reused, elapsedMs, costUsd, possiblyBilledUsd }
     cost(costUsd),
     possiblyBilledUsd > 0 && `${usd(possiblyBilledUsd)} more possibly billed`,
   );
+}
+
+export function progressLook({ downloading, done, total }: NodeProgress): StatusLook {
+  if (downloading) return { icon: Download, word: `Model: ${megabytes(done)} of ${megabytes(total)}`, tone: "accent" };
+  return total > 0 ? { ...RUN_STATUS.running, word: `${count(done)} of ${count(total)}` } : RUN_STATUS.running;
 }
 
 /** The length of the longest table that the run handled. */

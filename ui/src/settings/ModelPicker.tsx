@@ -6,6 +6,7 @@ import { PickerButton, Popover } from "@/components/Popover";
 import { type Item, SearchList } from "@/components/SearchList";
 import { Message } from "@/components/Status";
 import { price } from "@/lib/format";
+import { whereabouts } from "./BuiltInList";
 import { editProvider } from "./dialogs";
 import { providerOf } from "./provider/form";
 
@@ -17,29 +18,42 @@ type Props = {
   inherited?: string | null;
   /** Given, null stands for no model: this is shown in its place, and it cannot be picked. */
   prompt?: string;
+  /** Whether the built-in models will do. With no provider, the first of them is the default. */
+  builtIn?: boolean;
 };
 
 const ownModelId = ({ name, model }: ProviderEntry): string => `${name}/${model}`;
 
-export function ModelPicker({ label, value, onChange, inherited, prompt }: Props): ReactNode {
+export function ModelPicker({ label, value, onChange, inherited, prompt, builtIn }: Props): ReactNode {
   const providers = useCommand("list_providers").data ?? [];
+  const builtIns = useCommand("builtin_models").data?.filter(() => builtIn) ?? [];
+  const defaultProvider = providers.find(({ isDefault }) => isDefault);
   const fallback = prompt
     ? undefined
-    : (inherited ?? providers.filter(({ isDefault }) => isDefault).map(ownModelId)[0]);
+    : (inherited ?? (defaultProvider ? ownModelId(defaultProvider) : builtIns[0]?.id));
   const shown = value ?? fallback;
   const priced = providers.find((provider) => ownModelId(provider) === shown);
-  const unset: Item[] = fallback
-    ? [{ key: "default", label: "Default", note: fallback, pick: () => onChange(null) }]
-    : [];
+  const note = builtIns.some(({ id }) => id === shown) ? "free" : priced && price(priced.effectivePrice);
+  const first = builtIns.map(
+    (model): Item => ({
+      key: model.id,
+      label: model.title,
+      description: whereabouts(model),
+      note: "free",
+      group: "Built in",
+      pick: () => onChange(model.id),
+    }),
+  );
+  if (fallback) first.unshift({ key: "default", label: "Default", note: fallback, pick: () => onChange(null) });
   return (
     <Popover
       trigger={
-        <PickerButton aria-label={label} note={priced && price(priced.effectivePrice)}>
+        <PickerButton aria-label={label} note={note}>
           {shown ?? prompt ?? "No provider yet"}
         </PickerButton>
       }
     >
-      {(close) => <Models providers={providers} first={unset} onPick={onChange} onPicked={close} />}
+      {(close) => <Models providers={providers} first={first} onPick={onChange} onPicked={close} />}
     </Popover>
   );
 }

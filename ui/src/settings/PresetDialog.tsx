@@ -42,6 +42,14 @@ export function PresetDialog({ editing, onSaved, onClose }: Props): ReactNode {
           onChange={(temperature) => change({ temperature })}
         />
       </Field>
+      <Field label="Model for thinking" hint="Used instead by nodes that have Thinking on.">
+        <ModelPicker
+          label="Model for thinking"
+          inherited={preset.modelId}
+          value={preset.thinkingModelId ?? null}
+          onChange={(id) => change({ thinkingModelId: id ?? undefined })}
+        />
+      </Field>
       <Field label="Instructions" hint="Sent ahead of the prompt of every node that uses this preset.">
         <TextArea
           label="Instructions"

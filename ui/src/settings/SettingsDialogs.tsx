@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Dialog } from "@/components/Dialog";
 import { FORM_GRID } from "@/components/Field";
+import { BuiltInList } from "./BuiltInList";
 import { useDialogs } from "./dialogs";
 import { Limits } from "./Limits";
 import { PresetList, ProviderList } from "./lists";
@@ -15,8 +16,9 @@ export function SettingsDialogs(): ReactNode {
         <Dialog wide title="Settings" onClose={() => useDialogs.setState({ settings: false })}>
           <div className={`${FORM_GRID} gap-y-6`}>
             <ProviderList />
-            <PresetList />
             <Limits />
+            <PresetList />
+            <BuiltInList />
           </div>
         </Dialog>
       )}

@@ -13,7 +13,7 @@ import { PriceListNote } from "./PriceListNote";
 import { isEditable } from "./presets";
 import { providerOf } from "./provider/form";
 
-const LIST = "divide-y rounded-lg border border-edge";
+export const LIST = "divide-y rounded-lg border border-edge";
 
 export function ProviderList(): ReactNode {
   const { data: providers, error } = useCommand("list_providers");
@@ -89,7 +89,7 @@ export function PresetList(): ReactNode {
   );
 }
 
-function Line({ name, detail, children }: { name: string; detail: string; children: ReactNode }): ReactNode {
+export function Line({ name, detail, children }: { name: string; detail: string; children: ReactNode }): ReactNode {
   return (
     <li className="flex items-center px-3 py-2">
       <div className="min-w-0 flex-1">

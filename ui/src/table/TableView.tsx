@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { call } from "@/api/commands";
 import { useCommand } from "@/api/queries";
-import type { RowCounts, RowFilter, RowWindow, TableRef } from "@/api/types";
+import type { RowFilter, RowWindow, TableRef } from "@/api/types";
 import { PaneBar, Spacer } from "@/components/Bars";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
@@ -57,12 +57,7 @@ export function TableView({ title, table, absent, notice, children }: Props): Re
     <section aria-label={title} className="flex h-full min-w-0 flex-col">
       <PaneBar title={title}>
         {whole && (
-          <Segmented
-            label="Rows to show"
-            choices={filtersFor(whole.counts, filter)}
-            value={filter}
-            onChange={setFilter}
-          />
+          <Segmented label="Rows to show" choices={filtersFor(whole, filter)} value={filter} onChange={setFilter} />
         )}
         {whole?.incomplete && <span className="truncate text-warn">Incomplete: {whole.incomplete}</span>}
         <Spacer />
@@ -118,10 +113,15 @@ function Rows({ title, source, whole, matching }: RowsProps): ReactNode {
   );
 }
 
-function filtersFor({ rows, failed, notRun }: RowCounts, chosen: RowFilter): Choice<RowFilter>[] {
-  const choices: Choice<RowFilter>[] = [{ value: "all", label: `All ${count(rows)}` }];
-  if (failed > 0 || chosen === "failed")
-    choices.push({ value: "failed", label: `Failed ${count(failed)}`, className: "text-bad" });
-  if (notRun > 0 || chosen === "notRun") choices.push({ value: "notRun", label: `Not run ${count(notRun)}` });
-  return choices;
+/** A filter is offered while it has rows, or is in use. */
+function filtersFor({ counts, unsure }: RowWindow, chosen: RowFilter): Choice<RowFilter>[] {
+  const filters: (Choice<RowFilter> & { rows: number })[] = [
+    { value: "all", label: "All", rows: counts.rows },
+    { value: "unsure", label: "Unsure", rows: unsure },
+    { value: "failed", label: "Failed", rows: counts.failed, className: "text-bad" },
+    { value: "notRun", label: "Not run", rows: counts.notRun },
+  ];
+  return filters
+    .filter(({ value, rows }) => rows > 0 || value === chosen)
+    .map((filter) => ({ ...filter, label: `${filter.label} ${count(filter.rows)}` }));
 }

@@ -24,7 +24,9 @@ export function fitWidths(columns: Column[], sample: RowView[], room: number): n
   const natural = columns.map((column) => naturalWidth(column, sample));
   const spare = room - sum(natural);
   const weights =
-    spare < 0 ? natural.map((width) => Math.max(0, width - COMFORTABLE)) : columns.map(({ added }) => (added ? 3 : 1));
+    spare < 0
+      ? natural.map((width) => Math.max(0, width - COMFORTABLE))
+      : columns.map(({ added, type }) => (type === "number" ? 0.4 : added ? 3 : 1));
   const share = Math.max(-1, spare / Math.max(1, sum(weights)));
   return natural.map((width, index) => Math.floor(width + share * (weights[index] ?? 0)));
 }

@@ -2,9 +2,12 @@ import dagre from "@dagrejs/dagre";
 import type { Node, NodeId, Position, Workflow } from "@/api/types";
 import { parseEnd } from "./wires";
 
-/** The room that a node with one line of side ports is given, and what each further line adds. */
-export const NODE_SIZE = { width: 220, height: 104, portLine: 20 };
+/** The room that a node with one line of side ports is given. */
+export const NODE_SIZE = { width: 220, height: 104 };
 const GAP = { x: 84, y: 48 };
+
+type HeightOf = (node: Node) => number;
+const usualHeight: HeightOf = () => NODE_SIZE.height;
 
 export function positionOf(node: Node): Position {
   return node.position ?? { x: 0, y: 0 };
@@ -34,13 +37,13 @@ export function moveNodes(workflow: Workflow, positions: Map<NodeId, Position>):
 }
 
 /** Lays every node out from left to right. */
-export function tidy(workflow: Workflow, portLines: (node: Node) => number = () => 1): Workflow {
+export function tidy(workflow: Workflow, heightOf: HeightOf = usualHeight): Workflow {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: "LR", ranksep: GAP.x, nodesep: GAP.y });
   for (const node of workflow.nodes) {
     graph.setNode(node.id, {
       width: NODE_SIZE.width,
-      height: NODE_SIZE.height + NODE_SIZE.portLine * Math.max(0, portLines(node) - 1),
+      height: heightOf(node),
     });
   }
   for (const edge of workflow.edges) {

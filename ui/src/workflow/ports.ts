@@ -1,7 +1,7 @@
 import type { ColumnInfo, Node, NodeId, NodeOutline } from "@/api/types";
 import { useAnalysis, useNodeOutline } from "./analysis";
-import { kindOf, useDocument } from "./document";
-import { MAIN, sourcesOf } from "./wires";
+import { kindOf, useWorkflow } from "./document";
+import { type End, MAIN, sourcesOf } from "./wires";
 
 export type OutputPort = { port: string; label: string };
 
@@ -20,11 +20,11 @@ export function useOutputs(node: Node | undefined): OutputPort[] {
   return outputsOf(node, useNodeOutline(node?.id ?? ""));
 }
 
+export function useColumnsAt(output: End | undefined): ColumnInfo[] {
+  return useNodeOutline(output?.node ?? "")?.outputs.find(({ port }) => port === output?.port)?.columns ?? [];
+}
+
 /** The columns of the table wired to a node's main input. */
 export function useInputColumns(node: NodeId): ColumnInfo[] {
-  const [source] = sourcesOf(
-    useDocument((state) => state.history.present),
-    { node, port: MAIN },
-  );
-  return useNodeOutline(source?.node ?? "")?.outputs.find(({ port }) => port === source?.port)?.columns ?? [];
+  return useColumnsAt(sourcesOf(useWorkflow(), { node, port: MAIN })[0]);
 }

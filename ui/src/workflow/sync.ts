@@ -25,6 +25,12 @@ useDocument.subscribe(() => {
   timer = setTimeout(flush, DEBOUNCE_MS);
 });
 
+/** True from an edit until the engine's view of the workflow has caught up with it. */
+export function useIsBehind(): boolean {
+  const previewing = useAnalysis((state) => state.previewing);
+  return useSaveState() !== "saved" || previewing;
+}
+
 export function attach(id: WorkflowId, workflow: Workflow, kinds: KindInfo[]): void {
   saved = null;
   useDocument.setState({ id, history: begin(workflow), kinds });

@@ -2,11 +2,10 @@ import { Background, type Connection, type NodeProps, type OnConnectEnd, ReactFl
 import { type KeyboardEvent, memo, type ReactNode, useState } from "react";
 import type { NodeId, Position } from "@/api/types";
 import { openNode, useView } from "@/editor/view";
-import { currentWorkflow } from "@/workflow/document";
 import { MAIN } from "@/workflow/wires";
 import { addWire, type LooseEnd } from "../actions";
 import { NodeCard } from "../NodeCard";
-import { FIT } from "./useCamera";
+import { MIN_ZOOM } from "./useCamera";
 import { useFlowEdges, useFlowNodes } from "./useElements";
 import { Wire } from "./Wire";
 
@@ -35,19 +34,18 @@ function onKeyDown(event: KeyboardEvent): void {
 }
 
 type Props = {
+  /** The canvas is ready, and has no earlier view of this workflow to return to. */
+  onFirstShown: () => void;
   /** A click or drag has ended. */
   onPointerDone: () => void;
   /** A wire was let go over empty canvas, at this point on screen. */
   onWireDropped: (loose: LooseEnd, at: Position) => void;
 };
 
-export function Flow({ onPointerDone, onWireDropped }: Props): ReactNode {
+export function Flow({ onFirstShown, onPointerDone, onWireDropped }: Props): ReactNode {
   const [nodes, onNodesChange] = useFlowNodes();
   const [edges, onEdgesChange] = useFlowEdges();
-  const [opening] = useState(() => {
-    const { viewport } = useView.getState();
-    return viewport ? { defaultViewport: viewport } : { fitView: currentWorkflow().nodes.length > 0 };
-  });
+  const [remembered] = useState(useView.getState().viewport);
 
   const onConnectEnd: OnConnectEnd = (event, { isValid, fromHandle }) => {
     if (isValid || !fromHandle || !(event instanceof MouseEvent)) return;
@@ -63,7 +61,8 @@ export function Flow({ onPointerDone, onWireDropped }: Props): ReactNode {
 
   return (
     <ReactFlow
-      {...opening}
+      defaultViewport={remembered ?? undefined}
+      onInit={remembered ? undefined : onFirstShown}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
@@ -76,8 +75,7 @@ export function Flow({ onPointerDone, onWireDropped }: Props): ReactNode {
       onMoveEnd={(_, viewport) => useView.setState({ viewport })}
       onKeyDown={onKeyDown}
       onPointerUp={onPointerDone}
-      fitViewOptions={FIT}
-      minZoom={0.2}
+      minZoom={MIN_ZOOM}
       deleteKeyCode={null}
       panActivationKeyCode={null}
       multiSelectionKeyCode={MULTI_SELECT_KEYS}

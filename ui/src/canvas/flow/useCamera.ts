@@ -1,12 +1,18 @@
-import { type FitViewOptions, useReactFlow, useViewportStore } from "@xyflow/react";
+import { getViewportForBounds, useReactFlow, useViewportStore } from "@xyflow/react";
 import type { RefObject } from "react";
-import type { NodeId, Position } from "@/api/types";
+import type { Node, NodeId, Position } from "@/api/types";
+import { useView } from "@/editor/view";
 import { currentWorkflow } from "@/workflow/document";
 import { NODE_SIZE, positionOf } from "@/workflow/layout";
 import { findNode } from "@/workflow/nodes";
 import type { LooseEnd } from "../actions";
+import { heightOf } from "../geometry";
 
-export const FIT: FitViewOptions = { maxZoom: 1, padding: "56px" };
+const FIT = { maxZoom: 1, padding: "56px" } as const;
+export const MIN_ZOOM = 0.2;
+
+/** The room beside a node for pulling a wire out of it. */
+const WIRE_ROOM = 48;
 
 /** How far below a node's top its main ports are. */
 const PORT_HEIGHT = 26;
@@ -24,15 +30,32 @@ export type Camera = {
   spotBeside: (point: Position, side: LooseEnd["side"]) => Position;
 };
 
+function cornersOf(node: Node): Position[] {
+  const { x, y } = positionOf(node);
+  return [
+    { x, y },
+    { x: x + NODE_SIZE.width, y: y + heightOf(node) },
+  ];
+}
+
 export function useCamera(surface: RefObject<HTMLElement | null>): Camera {
   const flow = useReactFlow();
   const bounds = (): DOMRect => surface.current?.getBoundingClientRect() ?? new DOMRect();
-  const inSight = ({ x, y }: Position): boolean => {
+  const inSight = ({ x, y }: Position, margin = 0): boolean => {
     const { left, right, top, bottom } = bounds();
-    return x >= left && x <= right && y >= top && y <= bottom;
+    return x >= left + margin && x <= right - margin && y >= top && y <= bottom;
   };
-  // An edit made in the same event has yet to reach the canvas.
-  const fitAll = (): void => void requestAnimationFrame(() => flow.fitView(FIT));
+  // Worked out from the workflow, because an edit made in the same event has yet to reach the canvas.
+  const fitAll = (): void => {
+    const corners = currentWorkflow().nodes.flatMap(cornersOf);
+    if (corners.length === 0) return;
+    const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+    const [x, y] = [Math.min(...xs), Math.min(...ys)];
+    const box = { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+    const viewport = getViewportForBounds(box, bounds().width, bounds().height, MIN_ZOOM, FIT.maxZoom, FIT.padding);
+    useView.setState({ viewport });
+    flow.setViewport(viewport);
+  };
 
   return {
     fit: fitAll,
@@ -40,13 +63,7 @@ export function useCamera(surface: RefObject<HTMLElement | null>): Camera {
     zoomOut: () => flow.zoomOut(),
     reveal(id) {
       const node = findNode(currentWorkflow(), id);
-      if (!node) return;
-      const { x, y } = positionOf(node);
-      const corners = [
-        { x, y },
-        { x: x + NODE_SIZE.width, y: y + NODE_SIZE.height },
-      ];
-      if (!corners.map(flow.flowToScreenPosition).every(inSight)) fitAll();
+      if (node && !cornersOf(node).every((corner) => inSight(flow.flowToScreenPosition(corner), WIRE_ROOM))) fitAll();
     },
     spotAt(point) {
       const { left, top, width, height } = bounds();

@@ -4,7 +4,7 @@ import { Checkbox, NumberInput, TextArea, TextInput } from "@/components/inputs"
 import { type Choice, Segmented } from "@/components/Segmented";
 import { Select } from "@/components/Select";
 import { asText } from "@/lib/json";
-import { useNodeOutline } from "@/workflow/analysis";
+import { useColumnsAt } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
@@ -79,7 +79,7 @@ export function ChoiceWidget(props: WidgetProps): ReactNode {
 
 export function ColumnWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
-  const columns = useNodeOutline(node.id)?.outputs.find(({ port }) => port === MAIN)?.columns ?? [];
+  const columns = useColumnsAt({ node: node.id, port: MAIN });
   const choices = [{ value: undefined, label: "None" }, ...columns.map(({ name }) => ({ value: name, label: name }))];
   return (
     <SettingField of={props}>

@@ -4,6 +4,7 @@ import { useCommand } from "@/api/queries";
 import { IconButton } from "@/components/Button";
 import { asList, asText } from "@/lib/json";
 import { ModelPicker } from "@/settings/ModelPicker";
+import { kindOf } from "@/workflow/document";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
@@ -16,7 +17,8 @@ export function ModelWidget(props: WidgetProps): ReactNode {
     <SettingField of={props} hint={null}>
       <ModelPicker
         label={setting.title}
-        inherited={preset?.modelId}
+        builtIn={kindOf(node)?.builtIn}
+        inherited={(node.config.thinking === true && preset?.thinkingModelId) || preset?.modelId}
         value={asText(value) || null}
         onChange={(id) => onChange(id ?? undefined)}
       />

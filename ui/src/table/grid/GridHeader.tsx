@@ -27,7 +27,11 @@ export function GridHeader({ placed, gutter, profiles, onResize }: Props): React
           role="columnheader"
           aria-colindex={index + 1}
           aria-label={column.name}
-          className={classes("absolute inset-y-0 border-r px-2.5", column.added && "bg-accent-soft")}
+          className={classes(
+            "absolute inset-y-0 border-r px-2.5",
+            column.added && "bg-accent-soft",
+            column.type === "number" && "*:justify-end",
+          )}
           style={{ left, width }}
         >
           <div className="flex h-8 items-center gap-1.5 font-semibold" title={`${column.name} (${column.type})`}>

@@ -26,6 +26,13 @@ type Props = {
   onOpen: (() => void) | undefined;
 };
 
+/** The first stretch of neighbours that all pass. */
+function firstRun<T>(items: T[], passes: (item: T) => boolean): T[] {
+  const start = items.findIndex(passes);
+  const end = items.findIndex((item, index) => index > start && !passes(item));
+  return start < 0 ? [] : items.slice(start, end < 0 ? undefined : end);
+}
+
 export function GridRow({
   position,
   top,
@@ -39,7 +46,7 @@ export function GridRow({
   onOpen,
 }: Props): ReactNode {
   // The reason for a missing answer is given once, across the cells that lack one.
-  const unanswered = placed.filter(({ column }) => row?.cells[column.cell] === false);
+  const unanswered = firstRun(placed, ({ column }) => row?.cells[column.cell] === false);
   const isSingleCell = selection?.top === selection?.bottom && selection?.left === selection?.right;
   const point = (event: MouseEvent, column: number | null): void => onPoint(column, event.shiftKey);
 
