@@ -45,15 +45,12 @@ export class App extends Page {
 
   async quit() {
     await desktop.closeWindow(TITLE);
-    await this.end();
+    await this.kill();
   }
 
-  async crash() {
+  /** Ends the app with no chance to tidy up. Ending its session alone can leave it running. */
+  async kill() {
     await desktop.killOwnerOf(TITLE);
-    await this.end();
-  }
-
-  async end() {
     await this.#session?.end();
     this.#session = undefined;
   }
@@ -120,7 +117,7 @@ export function story({ latencyMs = 0 } = {}) {
     app.localServer = await startProvider({});
     await app.launch();
   });
-  after(() => Promise.all([app.end(), app.provider?.stop(), app.localServer?.stop()]));
+  after(() => Promise.all([app.kill(), app.provider?.stop(), app.localServer?.stop()]));
 
   const step = (name, body) =>
     test(name, async (context) => {

@@ -67,9 +67,10 @@ export async function closeWindow(title) {
   await eventually(() => gone(title));
 }
 
-/** Ends the program that owns a window, with no chance to tidy up. */
+/** Ends the program that owns a window of this desktop, if there is one. */
 export async function killOwnerOf(title) {
-  process.kill(Number(await xdotool("getwindowpid", await windowTitled(title))), "SIGKILL");
+  const pid = Number(await xdotool("search", "--onlyvisible", "--name", `^${title}$`, "getwindowpid").catch(() => 0));
+  if (pid > 0) process.kill(pid, "SIGKILL");
   await eventually(() => gone(title));
 }
 

@@ -69,6 +69,9 @@ export class Page {
   middleOf(target) {
     let before;
     return eventually(async () => {
+      // Problems and prices that arrive after an edit move the controls around them.
+      const behind = await this.evaluate(() => document.querySelector("[data-behind=true]") !== null);
+      assert(!behind, "the last edit is still being checked");
       const [previous, box] = [
         before,
         await this.evaluate((element) => element.getBoundingClientRect().toJSON(), await this.#find(target)),
