@@ -4,8 +4,9 @@ import type { RowView } from "@/api/types";
 import { classes } from "@/lib/classes";
 import { count } from "@/lib/format";
 import { sum } from "@/lib/numbers";
-import { CellText, NoAnswer } from "../CellText";
+import { NoAnswer } from "../CellText";
 import type { Block } from "./cursor";
+import { GridCell } from "./GridCell";
 import { ROW_HEIGHT } from "./scroll";
 import type { PlacedColumn } from "./useColumnScroll";
 
@@ -48,7 +49,10 @@ export function GridRow({
   // The reason for a missing answer is given once, across the cells that lack one.
   const unanswered = firstRun(placed, ({ column }) => row?.cells[column.cell] === false);
   const isSingleCell = selection?.top === selection?.bottom && selection?.left === selection?.right;
-  const point = (event: MouseEvent, column: number | null): void => onPoint(column, event.shiftKey);
+  const point = ({ target }: MouseEvent, extend: boolean): void => {
+    const column = (target as Element).closest("[aria-colindex]")?.ariaColIndex;
+    onPoint(column ? Number(column) - 1 : null, extend);
+  };
 
   return (
     <div
@@ -57,6 +61,8 @@ export function GridRow({
       className="group/row absolute inset-x-0 border-b leading-7.75"
       style={{ top, height: ROW_HEIGHT }}
       onDoubleClick={onOpen}
+      onMouseDown={(event) => point(event, event.shiftKey)}
+      onMouseMove={(event) => event.buttons === 1 && event.currentTarget.closest(":focus") && point(event, true)}
     >
       <div
         role="rowheader"
@@ -66,7 +72,6 @@ export function GridRow({
           row?.status === "failed" ? "text-bad" : "text-muted",
         )}
         style={{ width: gutter }}
-        onMouseDown={(event) => point(event, null)}
       >
         {row && ticks && (
           <input
@@ -91,39 +96,28 @@ export function GridRow({
         <span className="ml-auto">{row && count(row.index + 1)}</span>
       </div>
       {placed.map(({ column, index, left, width }) => {
-        const cell = row?.cells[column.cell];
         const selected = selection !== null && index >= selection.left && index <= selection.right;
-        const hasCursor = cursor?.column === index;
         return (
-          <div
+          <GridCell
             key={index}
-            id={hasCursor ? cursor.id : undefined}
-            role="gridcell"
-            aria-colindex={index + 1}
-            aria-selected={selected}
-            className={classes(
-              "absolute inset-y-0 border-r px-2.5",
-              cell !== false && "truncate",
-              cell !== false && column.type === "number" && "text-right tabular-nums",
-              selected || (cursor && isSingleCell) ? "bg-selected" : column.added && "bg-accent-faint",
-              hasCursor && "-outline-offset-2 outline-accent group-focus-within/grid:outline-2",
-            )}
-            style={{ left, width }}
-            onMouseDown={(event) => point(event, index)}
-            onMouseEnter={(event) =>
-              event.buttons === 1 && event.currentTarget.closest(":focus") && onPoint(index, true)
-            }
+            column={column}
+            index={index}
+            left={left}
+            width={width}
+            cell={row?.cells[column.cell]}
+            selected={selected}
+            shaded={selected || (cursor !== null && isSingleCell)}
+            cursorId={cursor?.column === index ? cursor.id : undefined}
           >
-            {cell !== undefined && cell !== false && <CellText cell={cell} />}
             {row && index === unanswered[0]?.index && (
               <div
-                className="relative z-1 truncate"
-                style={{ width: sum(unanswered.map((empty) => empty.width)) - 20 }}
+                className="relative z-1 truncate pr-5"
+                style={{ width: sum(unanswered.map((empty) => empty.width)) }}
               >
                 <NoAnswer row={row} />
               </div>
             )}
-          </div>
+          </GridCell>
         );
       })}
     </div>

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from "react";
 import type { RowView } from "@/api/types";
 import { sum } from "@/lib/numbers";
 import { type Column, fitWidths } from "../columns";
@@ -24,7 +24,7 @@ export function useColumnScroll(
   { columns, sample, gutter, room }: Options,
 ): ColumnScroll {
   const [chosen, setChosen] = useState(new Map<string, number>());
-  const fitted = fitWidths(columns, sample, room - gutter);
+  const fitted = useMemo(() => fitWidths(columns, sample, room - gutter), [columns, sample, room, gutter]);
   const widths = columns.map(({ name }, index) => chosen.get(name) ?? fitted[index] ?? 0);
   const virtualizer = useVirtualizer({
     horizontal: true,
