@@ -18,6 +18,7 @@ let runCost;
 step("a provider is connected with a key, which no file of the library holds", async () => {
   await app.click("Settings");
   await app.click("Connect a provider");
+  await app.shows(/is running on this computer/);
   await app.fill("Base URL", app.provider.baseUrl);
   await app.fill("Key", "sk-wrong");
   await app.click("Test connection");

@@ -43,12 +43,15 @@ step("a run pauses at the cap, and says so", async () => {
   assert(Number(spent) > 0 && Number(spent) <= 0.003);
 });
 
-step("it resumes under a higher cap, and Stop ends it again", async () => {
+step("it resumes under a higher cap, is not quit by accident, and ends at Stop", async () => {
   await moreCallsAreMade(async () => {
     await app.click("Resume…");
     await app.fill("The cap in dollars", "1");
     await app.click("Resume");
   });
+  await app.askToQuit();
+  await app.shows(/A run is in progress/);
+  await app.click("Cancel");
   await app.click("Stop");
   await app.shows(/Stopped · \d+ calls/);
   assert((await app.provider.calls()) < ROWS);

@@ -5,8 +5,8 @@ import { queryClient } from "@/api/queries";
 import { beforeClose } from "@/api/window";
 import { notifyError } from "@/components/toasts";
 import { reopenLastWorkflow } from "@/editor/navigation";
+import { mayQuit } from "@/editor/quitting";
 import { isWithin } from "@/lib/shortcuts";
-import { flush } from "@/workflow/sync";
 import { App } from "./App";
 import "./styles.css";
 
@@ -16,7 +16,7 @@ window.addEventListener("unhandledrejection", (event) => notifyError(event.reaso
 window.addEventListener("contextmenu", (event) => {
   if (!isWithin(event.target, "input, textarea, .passage, .select-text")) event.preventDefault();
 });
-beforeClose(flush);
+beforeClose(mayQuit);
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 reopenLastWorkflow().finally(() =>

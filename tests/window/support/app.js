@@ -43,8 +43,13 @@ export class App extends Page {
     await this.has(1, "header");
   }
 
+  askToQuit() {
+    return desktop.closeWindow(TITLE);
+  }
+
   async quit() {
-    await desktop.closeWindow(TITLE);
+    await this.askToQuit();
+    await desktop.closed(TITLE);
     await this.kill();
   }
 
@@ -91,6 +96,8 @@ export class App extends Page {
   /** Fills in the open connect dialog, at $0.10 and $0.50 per million tokens. */
   async connect() {
     const { baseUrl, key } = this.provider;
+    // The offer of a local server moves the fields beneath it.
+    await this.shows(/is running on this computer/);
     await this.fill("Name", "office");
     await this.fill("Base URL", baseUrl);
     await this.fill("Key", key);

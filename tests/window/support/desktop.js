@@ -64,14 +64,17 @@ export async function answerDialog(title, path) {
 /** Does what the close button of a window's frame does. */
 export async function closeWindow(title) {
   await run(PYTHON, [join(import.meta.dirname, "close_window.py"), await windowTitled(title)]);
-  await eventually(() => gone(title));
+}
+
+export function closed(title) {
+  return eventually(() => gone(title));
 }
 
 /** Ends the program that owns a window of this desktop, if there is one. */
 export async function killOwnerOf(title) {
   const pid = Number(await xdotool("search", "--onlyvisible", "--name", `^${title}$`, "getwindowpid").catch(() => 0));
   if (pid > 0) process.kill(pid, "SIGKILL");
-  await eventually(() => gone(title));
+  await closed(title);
 }
 
 export async function screenshot(path) {

@@ -1,19 +1,12 @@
 import { getCurrentWebview } from "@tauri-apps/api/webview";
 import { getCurrentWindow } from "@tauri-apps/api/window";
 import { useEffect, useEffectEvent, useState } from "react";
-import { confirm } from "@/components/ConfirmDialog";
-import { messageOf } from "@/lib/errors";
 import type { Position } from "./types";
 
-/** Holds the window open until `save` has finished, and asks before closing over its failure. */
-export function beforeClose(save: () => Promise<void>): void {
+/** Holds the window open until `mayClose` has answered. */
+export function beforeClose(mayClose: () => Promise<boolean>): void {
   getCurrentWindow().onCloseRequested(async (event) => {
-    try {
-      await save();
-    } catch (error) {
-      const title = "Your last edits are not saved";
-      if (!(await confirm({ title, body: messageOf(error), action: "Quit anyway" }))) event.preventDefault();
-    }
+    if (!(await mayClose())) event.preventDefault();
   });
 }
 

@@ -32,7 +32,7 @@ export function PopoverPanel(props: ComponentProps<typeof Radix.Content>): React
         sideOffset={4}
         collisionPadding={8}
         onCloseAutoFocus={keepMovedFocus}
-        className="floating flex max-h-(--radix-popover-content-available-height) w-90 flex-col"
+        className="floating flex max-h-(--radix-popover-content-available-height) w-100 flex-col"
         {...props}
       />
     </Radix.Portal>

@@ -65,7 +65,7 @@ function Costs(): ReactNode {
   if (!settings) return null;
   const cap = settings.capUsd === null ? "no cap" : `cap ${usd(settings.capUsd)}`;
   return (
-    <Button variant="quiet" title="Change the cap per run" onClick={openSettings}>
+    <Button variant="quiet" className="max-[1150px]:hidden" title="Change the cap per run" onClick={openSettings}>
       {facts(lastRun && `Last run ${usd(lastRun.costUsd)}`, cap)}
     </Button>
   );

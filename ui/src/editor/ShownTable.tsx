@@ -2,17 +2,19 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { NodeTable } from "@/table/NodeTable";
+import { useAnalysis } from "@/workflow/analysis";
 import { useDocument } from "@/workflow/document";
 import { findNode, titleOf } from "@/workflow/nodes";
 import { openNode, useView } from "./view";
 
 /** The rows of the node last selected on the canvas or, before any is, of the newest node. */
 export function ShownTable(): ReactNode {
+  const trial = useAnalysis((state) => state.trial);
   const shown = useView((view) => view.shownNode);
   const node = useDocument(({ history: { present } }) => findNode(present, shown ?? "") ?? present.nodes.at(-1));
   if (!node) return <EmptyState title="Rows appear here" hint="Add a table to the canvas to see them." />;
   return (
-    <NodeTable key={node.id} node={node} title={titleOf(node)}>
+    <NodeTable key={node.id} node={node} title={titleOf(node)} trial={trial}>
       <Button onClick={() => openNode(node.id)}>Open node</Button>
     </NodeTable>
   );

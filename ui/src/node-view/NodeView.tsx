@@ -1,5 +1,5 @@
 import { ArrowLeft } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { Node } from "@/api/types";
 import { Spacer, TopBar } from "@/components/Bars";
 import { Button } from "@/components/Button";
@@ -30,13 +30,15 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
   const testing = useTesting(node);
 
   useShortcuts({ Escape: closeNode });
-  useEffect(() => {
-    const wanted = settingsOf(kind).find((setting) =>
-      opened.setting ? setting.name === opened.setting : setting.required,
+  // With no setting asked for, the first one that has to be filled in is where work begins.
+  const arrive = useEffectEvent(({ setting }: Opened) => {
+    const wanted = settingsOf(kind).find(({ name, required }) =>
+      setting ? name === setting : required && !(name in node.config),
     );
     setTab(wanted?.tab ?? "setup");
     setDestination(wanted);
-  }, [kind, opened]);
+  });
+  useEffect(() => arrive(opened), [opened]);
   const arrival = (on: Tab): ReactNode =>
     destination?.tab === on && <FocusSetting name={destination.name} onDone={() => setDestination(undefined)} />;
 

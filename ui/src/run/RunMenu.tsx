@@ -1,7 +1,9 @@
+import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCommand } from "@/api/queries";
 import type { RunRequest } from "@/api/types";
 import { Popover } from "@/components/Popover";
+import { classes } from "@/lib/classes";
 import { useAnalysis } from "@/workflow/analysis";
 import { useWorkflowId } from "@/workflow/document";
 import { useIsBehind } from "@/workflow/sync";
@@ -61,7 +63,10 @@ export function RunOffer({ label, request, onAccept }: Offer & { onAccept: () =>
       className="option w-full flex-wrap justify-between gap-y-0 text-left hover:bg-hover focus-visible:bg-hover aria-disabled:text-muted"
       onClick={quote && onAccept}
     >
-      <span className="font-medium">{label}</span>
+      <span className="flex items-center gap-2 font-medium">
+        <Play className={classes("size-3 fill-current", quote && "text-accent")} />
+        {label}
+      </span>
       <span className="text-muted wrap-anywhere">
         {quote ? quoteLine(quote) : error && !behind ? error.message : "Pricing…"}
       </span>

@@ -53,6 +53,10 @@ export async function stopRun(): Promise<void> {
   await call("stop_run", { id: currentId() });
 }
 
+export function anyRunning(): boolean {
+  return Object.values(useActiveRuns.getState()).some(Boolean);
+}
+
 export function useActiveRun(): ActiveRun | undefined {
   const id = useWorkflowId();
   return useActiveRuns((runs) => runs[id]);

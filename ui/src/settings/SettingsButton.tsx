@@ -5,9 +5,9 @@ import { openSettings } from "./dialogs";
 
 export function SettingsButton(): ReactNode {
   return (
-    <Button variant="quiet" onClick={openSettings}>
+    <Button variant="quiet" title="Settings" onClick={openSettings}>
       <Settings />
-      Settings
+      <span className="max-[1350px]:sr-only">Settings</span>
     </Button>
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { Node, NodePreview } from "@/api/types";
+import type { Node, NodePreview, RunReport } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Select } from "@/components/Select";
 import { Message } from "@/components/Status";
@@ -13,12 +13,18 @@ import { NoTable } from "./NoTable";
 import { useTableAt } from "./rows";
 import { TableView } from "./TableView";
 
-type Props = { node: Node; title: string; children?: ReactNode };
+type Props = {
+  node: Node;
+  title: string;
+  /** A test of the whole workflow, to show instead. */
+  trial?: RunReport | null;
+  children?: ReactNode;
+};
 
 /** A node's output as it stands or, where that is stale, as the last run left it. */
-export function NodeTable({ node, title, children }: Props): ReactNode {
+export function NodeTable({ node, title, trial, children }: Props): ReactNode {
   const outputs = useOutputs(node);
-  const trial = useAnalysis((state) => state.trial);
+
   const lastRun = useAnalysis((state) => state.preview?.lastRun);
   const preview = useNodePreview(node.id);
   // The preview's verdict is not about a run in progress, nor about a test.

@@ -1,8 +1,11 @@
 import type { ReactNode } from "react";
+import { useState } from "react";
 import type { JsonValue } from "@/api/types";
+import { Button } from "@/components/Button";
 import { Checkbox, TextInput } from "@/components/inputs";
 import { Select } from "@/components/Select";
 import { classes } from "@/lib/classes";
+import { facts } from "@/lib/format";
 import { asList, asText, type JsonObject, withKey } from "@/lib/json";
 import type { Setting } from "../settings";
 import { ItemList } from "./ItemList";
@@ -14,30 +17,51 @@ type Props = { noun: string; fields: RecordField[]; records: JsonObject[]; onCha
 
 /** A list of objects, each on a line of its own, with any lists of texts beneath it. */
 export function RecordList({ noun, fields, records, onChange }: Props): ReactNode {
-  const inline = fields.filter(({ widget }) => widget !== "array");
-  const texts = inline.filter(({ widget }) => widget !== "choice" && widget !== "boolean");
+  const texts = fields.filter(({ widget }) => !["choice", "boolean", "array"].includes(widget));
   const fromCells = (cells: string[]): JsonObject =>
     Object.fromEntries(texts.flatMap(({ name }, index) => (cells[index] ? [[name, cells[index].trim()]] : [])));
   return (
     <ItemList noun={noun} items={records} blank={{}} fromCells={fromCells} onChange={onChange}>
-      {(record, setRecord, label) => {
-        const control = (field: RecordField): ReactNode => (
-          <Control
-            key={field.name}
-            field={field}
-            label={`${field.title} of ${label}`}
-            value={record[field.name]}
-            onChange={(value) => setRecord(withKey(record, field.name, value))}
-          />
-        );
-        return (
-          <>
-            <div className="flex divide-x">{inline.map(control)}</div>
-            {fields.filter((field) => !inline.includes(field)).map(control)}
-          </>
-        );
-      }}
+      {(record, setRecord, label) => <RecordRow fields={fields} label={label} record={record} onChange={setRecord} />}
     </ItemList>
+  );
+}
+
+type RowProps = { fields: RecordField[]; label: string; record: JsonObject; onChange: (record: JsonObject) => void };
+
+/** An empty list takes no line until it is asked for. */
+function RecordRow({ fields, label, record, onChange }: RowProps): ReactNode {
+  const [opened, setOpened] = useState<string | null>(null);
+  const lists = fields.filter(({ widget }) => widget === "array");
+  const shown = lists.filter(({ name }) => name === opened || asList(record[name]).length > 0);
+  const control = (field: RecordField): ReactNode => (
+    <Control
+      key={field.name}
+      field={field}
+      label={`${field.title} of ${label}`}
+      value={record[field.name]}
+      onChange={(value) => onChange(withKey(record, field.name, value))}
+    />
+  );
+  const opener = ({ name, title }: RecordField): ReactNode => (
+    <Button
+      key={name}
+      variant="link"
+      aria-label={`Add ${title.toLowerCase()} to ${label}`}
+      className="rounded-none pl-2 text-xs"
+      onClick={() => setOpened(name)}
+    >
+      + {title}
+    </Button>
+  );
+  return (
+    <>
+      <div className="flex divide-x">
+        {fields.filter((field) => !lists.includes(field)).map(control)}
+        {lists.filter((field) => !shown.includes(field)).map(opener)}
+      </div>
+      {shown.map(control)}
+    </>
   );
 }
 
@@ -86,7 +110,7 @@ function Control({ field, label, value, onChange }: ControlProps): ReactNode {
         <TextInput
           label={label}
           placeholder={field.title}
-          title={asText(value)}
+          title={facts(field.title, asText(value))}
           className={classes("control-cell", field.name === "description" ? "flex-2" : "flex-1")}
           value={asText(value)}
           onChange={(text) => onChange(text || undefined)}

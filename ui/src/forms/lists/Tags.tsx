@@ -49,6 +49,7 @@ export function Tags({ label, placeholder, value, onChange }: Props): ReactNode 
       <TextInput
         label={label}
         placeholder={placeholder}
+        autoFocus={value.length === 0}
         className="control-cell h-7 w-28 flex-1 text-xs"
         value={typed}
         onChange={setTyped}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { JsonValue } from "@/api/types";
-import { Checkbox, NumberInput, TextArea, TextInput } from "@/components/inputs";
+import { NumberInput, TextArea, TextInput } from "@/components/inputs";
 import { type Choice, Segmented } from "@/components/Segmented";
 import { Select } from "@/components/Select";
 import { asText } from "@/lib/json";
@@ -10,6 +10,10 @@ import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
 const MOST_SEGMENTS = 4;
+const SWITCH = [
+  { value: false, label: "Off" },
+  { value: true, label: "On" },
+];
 
 export function TextWidget(props: WidgetProps): ReactNode {
   const { setting, value, onChange } = props;
@@ -53,9 +57,10 @@ export function NumberWidget(props: WidgetProps): ReactNode {
 export function BooleanWidget(props: WidgetProps): ReactNode {
   const { setting, value, onChange } = props;
   return (
-    <SettingField of={props} hint={null}>
-      <Checkbox
-        label={setting.description || setting.title}
+    <SettingField of={props}>
+      <Segmented
+        label={setting.title}
+        choices={SWITCH}
         value={(value ?? setting.default) === true}
         onChange={onChange}
       />
