@@ -22,15 +22,30 @@ function update(id: WorkflowId, change: Partial<ActiveRun>): void {
 /** Runs or tests the open workflow as it is on screen. */
 export function startRun(request: RunRequest): Promise<RunReport> {
   const id = currentId();
-  return follow(id, (progress) => call("start_run", { id, request, progress }));
+  return follow(
+    id,
+    (progress) => call("start_run", { id, request, progress }),
+    request.focus ? showAnswers : reanalyse,
+  );
 }
 
 /** Continues a run of the open workflow, on the workflow and input as they were then. */
 export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
-  return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }));
+  return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }), reanalyse);
 }
 
-async function follow(id: WorkflowId, begin: (progress: ProgressChannel) => Promise<RunReport>): Promise<RunReport> {
+/** A test of a few rows is over once they are on screen, since previewing a large table again takes seconds. */
+function showAnswers(): Promise<void> {
+  reanalyse();
+  return refetch("read_rows", "inspect_row");
+}
+
+/** The run stays on screen until `showResults` has finished, so that the states from before it never flash by. */
+async function follow(
+  id: WorkflowId,
+  begin: (progress: ProgressChannel) => Promise<RunReport>,
+  showResults: () => Promise<void>,
+): Promise<RunReport> {
   if (useActiveRuns.getState()[id]) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
   dismissAll();
@@ -42,8 +57,7 @@ async function follow(id: WorkflowId, begin: (progress: ProgressChannel) => Prom
   } finally {
     clearInterval(refreshing);
     refetch("list_runs", "list_workflows", "spending", "builtin_models");
-    // The run stays on screen until the states that replace it are known, so that the old ones never flash by.
-    await reanalyse().finally(() => useActiveRuns.setState({ [id]: undefined }));
+    await showResults().finally(() => useActiveRuns.setState({ [id]: undefined }));
   }
 }
 
