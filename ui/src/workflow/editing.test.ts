@@ -88,3 +88,13 @@ test("a cycle or a wire to nowhere does not stop the layout", () => {
   const broken = { ...chain, edges: [...chain.edges, { from: "write", to: "read" }, { from: "ghost", to: "ask" }] };
   expect(tidy(broken).nodes.map(({ position }) => Number.isFinite(position.x))).toEqual([true, true, true]);
 });
+
+test("a lookup table is laid out beneath the main input, as its port is", () => {
+  const nodes = [{ id: "lookup", kind: "any", config: {} }, ...chain.nodes];
+  const [lookup, read] = tidy({
+    ...chain,
+    nodes,
+    edges: [{ from: "lookup", to: "ask.lookups" }, ...chain.edges],
+  }).nodes;
+  expect(lookup.position.y).toBeGreaterThan(read.position.y);
+});

@@ -1,6 +1,6 @@
 import dagre from "@dagrejs/dagre";
 import type { Node, NodeId, Position, Workflow } from "@/api/types";
-import { parseEnd } from "./wires";
+import { MAIN, parseEnd } from "./wires";
 
 /** The room that a node with one line of side ports is given. */
 export const NODE_SIZE = { width: 220, height: 104 };
@@ -40,7 +40,10 @@ export function moveNodes(workflow: Workflow, positions: Map<NodeId, Position>):
 export function tidy(workflow: Workflow, heightOf: HeightOf = usualHeight): Workflow {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: "LR", ranksep: GAP.x, nodesep: GAP.y });
-  for (const node of workflow.nodes) {
+  // Side ports are beneath main ones, so the nodes that feed them go lower, and the wires do not cross.
+  const feedsSide = ({ id }: Node): boolean =>
+    workflow.edges.some((edge) => parseEnd(edge.from).node === id && parseEnd(edge.to).port !== MAIN);
+  for (const node of workflow.nodes.toSorted((a, b) => Number(feedsSide(a)) - Number(feedsSide(b)))) {
     graph.setNode(node.id, {
       width: NODE_SIZE.width,
       height: heightOf(node),
