@@ -34,6 +34,25 @@ step("suggested categories are a draft to edit, and then sort a row", async () =
   );
 });
 
+step("a test says first that an earlier node would cost something, and spends nothing if declined", async () => {
+  await app.click("Back to the canvas");
+  await app.addNode("ai.prompt");
+  await app.press("Enter");
+  await app.fill({ css: ".cm-content" }, "Sum up {{ rows }}");
+  await app.click("Once for the whole table");
+  const before = await app.provider.calls();
+
+  await app.click("Test the table");
+  await app.shows(/needs earlier nodes to run first Classify: 1 call, .*\$/);
+  await app.click("Cancel");
+  assert.equal(await app.provider.calls(), before);
+
+  await app.choose("Test the table", "Test ·");
+  await app.shows(/1 of 1 answered/);
+  await app.rows("Output rows", (rows) => assert.equal(rows.length, 1));
+  assert.equal(await app.provider.calls(), before + 2);
+});
+
 step("the example that chains every AI kind reaches its end in a test of the whole workflow", async () => {
   await app.click("Back to the canvas");
   await app.click("Library");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { node, port, story } from "./support/app.js";
+import { eventually } from "./support/wait.js";
 
 const ROWS = 120;
 const tickets = Array.from({ length: ROWS }, (_, index) => ({
@@ -187,4 +188,21 @@ step("the key still works from the keychain", async () => {
   await app.click("Ask again");
   await app.shows(/1 of 1 answered/);
   assert.equal(await app.provider.calls(), ROWS + 1);
+});
+
+step("an edited prompt makes the node stale, with the last run's rows still at hand, until it is undone", async () => {
+  await app.fill({ css: ".cm-content" }, "Shout {{ row.text }}");
+  await app.click("Back to the canvas");
+  await app.shows(/Stale/, node("prompt"));
+  await app.rows("Rows of Prompt", ([first]) => assert.equal(first.reply, "not run"));
+  await app.click("Show last run");
+  await app.rows("Rows of Prompt", ([first]) => assert.match(first.reply, /Order 1 is late/));
+
+  await app.openNode("prompt");
+  await eventually(async () => {
+    await app.press("Control+z");
+    assert(await app.evaluate(() => document.querySelector(".cm-content").textContent.startsWith("Reply to")));
+  });
+  await app.click("Back to the canvas");
+  await app.shows(/Done 120 rows/, node("prompt"));
 });
