@@ -22,16 +22,21 @@ export function RunButton(): ReactNode {
   if (running) return <StopButton />;
   if (lacksProvider) return <ConnectButton />;
   // A run that reached its end has only failed rows left, and the table offers to retry those.
-  const unfinished = resumable?.status === "incomplete" ? null : resumable;
+  if (!resumable || resumable.status === "incomplete") return <StartButton />;
   return (
     <>
-      <StartButton variant={unfinished ? "plain" : "primary"} />
-      {unfinished && <ResumeButton primary report={unfinished} />}
+      <RunMenu>
+        <Button>
+          New run
+          <ChevronDown />
+        </Button>
+      </RunMenu>
+      <ResumeButton primary report={resumable} />
     </>
   );
 }
 
-function StartButton({ variant }: { variant: "plain" | "primary" }): ReactNode {
+function StartButton(): ReactNode {
   const workflow = useWorkflow();
   const quote = useAnalysis((state) => state.preview?.quote);
   const previewing = useAnalysis((state) => state.previewing);
@@ -42,7 +47,7 @@ function StartButton({ variant }: { variant: "plain" | "primary" }): ReactNode {
   if (questionsOf(workflow).length > 0 || (quote && testOnly)) {
     return (
       <RunMenu>
-        <Button variant={variant}>
+        <Button variant="primary">
           {icon}Run
           <ChevronDown />
         </Button>
@@ -51,15 +56,16 @@ function StartButton({ variant }: { variant: "plain" | "primary" }): ReactNode {
   }
   if (!quote || workflow.nodes.length === 0)
     return (
-      <Button variant={variant} disabled>
+      <Button variant="primary" disabled>
         {icon}Run
       </Button>
     );
+
   // With several nodes asking, there are more calls than rows.
   const oneAsker = Object.values(quote.nodes).filter(({ calls }) => calls > 0).length === 1;
   return (
     // A quote that is being worked out again is not one to agree to.
-    <Button variant={variant} disabled={previewing} onClick={() => startRun({}).then(announce)}>
+    <Button variant="primary" disabled={previewing} onClick={() => startRun({}).then(announce)}>
       {icon}
       {oneAsker ? `Run ${plural(quote.calls, "row")}` : "Run"}
       {quote.calls + quote.reused > 0 && <ButtonNote> · {oneAsker ? quoteTerms(quote) : quoteLine(quote)}</ButtonNote>}
