@@ -43,17 +43,19 @@ export class App extends Page {
     await this.has(1, "header");
   }
 
+  askToQuit() {
+    return desktop.closeWindow(TITLE);
+  }
+
   async quit() {
-    await desktop.closeWindow(TITLE);
-    await this.end();
+    await this.askToQuit();
+    await desktop.closed(TITLE);
+    await this.kill();
   }
 
-  async crash() {
+  /** Ends the app with no chance to tidy up. Ending its session alone can leave it running. */
+  async kill() {
     await desktop.killOwnerOf(TITLE);
-    await this.end();
-  }
-
-  async end() {
     await this.#session?.end();
     this.#session = undefined;
   }
@@ -94,6 +96,8 @@ export class App extends Page {
   /** Fills in the open connect dialog, at $0.10 and $0.50 per million tokens. */
   async connect() {
     const { baseUrl, key } = this.provider;
+    // The offer of a local server moves the fields beneath it.
+    await this.shows(/is running on this computer/);
     await this.fill("Name", "office");
     await this.fill("Base URL", baseUrl);
     await this.fill("Key", key);
@@ -120,7 +124,7 @@ export function story({ latencyMs = 0 } = {}) {
     app.localServer = await startProvider({});
     await app.launch();
   });
-  after(() => Promise.all([app.end(), app.provider?.stop(), app.localServer?.stop()]));
+  after(() => Promise.all([app.kill(), app.provider?.stop(), app.localServer?.stop()]));
 
   const step = (name, body) =>
     test(name, async (context) => {
