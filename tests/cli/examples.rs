@@ -1,8 +1,12 @@
 //! The examples in each kind's file, and the shared example workflow.
 
+use scripted_provider::{Response, Site};
 use serde_json::{Value, json};
 
 use crate::desk::*;
+
+/// Where an example calls this, a site of the test's own answers.
+const SITE: &str = "https://example.com";
 
 #[test]
 fn every_kinds_examples_give_what_they_say() {
@@ -13,8 +17,11 @@ fn every_kinds_examples_give_what_they_say() {
             let desk = Desk::with_concurrency(1);
             let replies = example["replies"].clone();
             desk.script(move |call| call.say(replies[call.number].as_str().unwrap()));
+            let replies = example["replies"].clone();
+            let site = Site::start(move |visit| Response::raw(200, replies[visit.number].as_str().unwrap()));
             desk.write("in.csv", example["input"].as_str().unwrap());
-            let config: Value = serde_json::from_str(example["config"].as_str().unwrap()).unwrap();
+            let config: Value =
+                serde_json::from_str(&example["config"].as_str().unwrap().replace(SITE, &site.url)).unwrap();
             let output = format!("it.{}>save", example["port"].as_str().unwrap());
             desk.workflow(
                 &[read("names.csv"), prompt("greet", json!({ "prompt": "Greet {{ row.name }}" }))],
@@ -31,8 +38,8 @@ fn every_kinds_examples_give_what_they_say() {
                 wires.push(&output);
             }
             desk.workflow(&nodes, &wires);
-            desk.run("").exits(0);
-            assert_eq!(desk.read("out.csv"), example["output"], "{}", example["title"]);
+            desk.run("--trust").exits(0);
+            assert_eq!(desk.read("out.csv").replace(&site.url, SITE), example["output"], "{}", example["title"]);
         }
     }
 }

@@ -5,6 +5,7 @@ mod bad_input;
 mod branches;
 mod composition;
 mod desk;
+mod effects;
 mod examples;
 mod failures;
 mod files;
@@ -15,6 +16,9 @@ mod providers;
 mod real_models;
 mod replies;
 mod reuse;
+mod scripts;
+mod secrets;
 mod survival;
 #[cfg(unix)]
 mod templates;
+mod web;

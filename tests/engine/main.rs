@@ -5,3 +5,4 @@ mod generated;
 mod library;
 mod previews;
 mod tests_in_place;
+mod web;

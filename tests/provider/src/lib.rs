@@ -2,6 +2,8 @@
 
 mod call;
 mod response;
+mod server;
+mod site;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,10 +14,11 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::runtime::Runtime;
 
 pub use call::Call;
 pub use response::Response;
+use server::Server;
+pub use site::{Site, Visit};
 
 type Script = Arc<dyn Fn(&Call) -> Response + Send + Sync>;
 
@@ -31,7 +34,7 @@ struct Shared {
 pub struct Provider {
     url: String,
     shared: Arc<Shared>,
-    runtime: Option<Runtime>,
+    _server: Server,
 }
 
 impl Provider {
@@ -40,9 +43,6 @@ impl Provider {
         let (key, published, calls, in_flight, most_in_flight) = Default::default();
         let shared =
             Arc::new(Shared { script: Mutex::new(Arc::new(script)), key, published, calls, in_flight, most_in_flight });
-        let listener = std::net::TcpListener::bind("127.0.0.1:0").expect("loopback has a free port");
-        listener.set_nonblocking(true).expect("a new socket can be set up");
-        let url = format!("http://{}/v1", listener.local_addr().expect("it is bound"));
         let routes = Router::new()
             .route("/v1/chat/completions", post(complete))
             .route("/v1/models", get(models))
@@ -58,13 +58,8 @@ impl Provider {
             )
             .layer(DefaultBodyLimit::disable())
             .with_state(shared.clone());
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(1)
-            .enable_all()
-            .build()
-            .expect("a runtime starts");
-        runtime.spawn(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await });
-        Provider { url, shared, runtime: Some(runtime) }
+        let server = Server::start(routes);
+        Provider { url: format!("http://{}/v1", server.address), shared, _server: server }
     }
 
     /// The base URL, which ends in `/v1`.
@@ -97,13 +92,6 @@ impl Provider {
 
     pub fn most_in_flight(&self) -> usize {
         self.shared.most_in_flight.load(Ordering::SeqCst)
-    }
-}
-
-impl Drop for Provider {
-    fn drop(&mut self) {
-        // A plain drop would block, which an async test may not do.
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
 

@@ -57,8 +57,10 @@ impl Response {
     }
 
     pub(crate) fn into_http(self) -> axum::response::Response {
-        let builder =
-            axum::response::Response::builder().status(self.status).header("content-type", "application/json");
+        let mut builder = axum::response::Response::builder().status(self.status);
+        if self.headers.iter().all(|(name, _)| *name != "content-type") {
+            builder = builder.header("content-type", "application/json");
+        }
         let builder = self.headers.into_iter().fold(builder, |builder, (name, value)| builder.header(name, value));
         builder.body(self.body.into()).expect("the response is well formed")
     }

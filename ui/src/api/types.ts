@@ -10,7 +10,7 @@ export type AttemptView = { purpose: Purpose, model: string, sentAt: string, ela
  */
 export type BuiltInEntry = { id: string, title: string, downloadBytes: number, present: boolean, folder: string | null, };
 
-export type Category = "trigger" | "input" | "ai" | "flow" | "output";
+export type Category = "trigger" | "input" | "ai" | "flow" | "tool" | "output";
 
 /**
  * A string is the cell's text, null is "not found", and false is no answer: see the row's status.
@@ -49,7 +49,7 @@ config: string,
  */
 input: string, 
 /**
- * What the model says, call by call.
+ * What the model or the site says, call by call.
  */
 replies: Array<string>, 
 /**
@@ -90,6 +90,15 @@ builtIn: boolean, examples: Array<Example>, };
  * `id` is a `modelId`: provider/model.
  */
 export type ModelEntry = { id: string, model: string, price: Price | null, };
+
+/**
+ * All that is known of a secret but its value.
+ */
+export type NamedSecret = { name: string, hosts: Array<string>, 
+/**
+ * The environment variable that holds it. Null where the keychain does.
+ */
+variable: string | null, };
 
 /**
  * `config` holds only what the user set, and need not be valid: a draft is saved as it is.
@@ -329,6 +338,15 @@ export type RunRequest = { runOn?: RunOn, focus?: Focus,
 test?: Trial, };
 
 export type RunStatus = "running" | "done" | "incomplete" | "paused" | "stopped" | "failed";
+
+/**
+ * A function in the library, which any script can call as `functions.<name>`.
+ */
+export type SavedFunction = { name: string, 
+/**
+ * One function, such as `(text) => text.trim()`.
+ */
+code: string, };
 
 export type Settings = { 
 /**

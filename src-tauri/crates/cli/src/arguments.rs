@@ -29,6 +29,9 @@ pub enum Command {
         /// A new cap for the whole run
         #[arg(long, value_name = "USD|none")]
         budget: Option<Budget>,
+        /// Send again the web calls whose outcome is unknown
+        #[arg(long)]
+        resend: bool,
     },
     /// Find a workflow's problems without running it
     Check(JobArguments),
@@ -59,6 +62,16 @@ pub enum Command {
         /// A folder that holds the model's files, for a computer that cannot download them
         #[arg(long, requires = "id")]
         folder: Option<PathBuf>,
+    },
+    /// Keep tokens and passwords for web requests, each bound to its hosts
+    Secret {
+        #[command(subcommand)]
+        action: Option<crate::secret::Action>,
+    },
+    /// Keep JavaScript functions that any script can call
+    Function {
+        #[command(subcommand)]
+        action: Option<crate::function::Action>,
     },
     /// Describe the kinds of node and their settings
     Nodes { kind: Option<String> },
@@ -95,10 +108,10 @@ pub struct JobArguments {
     /// Try the workflow on its sample rows, or else the first ten, and print them. No file is written
     #[arg(long)]
     test: bool,
-    /// With --test, do write the files
+    /// With --test, do write the files and make the web calls that change something
     #[arg(long, requires = "test")]
     for_real: bool,
-    /// Let the workflow read and create files outside its own folder
+    /// Let the workflow read and create files outside its own folder, call the web, and use your secrets and saved functions
     #[arg(long)]
     trust: bool,
 }

@@ -2,11 +2,13 @@
 
 mod arguments;
 mod budget;
+mod function;
 mod model;
 mod print;
 mod provider;
 mod run;
 mod runs;
+mod secret;
 
 use std::process::ExitCode;
 
@@ -69,12 +71,14 @@ async fn main() -> ExitCode {
 async fn execute(command: Command, json: bool) -> Result<Exit> {
     match command {
         Command::Run(arguments) => return run::run(&open()?, arguments, json).await,
-        Command::Resume { run, budget } => return run::resume(&open()?, run, budget, json).await,
+        Command::Resume { run, budget, resend } => return run::resume(&open()?, run, budget, resend, json).await,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
         Command::Runs(arguments) => runs::show(&open()?, &arguments, json)?,
         Command::Budget { cap, allowance } => budget::manage(&open()?, cap, allowance, json)?,
         Command::Provider { action } => provider::manage(&open()?, action, json).await?,
+        Command::Secret { action } => secret::manage(&open()?, action, json).await?,
+        Command::Function { action } => function::manage(&open()?, action, json)?,
         Command::Suggest { job, node, unsure } => model::suggest(&open()?, job, &node, unsure, json).await?,
         Command::Model { id, folder } => model::manage(&open()?, id.as_deref(), folder.as_deref(), json)?,
         Command::Nodes { kind } => nodes(kind.as_deref(), json)?,

@@ -45,7 +45,7 @@ async fn add(engine: &Engine, new: NewProvider) -> Result<()> {
     Ok(())
 }
 
-fn read_key() -> Result<Secret> {
+pub fn read_key() -> Result<Secret> {
     let key = if io::stdin().is_terminal() {
         print::message("Paste the key, which will not be shown, and press Enter.");
         console::Term::stderr().read_secure_line()

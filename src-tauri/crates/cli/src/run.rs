@@ -12,7 +12,10 @@ pub async fn run(engine: &Engine, arguments: JobArguments, json: bool) -> Result
     follow(engine.start(arguments.into_job(engine)?).await?, json).await
 }
 
-pub async fn resume(engine: &Engine, run: RunId, budget: Option<Budget>, json: bool) -> Result<Exit> {
+pub async fn resume(engine: &Engine, run: RunId, budget: Option<Budget>, resend: bool, json: bool) -> Result<Exit> {
+    if resend {
+        engine.allow_resend(run)?;
+    }
     follow(engine.resume(run, budget.map(|Budget(cap)| cap)).await?, json).await
 }
 

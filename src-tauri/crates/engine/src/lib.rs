@@ -16,8 +16,10 @@ mod logging;
 mod models;
 mod nodes;
 mod run;
+mod script;
 mod store;
 mod template;
+mod web;
 mod workflow;
 
 pub use ai::{Estimate, PromptView, RunOn};
@@ -32,5 +34,7 @@ pub use nodes::kinds;
 pub use rowmill_llm::{Price, ProviderKind, Secret, Usd};
 pub use rowmill_table as table;
 pub use run::{Focus, NodeProgress, NodeReport, Progress, Quote, RunId, RunReport, RunStatus, Trial};
+pub use script::SavedFunction;
 pub use store::{Settings, SpendLine, Spending, WorkflowId};
+pub use web::NamedSecret;
 pub use workflow::{NodeId, Workflow};

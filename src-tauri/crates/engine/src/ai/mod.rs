@@ -33,3 +33,4 @@ pub use explain::PromptView;
 pub(crate) use message::Message;
 pub use run_on::RunOn;
 pub(crate) use settings::Ai;
+pub(crate) use subject::Subject;

@@ -54,7 +54,7 @@ pub struct Job {
     /// Ask again, whatever the journal holds.
     pub fresh: bool,
 
-    /// Let a file's workflow reach outside its folder.
+    /// Let a file's workflow reach outside its folder, call the web, and use secrets and saved functions.
     pub trust: bool,
 }
 
@@ -166,14 +166,14 @@ impl Engine {
         })
     }
 
-    /// Any workflow that `frozen` calls is frozen with it from now on.
+    /// Any workflow or saved function that `frozen` calls is frozen with it from now on.
     pub(super) fn check_frozen(
         &self,
         frozen: &mut Frozen,
         sources: &Sources,
         restored: &HashMap<NodeId, Restored>,
     ) -> Arc<Checked> {
-        let callees = Callees::knowing(std::mem::take(&mut frozen.called));
+        let callees = Callees::knowing(std::mem::take(&mut frozen.called), std::mem::take(&mut frozen.functions));
         let around = Surroundings {
             store: self.store(),
             models: &self.models,
@@ -184,6 +184,7 @@ impl Engine {
         };
         let checked = check::check(&frozen.workflow, &around);
         frozen.called = callees.read.into_inner();
+        frozen.functions = callees.functions.into_inner();
         Arc::new(checked)
     }
 
@@ -209,7 +210,14 @@ impl Engine {
         }
         workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
 
-        Ok(Frozen { workflow, called: Default::default(), access, run_on: job.request.run_on, fresh: job.fresh })
+        Ok(Frozen {
+            workflow,
+            called: Default::default(),
+            functions: Default::default(),
+            access,
+            run_on: job.request.run_on,
+            fresh: job.fresh,
+        })
     }
 }
 

@@ -11,6 +11,7 @@ mod runs;
 mod session;
 mod suggest;
 mod templates;
+mod web;
 mod workflows;
 
 use std::collections::HashMap;

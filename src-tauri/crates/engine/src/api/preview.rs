@@ -138,7 +138,8 @@ impl Engine {
 fn shows_what_would_run(checked: &Checked, shown: &IndexMap<NodeId, NodeRecord>) -> bool {
     let asking: Vec<_> = checked.nodes.values().filter(|node| node.asks).collect();
     asking.len() <= 1
-        && asking.iter().all(|node| node.run_on == Some(RunOn::All) && !node.reads_clock)
+        && asking.iter().all(|node| node.run_on == Some(RunOn::All))
+        && checked.nodes.values().all(|node| !node.reads_clock)
         && shown.values().all(|record| record.is_final)
 }
 

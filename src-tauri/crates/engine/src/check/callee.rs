@@ -39,13 +39,15 @@ pub struct CalledWorkflow {
 #[derive(Default)]
 pub struct Callees {
     pub read: RefCell<IndexMap<String, CalledWorkflow>>,
+    /// The saved functions that it has come across, by name.
+    pub functions: RefCell<IndexMap<String, String>>,
     stack: RefCell<Vec<String>>,
     count: Cell<usize>,
 }
 
 impl Callees {
-    pub fn knowing(read: IndexMap<String, CalledWorkflow>) -> Callees {
-        Callees { read: read.into(), ..Callees::default() }
+    pub fn knowing(read: IndexMap<String, CalledWorkflow>, functions: IndexMap<String, String>) -> Callees {
+        Callees { read: read.into(), functions: functions.into(), ..Callees::default() }
     }
 }
 

@@ -3,6 +3,7 @@
 mod callee;
 mod outline;
 mod scope;
+mod trust;
 mod wires;
 
 use std::collections::HashMap;

@@ -171,6 +171,12 @@ impl<'a> Scope<'a> {
         self.offer_names(!whole_table);
     }
 
+    /// Says whether a node that asks no model works on each row, or on the whole table at once.
+    pub fn works_on(&mut self, per_row: bool) {
+        self.found.whole_table = !per_row;
+        self.offer_names(per_row);
+    }
+
     /// Says whether the node's templates are rendered for each row or once, and so what they can name.
     pub fn offer_names(&mut self, per_row: bool) {
         self.per_row = per_row;
@@ -182,7 +188,11 @@ impl<'a> Scope<'a> {
     }
 
     fn names(&self) -> Option<Names> {
-        self.input().and(self.inputs.as_ref()).map(|inputs| Names::new(inputs, self.variables(), self.per_row))
+        let can_stand_alone = self.found.whole_table && !self.found.asks;
+        self.inputs
+            .as_ref()
+            .filter(|_| can_stand_alone || self.input().is_some())
+            .map(|inputs| Names::new(inputs, self.variables(), self.per_row))
     }
 
     pub fn template(&mut self, setting: &str, source: &str) -> Option<Template> {

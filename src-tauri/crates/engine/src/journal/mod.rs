@@ -3,6 +3,7 @@
 //! Each attempt is recorded, and its worst-case cost reserved, before it is sent. It is settled as its
 //! reply arrives. A request's last attempt is followed by a verdict, which later runs find by key.
 
+mod effects;
 mod ledger;
 mod reader;
 mod writer;
@@ -16,6 +17,7 @@ use rowmill_table::RowId;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use effects::{Effect, Place, Standing};
 pub(crate) use ledger::{Limit, Limits, Shortfall};
 pub use reader::AttemptView;
 pub(crate) use reader::Reader;

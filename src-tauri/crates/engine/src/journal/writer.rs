@@ -7,6 +7,7 @@ use rowmill_llm::Usd;
 use rusqlite::{Connection, params};
 use tokio::sync::{Notify, oneshot};
 
+use super::effects::{self, Effect, Place};
 use super::ledger::Ledger;
 use super::{Attempt, AttemptId, Charge, Key, Limits, Settlement, Shortfall, Verdict};
 use crate::store::sql::{self, Word};
@@ -18,6 +19,7 @@ type Admission = Result<AttemptId, Shortfall>;
 enum Fact {
     Settled(AttemptId, Attempt, Settlement),
     Concluded(Key, Verdict),
+    Effect(Place, Option<Key>, Effect),
 }
 
 enum Entry {
@@ -55,6 +57,10 @@ impl Journal {
 
     pub fn conclude(&self, key: Key, verdict: Verdict) {
         self.send(Entry::Fact(Fact::Concluded(key, verdict)));
+    }
+
+    pub fn record(&self, place: Place, once: Option<Key>, effect: Effect) {
+        self.send(Entry::Fact(Fact::Effect(place, once, effect)));
     }
 
     /// Waits until everything queued so far is committed.
@@ -125,6 +131,7 @@ fn commit(db: &mut Connection, facts: &[Fact], attempts: &[(Attempt, Limits)]) -
     for fact in facts {
         match fact {
             Fact::Concluded(key, verdict) => insert_verdict(&transaction, *key, verdict)?,
+            Fact::Effect(place, once, effect) => effects::write(&transaction, place, *once, effect)?,
             Fact::Settled(id, attempt, settlement) => {
                 settle_attempt(&transaction, *id, settlement)?;
                 ledger.settle(attempt, settlement);

@@ -37,6 +37,9 @@ pub(crate) trait Kind: DeserializeOwned + JsonSchema + 'static {
     /// Reports problems to `scope`, predicts the node's columns, and if all is well returns the step
     /// to run.
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>>;
+
+    /// Takes out of settings, which need not be valid, any password or token that was typed into them.
+    fn forget_credentials(_config: &mut Map<String, Value>) {}
 }
 
 /// A table for each output port.
@@ -90,6 +93,8 @@ pub enum Category {
     Input,
     Ai,
     Flow,
+    /// Calls to the web, and code.
+    Tool,
     Output,
 }
 
@@ -101,7 +106,7 @@ pub struct Example {
     pub config: &'static str,
     /// The text of `in.csv`, which feeds the node if it takes rows.
     pub input: &'static str,
-    /// What the model says, call by call.
+    /// What the model or the site says, call by call.
     pub replies: &'static [&'static str],
     /// The port that `output` leaves by.
     pub port: &'static str,
@@ -132,6 +137,7 @@ pub struct KindInfo {
 /// A [`Kind`] with its type erased, for the list of kinds.
 pub(crate) struct Registered {
     pub about: About,
+    pub forget_credentials: fn(&mut Map<String, Value>),
     schema: OnceLock<Value>,
     make_schema: fn() -> Value,
     parse_and_check: fn(Value, &mut Scope) -> Option<Arc<dyn Step>>,
@@ -141,6 +147,7 @@ impl Registered {
     pub const fn of<K: Kind>() -> Registered {
         Registered {
             about: K::ABOUT,
+            forget_credentials: K::forget_credentials,
             schema: OnceLock::new(),
             make_schema: settings::schema_of::<K>,
             parse_and_check: |config, scope| match serde_json::from_value::<K>(config) {

@@ -10,6 +10,7 @@ mod ai_sentiment;
 mod ai_summarize;
 mod ai_transform;
 mod ai_translate;
+mod code_js;
 mod file_read;
 mod file_write;
 mod flow_call;
@@ -17,6 +18,7 @@ mod flow_if;
 mod flow_merge;
 mod flow_switch;
 mod flow_variables;
+mod http_request;
 mod table_inline;
 mod trigger_manual;
 
@@ -25,7 +27,7 @@ pub(crate) use ai_classify::suggest;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 19] = [
+static KINDS: [Registered; 21] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<table_inline::TableInline>(),
     Registered::of::<Ai<ai_prompt::Prompt>>(),
@@ -43,6 +45,8 @@ static KINDS: [Registered; 19] = [
     Registered::of::<flow_merge::Merge>(),
     Registered::of::<flow_variables::Variables>(),
     Registered::of::<flow_call::Call>(),
+    Registered::of::<http_request::HttpRequest>(),
+    Registered::of::<code_js::CodeJs>(),
     Registered::of::<trigger_manual::Manual>(),
     Registered::of::<file_write::FileWrite>(),
 ];

@@ -5,6 +5,7 @@ mod call;
 mod context;
 mod control;
 mod course;
+mod fetch;
 mod nested;
 mod report;
 mod routing;
@@ -28,6 +29,7 @@ pub(crate) use context::Context;
 pub(crate) use control::{Control, Halt};
 pub(crate) use course::{Course, Mode, Reach, Sample};
 pub use course::{Focus, Trial};
+pub(crate) use fetch::{Errand, Reuse, Unanswered};
 pub(crate) use report::{Ending, NodeRecord, Tally};
 pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
 pub(crate) use routing::{Routes, failed_at, route_failures};
@@ -81,6 +83,8 @@ impl TryFrom<String> for RunId {
 pub(crate) struct Frozen {
     pub workflow: Workflow,
     pub called: IndexMap<String, CalledWorkflow>,
+    /// The code of each saved function that it calls.
+    pub functions: IndexMap<String, String>,
     pub access: Access,
     pub run_on: Option<RunOn>,
     pub fresh: bool,

@@ -1,9 +1,11 @@
 //! The library: one SQLite file, which the app and the command line may use at once.
 
 mod files;
+mod functions;
 mod prices;
 mod providers;
 mod runs;
+mod secrets;
 mod settings;
 mod spending;
 pub(crate) mod sql;

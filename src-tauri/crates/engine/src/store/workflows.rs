@@ -20,6 +20,10 @@ fn gone() -> Error {
     Error::Refused("That workflow is no longer in the library.".to_owned())
 }
 
+fn document(workflow: &Workflow) -> Json<Workflow> {
+    Json(workflow.clone().without_credentials())
+}
+
 impl Store {
     /// The most recently changed first.
     pub fn workflows(&self) -> Result<Vec<WorkflowHead>> {
@@ -47,12 +51,12 @@ impl Store {
 
     pub fn add_workflow(&self, workflow: &Workflow) -> Result<WorkflowId> {
         let query = "INSERT INTO workflows (name, document, updated_at) VALUES (?, ?, ?) RETURNING id";
-        Ok(self.db().query_one(query, params![workflow.name, Json(workflow), sql::now()], |row| row.get(0))?)
+        Ok(self.db().query_one(query, params![workflow.name, document(workflow), sql::now()], |row| row.get(0))?)
     }
 
     pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<()> {
         let query = "UPDATE workflows SET name = ?, document = ?, updated_at = ? WHERE id = ?";
-        match self.db().execute(query, params![workflow.name, Json(workflow), sql::now(), id])? {
+        match self.db().execute(query, params![workflow.name, document(workflow), sql::now(), id])? {
             0 => Err(gone()),
             _ => Ok(()),
         }

@@ -4,6 +4,7 @@
 mod bindings;
 mod guard;
 mod names;
+mod pieces;
 mod values;
 
 use std::borrow::Cow;
@@ -19,6 +20,7 @@ use ts_rs::TS;
 pub(crate) use bindings::Bindings;
 pub use names::Variable;
 pub(crate) use names::{Names, member};
+pub(crate) use pieces::Piece;
 pub(crate) use values::without_guesses;
 
 /// Bounds one rendering to about this many steps, and 64 times as many bytes.

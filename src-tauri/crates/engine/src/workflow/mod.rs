@@ -115,11 +115,19 @@ impl Workflow {
         }
         let not_a_workflow = |error| format!("it is not a Rowmill workflow: {error}");
         match serde_json::from_str::<Version>(text).map_err(not_a_workflow)?.rowmill {
-            FORMAT => serde_json::from_str(text).map_err(not_a_workflow),
+            FORMAT => serde_json::from_str(text).map(Workflow::without_credentials).map_err(not_a_workflow),
             format => Err(format!(
                 "it needs a newer release of Rowmill, one that reads format {format}; this one reads format {FORMAT}"
             )),
         }
+    }
+
+    /// Applied wherever a workflow comes in, so that no export, history or message can hold one.
+    pub(crate) fn without_credentials(mut self) -> Workflow {
+        for node in &mut self.nodes {
+            crate::nodes::find(&node.kind).into_iter().for_each(|kind| (kind.forget_credentials)(&mut node.config));
+        }
+        self
     }
 
     /// The file's text: stable and ordered, so that it diffs well.

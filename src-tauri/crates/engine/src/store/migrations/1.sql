@@ -127,3 +127,26 @@ CREATE TABLE spend (
     PRIMARY KEY (run, node, model, day)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX spend_by_day ON spend (day);
+
+CREATE TABLE secrets (name TEXT PRIMARY KEY, config TEXT NOT NULL, keychain_entry TEXT) STRICT;
+
+CREATE TABLE functions (name TEXT PRIMARY KEY, code TEXT NOT NULL) STRICT;
+
+-- Calls to the web. One that may change something is added as 'unknown' before it is sent. `content`
+-- is a hash of the request, and `once` is shared by calls of which only one may be made.
+CREATE TABLE effects (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    row_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    content BLOB NOT NULL,
+    once BLOB,
+    at INTEGER NOT NULL,
+    standing TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    UNIQUE (run, node, row_id, step)
+) STRICT;
+CREATE INDEX effects_by_content ON effects (content);
+CREATE INDEX effects_by_row ON effects (content, row_id);
+CREATE INDEX effects_by_once ON effects (once) WHERE once IS NOT NULL;

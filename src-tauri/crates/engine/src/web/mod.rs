@@ -1,0 +1,24 @@
+//! The HTTP layer that nodes and scripts share.
+//!
+//! A [`Request`] only mentions secrets. A [`Client`] holds it to the node's [`Grant`] at every hop, fills
+//! the secrets in for the hosts that they are bound to, and scrubs them from what comes back.
+
+mod client;
+pub(crate) mod credentials;
+mod encode;
+mod grant;
+mod host;
+pub(crate) mod mention;
+mod message;
+mod paging;
+mod secret;
+mod step;
+
+pub(crate) use client::{Client, Fault, Manners};
+pub(crate) use encode::{BodyFormat, RequestTemplate};
+pub(crate) use grant::Reaches;
+pub(crate) use message::{Method, Request, Response};
+pub(crate) use paging::{Pages, Paging};
+pub use secret::NamedSecret;
+pub(crate) use secret::StoredSecret;
+pub(crate) use step::{HttpStep, Keep};

@@ -1,0 +1,100 @@
+//! Named secrets, each bound to the hosts that it may be sent to.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+use percent_encoding::percent_decode_str;
+use reqwest::Url;
+use rowmill_llm::Secret;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::encode::for_url;
+use super::host::Host;
+use crate::models::secrets;
+use crate::{Error, Result};
+
+/// A shorter one could not be told from ordinary text in a reply, and so not be scrubbed.
+const MIN_LENGTH: usize = 8;
+
+/// All that is known of a secret but its value.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct NamedSecret {
+    pub name: String,
+    pub hosts: Vec<String>,
+    /// The environment variable that holds it. Null where the keychain does.
+    pub variable: Option<String>,
+}
+
+impl NamedSecret {
+    /// No text is quoted back, since it may be the value itself.
+    pub(crate) fn validate(&self, value: Option<&Secret>) -> Result<()> {
+        let fault = match self.hosts.iter().find_map(|host| host.parse::<Host>().err()) {
+            _ if !crate::script::is_name(&self.name) => {
+                "A secret's name starts with a letter, and holds only letters, digits and _."
+            }
+            _ if self.variable.as_ref().is_some_and(|name| !crate::script::is_name(name)) => {
+                "Give the name of the environment variable, such as CRM_TOKEN, and not its value."
+            }
+            _ if self.hosts.is_empty() => "Name at least one host that the secret may be sent to.",
+            Some(fault) => fault,
+            None => return value.map_or(Ok(()), require_length),
+        };
+        Err(Error::Refused(fault.to_owned()))
+    }
+
+    pub(crate) fn may_go_to(&self, url: &Url) -> bool {
+        self.hosts.iter().any(|host| host.parse::<Host>().is_ok_and(|host| host.covers(url)))
+    }
+
+    pub(crate) fn refusal(&self, url: &Url) -> String {
+        format!("The secret {} may be sent only to {}, and not to {}.", self.name, self.hosts.join(", "), Host::of(url))
+    }
+}
+
+fn require_length(value: &Secret) -> Result<()> {
+    if value.expose().len() >= MIN_LENGTH {
+        return Ok(());
+    }
+    Err(Error::Refused(format!(
+        "A secret needs at least {MIN_LENGTH} characters, or it cannot be kept out of replies."
+    )))
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct StoredSecret {
+    pub about: NamedSecret,
+    pub keychain_entry: Option<String>,
+}
+
+impl StoredSecret {
+    pub(super) async fn open(&self) -> Result<OpenSecret, String> {
+        let value = match &self.about.variable {
+            Some(variable) => secrets::from_environment(variable),
+            None => secrets::get(self.keychain_entry.as_deref().unwrap_or_default()).await,
+        };
+        let value = value
+            .and_then(|value| require_length(&value).map(|()| value))
+            .map_err(|cause| format!("The secret {} is not available. {cause}", self.about.name))?;
+        let in_url = for_url(value.expose());
+        let disguises = [in_url.replace("%20", "+"), in_url, BASE64_STANDARD_NO_PAD.encode(value.expose())];
+        Ok(OpenSecret { about: self.about.clone(), disguises: disguises.map(|text| Secret::new(&text)), value })
+    }
+}
+
+pub(super) struct OpenSecret {
+    pub about: NamedSecret,
+    pub value: Secret,
+    /// Other spellings in which a site may quote it.
+    disguises: [Secret; 3],
+}
+
+impl OpenSecret {
+    pub fn scrub(&self, text: String) -> String {
+        self.disguises.iter().fold(self.value.scrub(text), |text, disguise| disguise.scrub(text))
+    }
+
+    pub fn is_in(&self, url: &Url) -> bool {
+        let spellings = [url.as_str().into(), percent_decode_str(url.as_str()).decode_utf8_lossy()];
+        spellings.iter().any(|text| self.scrub(text.to_string()) != *text)
+    }
+}
