@@ -1,10 +1,12 @@
+import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCommand } from "@/api/queries";
 import type { RunRequest } from "@/api/types";
 import { Popover } from "@/components/Popover";
+import { classes } from "@/lib/classes";
 import { useAnalysis } from "@/workflow/analysis";
 import { useWorkflowId } from "@/workflow/document";
-import { useSaveState } from "@/workflow/sync";
+import { useIsBehind } from "@/workflow/sync";
 import { announce } from "./announce";
 import { InputsForm } from "./InputsForm";
 import { startRun } from "./runs";
@@ -52,8 +54,7 @@ export function RunMenu({ children }: { children: ReactNode }): ReactNode {
 /** A way to run, which can be accepted only while its price is on show and up to date. */
 export function RunOffer({ label, request, onAccept }: Offer & { onAccept: () => void }): ReactNode {
   const { data, error, isFetching } = useCommand("quote_run", { id: useWorkflowId(), request });
-  const previewing = useAnalysis((state) => state.previewing);
-  const behind = useSaveState() !== "saved" || previewing || isFetching;
+  const behind = useIsBehind() || isFetching;
   const quote = behind || error ? undefined : data;
   return (
     <button
@@ -62,7 +63,10 @@ export function RunOffer({ label, request, onAccept }: Offer & { onAccept: () =>
       className="option w-full flex-wrap justify-between gap-y-0 text-left hover:bg-hover focus-visible:bg-hover aria-disabled:text-muted"
       onClick={quote && onAccept}
     >
-      <span className="font-medium">{label}</span>
+      <span className="flex items-center gap-2 font-medium">
+        <Play className={classes("size-3 fill-current", quote && "text-accent")} />
+        {label}
+      </span>
       <span className="text-muted wrap-anywhere">
         {quote ? quoteLine(quote) : error && !behind ? error.message : "Pricing…"}
       </span>

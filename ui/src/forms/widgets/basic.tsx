@@ -1,15 +1,19 @@
 import type { ReactNode } from "react";
 import type { JsonValue } from "@/api/types";
-import { Checkbox, NumberInput, TextArea, TextInput } from "@/components/inputs";
+import { NumberInput, TextArea, TextInput } from "@/components/inputs";
 import { type Choice, Segmented } from "@/components/Segmented";
 import { Select } from "@/components/Select";
 import { asText } from "@/lib/json";
-import { useNodeOutline } from "@/workflow/analysis";
+import { useColumnsAt } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
 const MOST_SEGMENTS = 4;
+const SWITCH = [
+  { value: false, label: "Off" },
+  { value: true, label: "On" },
+];
 
 export function TextWidget(props: WidgetProps): ReactNode {
   const { setting, value, onChange } = props;
@@ -53,9 +57,10 @@ export function NumberWidget(props: WidgetProps): ReactNode {
 export function BooleanWidget(props: WidgetProps): ReactNode {
   const { setting, value, onChange } = props;
   return (
-    <SettingField of={props} hint={null}>
-      <Checkbox
-        label={setting.description || setting.title}
+    <SettingField of={props}>
+      <Segmented
+        label={setting.title}
+        choices={SWITCH}
         value={(value ?? setting.default) === true}
         onChange={onChange}
       />
@@ -79,7 +84,7 @@ export function ChoiceWidget(props: WidgetProps): ReactNode {
 
 export function ColumnWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
-  const columns = useNodeOutline(node.id)?.outputs.find(({ port }) => port === MAIN)?.columns ?? [];
+  const columns = useColumnsAt({ node: node.id, port: MAIN });
   const choices = [{ value: undefined, label: "None" }, ...columns.map(({ name }) => ({ value: name, label: name }))];
   return (
     <SettingField of={props}>
