@@ -36,6 +36,13 @@ fn an_exception_fails_its_own_row_and_names_its_line() {
 }
 
 #[test]
+fn the_first_few_logged_lines_are_in_the_report() {
+    let desk = scripted(50, json!({ "code": "console.log('at', { id: row.id }); return 1" }));
+    let report = desk.run("").exits(0).says(&[r#"Logged: at {"id":0}"#]).json();
+    assert_eq!(report["nodes"]["it"]["notes"].as_array().unwrap().len(), 10);
+}
+
+#[test]
 fn a_mistake_is_named_and_never_passes_for_an_answer() {
     for (settings, exit, cause) in [
         (json!({ "code": "let a;\nreturn (;" }), 2, "(line 2)"),
@@ -45,7 +52,6 @@ fn a_mistake_is_named_and_never_passes_for_an_answer() {
         (json!({ "code": "rows[0].text = ''; return rows", "mode": "table" }), 3, "\"text\", which is not among"),
         (json!({ "code": "return [rows[0], rows[0]]", "mode": "table" }), 3, "a row twice"),
         (json!({ "code": "await new Promise(() => {})" }), 3, "waits for ever"),
-        (json!({ "code": "const down = () => down() + 1; return down()" }), 3, "stack"),
     ] {
         scripted(1, settings).run("").exits(exit).says(&[cause]);
     }
@@ -74,6 +80,9 @@ fn a_runaway_script_is_refused_once_within_caps_on_memory_and_time() {
         ("while (true) try { while (true) {} } catch {}", Some(200), "time limit"),
         ("const spin = () => Promise.resolve().then(spin); spin(); return 1", Some(200), "time limit"),
         ("return /(a+)+$/.test('a'.repeat(60) + '!')", Some(200), "time limit"),
+        ("const all = new Array(3e6).fill(0); while (true) all.fill(1)", Some(200), "time limit"),
+        ("const down = () => down() + 1; return down()", None, "ran out of stack (line 1)"),
+        ("let text = 'x'; while (true) text += text", None, "memory limit"),
         ("const all = []; while (true) all.push(new Uint8Array(1e7))", Some(60_000), "memory limit of 256 MB"),
         ("const all = []; while (true) all.push({ text: 'x'.repeat(5000) })", Some(60_000), "memory limit"),
     ] {

@@ -3,6 +3,7 @@
 mod runs;
 mod settings;
 mod tables;
+mod web;
 mod workflows;
 
 use rowmill_engine::Engine;
@@ -57,6 +58,14 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         tables::inspect_row,
         tables::inspect_prompt,
         tables::save_table,
+        web::list_secrets,
+        web::save_secret,
+        web::delete_secret,
+        web::list_functions,
+        web::save_function,
+        web::delete_function,
+        web::unknown_calls,
+        web::allow_resend,
         settings::list_providers,
         settings::save_provider,
         settings::delete_provider,

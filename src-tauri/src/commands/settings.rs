@@ -8,7 +8,7 @@ use tauri::{Window, command};
 use super::{Answer, Shared, answer, aside};
 use crate::dialogs;
 
-fn secret(key: Option<String>) -> Option<Secret> {
+pub(super) fn secret(key: Option<String>) -> Option<Secret> {
     key.filter(|key| !key.trim().is_empty()).map(|key| Secret::new(&key))
 }
 

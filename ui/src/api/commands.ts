@@ -59,6 +59,14 @@ type Commands = {
   builtin_models: [undefined, T.BuiltInEntry[]];
   choose_model_folder: [{ id: string }, null];
   forget_model_folder: [{ id: string }, null];
+  list_secrets: [undefined, T.NamedSecret[]];
+  save_secret: [{ secret: T.NamedSecret; value: string | null }, null];
+  delete_secret: [{ name: string }, null];
+  list_functions: [undefined, T.SavedFunction[]];
+  save_function: [{ saved: T.SavedFunction }, null];
+  delete_function: [{ name: string }, null];
+  unknown_calls: [Run, number];
+  allow_resend: [Run, null];
   get_settings: [undefined, T.Settings];
   save_settings: [{ settings: T.Settings }, null];
 };

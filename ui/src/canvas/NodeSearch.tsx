@@ -12,6 +12,7 @@ const GROUPS: Record<Category, string> = {
   input: "Bring rows in",
   ai: "AI",
   flow: "Branch and combine",
+  tool: "Web and code",
   output: "Send rows out",
   trigger: "Start",
 };

@@ -7,6 +7,7 @@ import { ConditionWidget } from "./condition/ConditionWidget";
 import { ColumnsWidget, ListWidget, RecordsWidget, TemplatesWidget } from "./lists/widgets";
 import { OutputSchemaWidget } from "./output-schema/OutputSchemaWidget";
 import { RowsWidget } from "./rows/RowsWidget";
+import { ScriptWidget } from "./script/ScriptWidget";
 import { type Setting, settingsOf, type WidgetProps } from "./settings";
 import { AsSent } from "./template/AsSent";
 import { TemplateWidget } from "./template/TemplateWidget";
@@ -33,6 +34,7 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   template: TemplateWidget,
   outputSchema: OutputSchemaWidget,
   rows: RowsWidget,
+  javascript: ScriptWidget,
   categories: CategoriesWidget,
   line: TemplateWidget,
   templates: TemplatesWidget,

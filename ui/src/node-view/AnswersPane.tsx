@@ -10,6 +10,7 @@ import { columnsOf } from "@/table/columns";
 import { Grid } from "@/table/grid/Grid";
 import { NoTable } from "@/table/NoTable";
 import { everyRow, useFirstPage, useRowsAt, useTableAt } from "@/table/rows";
+import { kindOf } from "@/workflow/document";
 import { MAIN } from "@/workflow/wires";
 import { Answer } from "./Answer";
 import type { Testing } from "./useTesting";
@@ -30,6 +31,8 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
   const columns = columnsOf(page?.columns ?? [], node.id)
     .filter(({ origin }) => origin === node.id)
     .map((column) => ({ ...column, added: true }));
+  // What a web call would have sent, or what a script logged.
+  const notes = kindOf(node)?.category === "tool" && testing.last?.nodes[node.id]?.notes.join("\n");
 
   return (
     <section aria-label="Output" className="flex flex-col">
@@ -47,6 +50,9 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
           position={position}
           onPosition={setPosition}
         />
+      )}
+      {notes && (
+        <p className="passage m-4 max-h-40 shrink-0 overflow-y-auto bg-sunken wrap-anywhere text-muted">{notes}</p>
       )}
       {page && row && <Answer table={source.table} row={row} columns={columns} testing={testing} />}
     </section>

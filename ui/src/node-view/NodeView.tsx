@@ -17,7 +17,7 @@ import { PortsTab } from "./PortsTab";
 import { SettingsTab } from "./SettingsTab";
 import { SetupTab } from "./SetupTab";
 import { TestButton } from "./TestButton";
-import { useTesting } from "./useTesting";
+import { canBeTested, useTesting } from "./useTesting";
 
 type Tab = "setup" | "data" | "ports" | "settings";
 
@@ -58,7 +58,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
         />
         <Spacer />
         <ProblemsButton />
-        {isAi && <TestButton node={node.id} testing={testing} />}
+        {canBeTested(node) && <TestButton node={node.id} testing={testing} />}
       </TopBar>
       <TabPanel value="setup">
         <SetupTab node={node} testing={testing} />

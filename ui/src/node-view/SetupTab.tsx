@@ -10,11 +10,11 @@ import { useNodeOutline, useProblems } from "@/workflow/analysis";
 import { kindOf } from "@/workflow/document";
 import { AnswersPane } from "./AnswersPane";
 import { InputPane } from "./InputPane";
-import type { Testing } from "./useTesting";
+import { canBeTested, type Testing } from "./useTesting";
 
-/** The settings beside the rows that they shape; for a node that calls a model, between its input and its answers. */
+/** The settings beside the rows that they shape; for a node that can be tested, between its input and its answers. */
 export function SetupTab({ node, testing }: { node: Node; testing: Testing }): ReactNode {
-  if (kindOf(node)?.category !== "ai") {
+  if (!canBeTested(node)) {
     return (
       <div className="grid h-full grid-cols-[minmax(26rem,2fr)_minmax(0,4fr)] grid-rows-1 divide-x">
         <SetupForm node={node} />

@@ -29,6 +29,10 @@ export type Testing = {
   test: (rows: RowId[], fresh: boolean) => Promise<void>;
 };
 
+export function canBeTested(node: Node): boolean {
+  return ["ai", "tool"].includes(kindOf(node)?.category ?? "");
+}
+
 export function useTesting(node: Node): Testing {
   const workflow = useWorkflowId();
   const [source] = sourcesOf(useWorkflow(), { node: node.id, port: MAIN });

@@ -1,5 +1,6 @@
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { call } from "@/api/commands";
 import { useCommand } from "@/api/queries";
 import type { RunReport } from "@/api/types";
 import { Button } from "@/components/Button";
@@ -10,6 +11,7 @@ import { Message } from "@/components/Status";
 import { LimitInput, toLimit, toLimitDraft } from "@/settings/LimitInput";
 import { useAnalysis } from "@/workflow/analysis";
 import { announce } from "./announce";
+import { ResendField } from "./ResendField";
 import { resumeRun } from "./runs";
 import { quoteLine, receipt } from "./wording";
 
@@ -45,8 +47,10 @@ type Props = { action: string; report: RunReport; onClose: () => void };
 function ResumeDialog({ action, report, onClose }: Props): ReactNode {
   const [cap, setCap] = useState(toLimitDraft(report.capUsd));
   const { data: quote, error, isFetching } = useCommand("quote_resume", { run: report.run });
+  const [resend, setResend] = useState(false);
   const resume = async (): Promise<void> => {
     onClose();
+    if (resend) await call("allow_resend", { run: report.run });
     announce(await resumeRun(report.run, toLimit(cap)));
   };
   return (
@@ -63,6 +67,7 @@ function ResumeDialog({ action, report, onClose }: Props): ReactNode {
         >
           <LimitInput noun="cap" value={cap} onChange={setCap} />
         </Field>
+        <ResendField run={report.run} value={resend} onChange={setResend} />
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={!quote || isFetching}>

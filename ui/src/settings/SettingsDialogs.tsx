@@ -7,6 +7,8 @@ import { Limits } from "./Limits";
 import { PresetList, ProviderList } from "./lists";
 import { PresetDialog } from "./PresetDialog";
 import { ProviderDialog } from "./provider/ProviderDialog";
+import { FunctionList } from "./web/FunctionList";
+import { SecretList } from "./web/SecretList";
 
 export function SettingsDialogs(): ReactNode {
   const { settings, preset, provider } = useDialogs();
@@ -18,6 +20,8 @@ export function SettingsDialogs(): ReactNode {
             <ProviderList />
             <Limits />
             <PresetList />
+            <SecretList />
+            <FunctionList />
             <BuiltInList />
           </div>
         </Dialog>

@@ -28,5 +28,13 @@ export function editPreset(editing: Preset | null, onSaved?: (id: string) => voi
 export async function settingsChanged(): Promise<void> {
   reanalyse();
   refetch("list_models");
-  await refetch("list_providers", "list_presets", "get_settings", "price_list", "builtin_models");
+  await refetch(
+    "list_secrets",
+    "list_functions",
+    "list_providers",
+    "list_presets",
+    "get_settings",
+    "price_list",
+    "builtin_models",
+  );
 }

@@ -1,4 +1,4 @@
-import { Box, FileOutput, type LucideIcon, Sparkles, Split, Table2, Zap } from "lucide-react";
+import { Box, Braces, FileOutput, type LucideIcon, Sparkles, Split, Table2, Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Category } from "@/api/types";
 import { classes } from "@/lib/classes";
@@ -7,6 +7,7 @@ const ICONS: Record<Category, LucideIcon> = {
   input: Table2,
   ai: Sparkles,
   flow: Split,
+  tool: Braces,
   output: FileOutput,
   trigger: Zap,
 };

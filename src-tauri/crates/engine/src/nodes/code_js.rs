@@ -79,8 +79,9 @@ impl Kind for CodeJs {
         scope.accept("columns", check_names("column", 0, columns.iter().map(String::as_str)))?;
         let rows = if mode == Mode::Payload { Table::of_rows(scope.node().as_str(), []) } else { scope.input()? };
         scope.predict(&mode.results(rows, scope.node(), &columns).table());
+        scope.generate("code", mode.example());
         if code.trim().is_empty() {
-            return scope.refuse(Some("code"), "Write the code, such as: return row.price * 2;");
+            return scope.refuse(Some("code"), format!("Write the code, such as: {}", mode.example()));
         }
         scope.summarise(if columns.is_empty() {
             counted(code.trim().lines().count(), "line")

@@ -89,6 +89,13 @@ impl Context {
         self.state().record.notes.push(note);
     }
 
+    /// As `note`, for a line that any row may add. Only the first few are kept.
+    pub fn note_if_room(&self, note: String) {
+        const ROOM: usize = 10;
+        let notes = &mut self.state().record.notes;
+        notes.extend((notes.len() < ROOM).then_some(note));
+    }
+
     /// Records what the node has to buy, and what it is spared.
     pub fn tally(&self, estimate: Estimate, reused: usize, saved: Usd) {
         let mut state = self.state();

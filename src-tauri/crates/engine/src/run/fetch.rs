@@ -13,8 +13,6 @@ use crate::web::{Client, Fault, Request, Response};
 /// How often a site that says that it is busy is asked again.
 const BUSY_RETRIES: u32 = 3;
 const MAX_WAIT: Duration = Duration::from_secs(300);
-/// How many of the calls that a test holds back are spelled out.
-const MAX_DESCRIBED: usize = 10;
 
 /// What a request is made for.
 #[derive(Clone, Copy)]
@@ -112,8 +110,7 @@ impl Context {
         }
         let Some(run) = sends else { return Err(if errand.is_due { Unanswered::Pending } else { Unanswered::NotRun }) };
         if changes && !self.run.course.has_effects() {
-            let notes = &mut self.state().record.notes;
-            notes.extend((notes.len() < MAX_DESCRIBED).then(|| format!("Would send {}", request.describe())));
+            self.note_if_room(format!("Would send {}", request.describe()));
             return Err(Unanswered::NotRun);
         }
         let mut retries = 0;

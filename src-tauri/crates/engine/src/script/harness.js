@@ -1,6 +1,6 @@
 // Sets up what a script sees, and turns what it returns into cells. It guards against mistakes only:
 // every limit and grant is enforced outside the sandbox.
-(send, body, functions, setup) => {
+({ send, log }, body, functions, setup) => {
   const { mode, columns, secrets, variables, lookups, now, numRows } = JSON.parse(setup);
   // A symbol survives { ...row }, and is never written out.
   const SOURCE = Symbol("source");
@@ -21,7 +21,10 @@
       json: async () => JSON.parse(reply.body),
     };
   }
-  Object.assign(globalThis, { fetch, functions, secrets, variables, lookups, now, numRows });
+  const shown = (value) => (typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value) : String(value));
+  const write = (...values) => log(values.map(shown).join(" "));
+  const console = { log: write, warn: write, error: write };
+  Object.assign(globalThis, { console, fetch, functions, secrets, variables, lookups, now, numRows });
 
   const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 

@@ -1,9 +1,10 @@
 //! JavaScript in QuickJS, which has no files, no processes and no network but the `fetch` that it is given.
 
-mod fetch;
+mod clock;
 mod sandbox;
 mod step;
 mod values;
+mod world;
 
 use std::sync::LazyLock;
 

@@ -1,9 +1,9 @@
 //! One QuickJS runtime, held to its limits.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use regex::Regex;
@@ -12,9 +12,12 @@ use rquickjs::{
     CatchResultExt, CaughtError, Coerced, Context, Ctx, Exception, Function, Object, Promise, Runtime, Value,
 };
 
+use super::clock::Clock;
+use super::world::World;
 use crate::run::{Control, Halt, Unanswered};
+use crate::web::mention;
 
-/// Well inside the 2 MiB that the thread has.
+/// Well inside the 2 MiB of the smallest thread that checks a script.
 const STACK_BYTES: usize = 1024 * 1024;
 const MAX_MESSAGE_CHARS: usize = 500;
 const HARNESS: &str = include_str!("harness.js");
@@ -40,7 +43,7 @@ impl Limits {
         ))
     }
 
-    fn out_of_time(self) -> Halt {
+    pub(super) fn out_of_time(self) -> Halt {
         Halt::Failed(format!(
             "The script ran past its time limit of {} s. Look for an endless loop, or raise the limit.",
             self.time.as_secs_f64()
@@ -65,29 +68,26 @@ pub type Call<'a> = &'a dyn Fn(&str, usize) -> Result<String, Unanswered>;
 struct Watch {
     limits: Limits,
     control: Control,
-    deadline: Cell<Instant>,
+    clock: Clock,
     ending: RefCell<Option<Unanswered>>,
 }
 
 impl Watch {
     fn must_end(&self) -> bool {
         let mut ending = self.ending.borrow_mut();
-        if self.control.is_halted() {
-            ending.get_or_insert(Halt::Stopped.into());
-        } else if Instant::now() > self.deadline.get() {
-            ending.get_or_insert(self.limits.out_of_time().into());
-        }
+        *ending = ending.take().or_else(|| self.clock.verdict(self.limits, &self.control).map(Unanswered::Halted));
         ending.is_some()
     }
 
     /// Does `work` against the clock.
     fn over<'js, T>(&self, ctx: &Ctx<'js>, work: impl FnOnce() -> rquickjs::Result<T>) -> Result<T, Unanswered> {
-        self.deadline.set(Instant::now() + self.limits.time);
+        self.clock.start(self.limits.time);
         let outcome = work().catch(ctx).map_err(|error| self.explain(error));
         // What the script left running belongs to this row, and not to the next.
         while !self.must_end() && ctx.drain_jobs().is_err() {
             ctx.catch();
         }
+        self.clock.stop();
         self.ending.take().map_or(outcome, Err)
     }
 
@@ -101,19 +101,24 @@ impl Watch {
             CaughtError::Error(rquickjs::Error::WouldBlock) => ("It waits for ever".to_owned(), String::new()),
             CaughtError::Error(error) => (error.to_string(), String::new()),
         };
-        if message.starts_with("out of memory") {
+        if message.starts_with("out of memory") || message == "string too long" {
             return self.limits.out_of_memory().into();
+        } else if message.starts_with("Maximum call stack") {
+            let place = place_in(&stack).unwrap_or_default();
+            return Halt::Failed(format!(
+                "The script ran out of stack{place}. Look for a function that calls itself without end."
+            ))
+            .into();
         }
-        let message: String = crate::web::mention::shown(&message).chars().take(MAX_MESSAGE_CHARS).collect();
-        format!("{}{}.", message.trim_end_matches('.'), place_in(&stack).unwrap_or_default()).into()
+        format!("{}{}.", shortened(&message).trim_end_matches('.'), place_in(&stack).unwrap_or_default()).into()
     }
 
     /// The clock stands still meanwhile. A failure can be caught, and anything else ends the script.
     fn fetch(&self, ctx: &Ctx, send: impl FnOnce() -> Result<String, Unanswered>) -> rquickjs::Result<String> {
         if !self.must_end() {
-            let began = Instant::now();
+            let left = self.clock.stop();
             let outcome = send();
-            self.deadline.set(self.deadline.get() + began.elapsed());
+            self.clock.start(left);
             match outcome {
                 Ok(response) => return Ok(response),
                 Err(Unanswered::Failed(reason)) => return Err(Exception::throw_message(ctx, &reason)),
@@ -122,6 +127,10 @@ impl Watch {
         }
         Err(Exception::throw_message(ctx, "The script was ended"))
     }
+}
+
+fn shortened(text: &str) -> String {
+    mention::shown(text).chars().take(MAX_MESSAGE_CHARS).collect()
 }
 
 /// The innermost line of the user's own code in a stack trace.
@@ -143,7 +152,7 @@ fn evaluate<'js, T: rquickjs::FromJs<'js>>(ctx: &Ctx<'js>, name: &str, source: S
 impl Program {
     /// Finds what keeps the code from being read.
     pub fn check(&self) -> Result<(), String> {
-        match self.start("{}", &Control::default(), |_| Err(Unanswered::NotRun), |_| ()) {
+        match self.start("{}", &Control::default(), &Clock::default(), None, |_| ()) {
             Err(Unanswered::Failed(reason) | Unanswered::Halted(Halt::Failed(reason))) => {
                 Err(format!("The code cannot be read: {reason}"))
             }
@@ -156,11 +165,12 @@ impl Program {
         &self,
         setup: &str,
         control: &Control,
-        send: impl Fn(&str) -> Result<String, Unanswered> + 'static,
+        clock: &Clock,
+        world: Option<Rc<World>>,
         work: impl FnOnce(Call) -> T,
     ) -> Result<T, Unanswered> {
         let (limits, control) = (self.limits, control.clone());
-        let watch = Rc::new(Watch { limits, control, deadline: Instant::now().into(), ending: RefCell::default() });
+        let watch = Rc::new(Watch { limits, control, clock: clock.clone(), ending: RefCell::default() });
         let runtime = Runtime::new().map_err(|_| limits.out_of_memory())?;
         runtime.set_memory_limit(limits.megabytes * 1_000_000);
         runtime.set_max_stack_size(STACK_BYTES);
@@ -169,15 +179,21 @@ impl Program {
         runtime.set_interrupt_handler(Some(Box::new(move || interrupter.must_end())));
         context.with(|ctx| {
             let run = watch.over(&ctx, || {
-                let send = move |ctx: Ctx, request: String| fetcher.fetch(&ctx, || send(&request));
-                self.load(&ctx, Function::new(ctx.clone(), send)?, setup)
+                let host = Object::new(ctx.clone())?;
+                if let Some(world) = world {
+                    let logger = world.clone();
+                    let send = move |ctx: Ctx, request: String| fetcher.fetch(&ctx, || world.fetch(&request));
+                    host.set("send", Function::new(ctx.clone(), send)?)?;
+                    host.set("log", Function::new(ctx.clone(), move |line: String| logger.log(&shortened(&line)))?)?;
+                }
+                self.load(&ctx, host, setup)
             })?;
             Ok(work(&|input, index| watch.over(&ctx, || run.call::<_, Promise>((input, index))?.finish())))
         })
     }
 
     /// Each wrapper shares its first line with the code, so that line numbers are the user's own.
-    fn load<'js>(&self, ctx: &Ctx<'js>, send: Function<'js>, setup: &str) -> rquickjs::Result<Function<'js>> {
+    fn load<'js>(&self, ctx: &Ctx<'js>, host: Object<'js>, setup: &str) -> rquickjs::Result<Function<'js>> {
         let functions = Object::new(ctx.clone())?;
         for (name, code) in &self.functions {
             let source = format!("({}\n)", code.trim_end().trim_end_matches(';'));
@@ -186,6 +202,6 @@ impl Program {
             functions.set(name, function.ok_or_else(not_one)?)?;
         }
         let body: Function = evaluate(ctx, "script", format!("(async ({}) => {{{}\n}})", self.parameters, self.code))?;
-        evaluate::<Function>(ctx, "harness", HARNESS.to_owned())?.call((send, body, functions, setup))
+        evaluate::<Function>(ctx, "harness", HARNESS.to_owned())?.call((host, body, functions, setup))
     }
 }

@@ -13,9 +13,10 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::Program;
-use super::fetch::Fetcher;
+use super::clock::{Clock, timed};
 use super::sandbox::Call;
 use super::values::{Returned, returned, row_json, rows_json};
+use super::world::World;
 use crate::background::blocking;
 use crate::kind::{Inputs, Outputs, Step, main_output};
 use crate::run::{Context, Halt, RowResults, Tally, Unanswered};
@@ -51,6 +52,14 @@ pub struct ScriptStep {
 impl Mode {
     pub fn parameters(self) -> &'static str {
         if self == Mode::Entry { "row, rowIndex" } else { "rows" }
+    }
+
+    pub fn example(self) -> &'static str {
+        match self {
+            Mode::Entry => "return row.price * 2;",
+            Mode::Table => "return rows.filter((row) => row.price > 100);",
+            Mode::Payload => "return rows.length;",
+        }
     }
 
     /// Room for the script's `columns` beside `rows`. Without any, what it returns is one column, unless
@@ -92,11 +101,15 @@ impl ScriptStep {
         self.columns.len().max(usize::from(self.mode != Mode::Table))
     }
 
-    fn in_sandbox<T>(&self, cx: &Context, setup: &str, work: impl FnOnce(Call, &Fetcher) -> T) -> Result<T, Halt> {
-        let fetcher = Rc::new(Fetcher::new(cx.clone(), self.client.clone()));
-        let sender = fetcher.clone();
-        match self.program.start(setup, cx.control(), move |request| sender.send(request), |call| work(call, &fetcher))
-        {
+    fn in_sandbox<T>(
+        &self,
+        cx: &Context,
+        clock: &Clock,
+        setup: &str,
+        work: impl FnOnce(Call, &World) -> T,
+    ) -> Result<T, Halt> {
+        let world = Rc::new(World::new(cx.clone(), self.client.clone()));
+        match self.program.start(setup, cx.control(), clock, Some(world.clone()), |call| work(call, &world)) {
             Ok(outcome) => Ok(outcome),
             Err(Unanswered::Halted(halt)) => Err(halt),
             Err(Unanswered::Failed(reason)) => Err(Halt::Failed(reason)),
@@ -107,15 +120,16 @@ impl ScriptStep {
     fn run_rows(
         &self,
         cx: &Context,
+        clock: &Clock,
         setup: &str,
         table: &Table,
         results: &RowResults,
         rows: &[usize],
     ) -> Result<Tally, Halt> {
         let (reach, mut bytes) = (cx.reach(), 0);
-        self.in_sandbox(cx, setup, |call, fetcher| {
+        self.in_sandbox(cx, clock, setup, |call, world| {
             let run_row = |&row: &usize| {
-                fetcher.turn_to(table.ids()[row], reach.covers(row, table.ids()[row]));
+                world.turn_to(table.ids()[row], reach.covers(row, table.ids()[row]));
                 let mut answer = || {
                     let json = if table.statuses()[row].is_ok() {
                         call(&row_json(table, row), row)?
@@ -140,9 +154,11 @@ impl ScriptStep {
     async fn each_row(self: Arc<Self>, cx: &Context, table: Table, setup: Arc<str>) -> Result<Table, Halt> {
         let (rows, results) = (usable(&table), Arc::new(self.mode.results(table.clone(), cx.node(), &self.columns)));
         let run = |rows: &[usize]| {
-            let (step, cx, setup, table, results, rows) =
+            let (step, context, setup, table, results, rows) =
                 (self.clone(), cx.clone(), setup.clone(), table.clone(), results.clone(), rows.to_vec());
-            blocking(move || step.run_rows(&cx, &setup, &table, &results, &rows))
+            timed(self.program.limits, cx.control(), move |clock| {
+                step.run_rows(&context, clock, &setup, &table, &results, &rows)
+            })
         };
         if self.client.can_call() && cx.run_id().is_some() && !cx.has_focus() {
             cx.work_through(&results, &rows, 1, AT_ONCE, run).await?;
@@ -152,13 +168,13 @@ impl ScriptStep {
         Ok(blocking(move || results.table()).await)
     }
 
-    fn whole_table(&self, cx: &Context, table: &Table, setup: &str) -> Result<Table, Halt> {
+    fn whole_table(&self, cx: &Context, clock: &Clock, table: &Table, setup: &str) -> Result<Table, Halt> {
         let seen = usable(table);
         let coverage = table.coverage_using(seen.len());
         let outcome = match coverage {
             _ if table.has_pending() => Err(Unanswered::Pending),
             Some(_) if seen.is_empty() => Err(Unanswered::NotRun),
-            _ => self.in_sandbox(cx, setup, |call, _| call(&rows_json(&table.pick(seen.iter().copied())), 0))?,
+            _ => self.in_sandbox(cx, clock, setup, |call, _| call(&rows_json(&table.pick(seen.iter().copied())), 0))?,
         };
         let made = outcome.and_then(|json| {
             let rows = returned(&json, self.width())?;
@@ -207,7 +223,10 @@ impl Step for ScriptStep {
         let setup = blocking(move || step.setup(&context, &inputs.without_pending())).await?;
         Ok(main_output(match self.mode {
             Mode::Entry => self.each_row(&cx, table, setup.into()).await?,
-            Mode::Table | Mode::Payload => blocking(move || self.whole_table(&cx, &table, &setup)).await?,
+            Mode::Table | Mode::Payload => {
+                let control = cx.control().clone();
+                timed(self.program.limits, &control, move |clock| self.whole_table(&cx, clock, &table, &setup)).await?
+            }
         }))
     }
 }

@@ -1,4 +1,4 @@
-//! A script's `fetch`, which goes the same way as any node's request.
+//! All that a script can do outside its sandbox: log a line, and `fetch` the way that any node does.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -12,23 +12,29 @@ use crate::web::{Client, Request, mention};
 /// Waiting is not counted against the time limit, so this is what ends a loop of calls.
 const MAX_CALLS: u32 = 1000;
 
-pub struct Fetcher {
+pub struct World {
     cx: Context,
     client: Arc<Client>,
     next: Cell<Errand>,
 }
 
-impl Fetcher {
-    pub fn new(cx: Context, client: Arc<Client>) -> Fetcher {
-        Fetcher { cx, client, next: Errand { row: RowId(0), step: 0, is_due: true, reuse: Reuse::Never }.into() }
+impl World {
+    pub fn new(cx: Context, client: Arc<Client>) -> World {
+        World { cx, client, next: Errand { row: RowId(0), step: 0, is_due: true, reuse: Reuse::Never }.into() }
     }
 
     pub fn turn_to(&self, row: RowId, is_due: bool) {
         self.next.set(Errand { row, step: 0, is_due, reuse: Reuse::Never });
     }
 
+    pub fn log(&self, line: &str) {
+        if self.next.get().is_due {
+            self.cx.note_if_room(format!("Logged: {line}"));
+        }
+    }
+
     /// From a request as JSON to its response as JSON. It blocks.
-    pub fn send(&self, request: &str) -> Result<String, Unanswered> {
+    pub fn fetch(&self, request: &str) -> Result<String, Unanswered> {
         let errand = self.next.get();
         self.next.set(Errand { step: errand.step + 1, ..errand });
         if errand.step >= MAX_CALLS {
@@ -42,9 +48,7 @@ impl Fetcher {
         if request.body.iter().chain([&request.url]).any(|text| mention::names(text).next().is_some()) {
             return Err("A script can put a secret in a header only.".to_owned().into());
         }
-        let (cx, client, runtime) = (self.cx.clone(), self.client.clone(), Handle::current());
-        // On a task of its own, since the script may have used most of this thread's stack.
-        let response = runtime.block_on(runtime.spawn(async move { cx.fetch(&client, &request, errand).await }));
-        Ok(serde_json::to_string(&response.map_err(|_| Halt::Stopped)??).expect("a response is plain data"))
+        let response = Handle::current().block_on(self.cx.fetch(&self.client, &request, errand))?;
+        Ok(serde_json::to_string(&response).expect("a response is plain data"))
     }
 }
