@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { after } from "node:test";
 import { story } from "./support/app.js";
+import { eventually } from "./support/wait.js";
 
 const { app, step } = story();
 const TOKEN = "crm-window-test-7be41c09";
@@ -9,6 +10,7 @@ const TOKEN = "crm-window-test-7be41c09";
 const heard = [];
 const site = createServer((request, response) => {
   heard.push(request.url);
+  if (request.method === "POST") response.statusCode = 500;
   response.end(`You sent ${request.url}`);
 });
 await new Promise((listening) => site.listen(0, "127.0.0.1", listening));
@@ -56,4 +58,23 @@ step("a script shows its results as it is typed", async () => {
   await app.press("Enter");
   await app.fill("Code", "return functions.shout(row.body);");
   await app.shows(/YOU SENT \/ACME/);
+});
+
+step("an endless loop is refused, and the editor goes on", async () => {
+  await app.fill("Code", "for (;;);");
+  await app.shows(/ran past its time limit/);
+  await app.fill("Code", "return 1;");
+  await app.click("Back to the canvas");
+});
+
+step("a call whose outcome is unknown is sent again once the user says so", async () => {
+  await app.openNode("request");
+  await app.choose("Method", "POST");
+  await app.click("Back to the canvas");
+  await app.click("Run");
+  await app.click("Retry failed…");
+  await app.click("Send 2 web calls again");
+  const before = heard.length;
+  await app.click("Retry failed");
+  await eventually(() => assert.equal(heard.length, before + 2));
 });

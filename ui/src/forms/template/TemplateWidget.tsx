@@ -4,6 +4,7 @@ import { classes } from "@/lib/classes";
 import { parseJson, toJsonText } from "@/lib/json";
 import { useDraft } from "@/lib/useDraft";
 import { useNodeOutline } from "@/workflow/analysis";
+import { kindOf } from "@/workflow/document";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 import { useTemplateEditor } from "./useTemplateEditor";
@@ -12,6 +13,7 @@ export function TemplateWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
   const generated = useNodeOutline(node.id)?.generated[setting.name];
   const oneLine = setting.widget === "line";
+  const defaultsToRow = !setting.required && !oneLine && kindOf(node)?.category === "ai";
   const fromText = (text: string): JsonValue | undefined => {
     const parsed = setting.structured ? parseJson(text) : undefined;
     return typeof parsed === "object" && parsed !== null ? parsed : text || undefined;
@@ -20,7 +22,7 @@ export function TemplateWidget(props: WidgetProps): ReactNode {
   const { editor, picker } = useTemplateEditor({
     node: node.id,
     label: setting.title,
-    hint: `${setting.required || oneLine ? "" : "The whole row, if left empty. "}Type {{ to insert a column.`,
+    hint: `${defaultsToRow ? "The whole row, if left empty. " : ""}Type {{ to insert a column.`,
     oneLine,
     className: classes("control", !oneLine && (setting.required ? "min-h-28" : "min-h-14")),
     value: text,
@@ -30,7 +32,7 @@ export function TemplateWidget(props: WidgetProps): ReactNode {
   return (
     <SettingField
       of={props}
-      hint={value === undefined && (setting.required || oneLine) ? undefined : null}
+      hint={value === undefined && !defaultsToRow ? undefined : null}
       aside={picker}
     >
       {generated !== undefined && (
