@@ -107,3 +107,12 @@ fn a_post_follows_a_move_and_is_not_repeated_when_the_page_after_it_fails() {
     desk.rowmill("resume 1").exits(3);
     assert_eq!(bodies(&site), ["a", "a", ""]);
 }
+
+#[test]
+fn a_run_on_the_first_rows_leaves_the_rest_not_run_whatever_an_earlier_run_got() {
+    let site = plain_site();
+    let desk = posting(&site, &["a", "b"], None);
+    desk.run("--trust").exits(0);
+    assert_eq!(desk.run("--trust --run-on 1").exits(3).json()["nodes"]["it"]["notRun"], 1);
+    assert_eq!(bodies(&site), ["a", "b", "a"]);
+}

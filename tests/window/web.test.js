@@ -68,7 +68,7 @@ step("an endless loop is refused, and the editor goes on", async () => {
 });
 
 step("a call whose outcome is unknown is sent again once the user says so", async () => {
-  await app.openNode("request");
+  await app.openNode("web_request");
   await app.choose("Method", "POST");
   await app.click("Back to the canvas");
   await app.click("Run");

@@ -20,7 +20,7 @@ pub struct Errand {
     pub row: RowId,
     /// Which of the row's requests it is, from 0.
     pub step: u32,
-    /// A row that is not due only shows what is known about it.
+    /// A row that is not due is not run, though a test of other rows shows what is known about it.
     pub is_due: bool,
     pub reuse: Reuse,
 }
@@ -93,6 +93,9 @@ impl Effect {
 impl Context {
     /// The response to `request`, from the journal where that may answer, and else from the site.
     pub async fn fetch(&self, client: &Client, request: &Request, errand: Errand) -> Result<Response, Unanswered> {
+        if !errand.is_due && !self.has_focus() {
+            return Err(Unanswered::NotRun);
+        }
         client.admit(request).map_err(|reason| if errand.is_due { reason.into() } else { Unanswered::NotRun })?;
         let (place, content) = (Place { node: self.path(), row: errand.row, step: errand.step }, request.content());
         let once = if let Reuse::Once(key) = errand.reuse { Some(key) } else { None };
