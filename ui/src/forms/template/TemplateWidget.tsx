@@ -30,11 +30,7 @@ export function TemplateWidget(props: WidgetProps): ReactNode {
   });
 
   return (
-    <SettingField
-      of={props}
-      hint={value === undefined && !defaultsToRow ? undefined : null}
-      aside={picker}
-    >
+    <SettingField of={props} hint={value === undefined && !defaultsToRow ? undefined : null} aside={picker}>
       {generated !== undefined && (
         <details className="passage max-h-44 overflow-y-auto bg-sunken text-xs text-muted">
           <summary className="cursor-default">Written by the preset, and sent ahead of your text</summary>
