@@ -2,9 +2,11 @@
 
 mod files;
 mod finished;
+mod functions;
 mod prices;
 mod providers;
 mod runs;
+mod secrets;
 mod settings;
 mod spending;
 pub(crate) mod sql;

@@ -7,6 +7,7 @@ mod direct;
 mod functions;
 mod guard;
 mod names;
+mod pieces;
 mod slips;
 mod values;
 
@@ -27,6 +28,7 @@ use direct::Direct;
 pub use functions::{Function, functions};
 pub use names::Variable;
 pub(crate) use names::{Names, member};
+pub(crate) use pieces::Piece;
 pub(crate) use values::{rounded, without_guesses};
 
 /// Bounds one rendering to about this many steps, and 64 times as many bytes.
