@@ -16,9 +16,13 @@ fn dialog(window: &Window, title: &str, near: Option<&Path>) -> FileDialogBuilde
 
 pub fn open_table(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
     let endings: Vec<String> =
-        Format::EXTENSIONS.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]).collect();
+        Format::READABLE.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]).collect();
     let endings: Vec<&str> = endings.iter().map(String::as_str).collect();
     dialog(window, "Open a table", near).add_filter("Tables", &endings).blocking_pick_file()?.into_path().ok()
+}
+
+pub fn open_folder(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
+    dialog(window, "Open a folder", near).blocking_pick_folder()?.into_path().ok()
 }
 
 pub fn open_model_folder(window: &Window) -> Option<PathBuf> {
@@ -26,7 +30,7 @@ pub fn open_model_folder(window: &Window) -> Option<PathBuf> {
 }
 
 pub fn save_table(window: &Window, suggested: &Path) -> Option<PathBuf> {
-    save(dialog(window, "Save a table", Some(suggested)).add_filter("Tables", &Format::EXTENSIONS), suggested)
+    save(dialog(window, "Save a table", Some(suggested)).add_filter("Tables", &Format::WRITABLE), suggested)
 }
 
 pub fn save_workflow(window: &Window, suggested: &Path) -> Option<PathBuf> {

@@ -10,6 +10,7 @@ use tauri::{App, Manager};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 
 fn main() -> tauri::Result<()> {
+    rowmill_engine::document::serve_if_asked();
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(commands::handler())

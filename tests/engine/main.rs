@@ -1,5 +1,6 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod documents;
 mod editor;
 mod generated;
 mod library;

@@ -80,14 +80,14 @@ pub async fn save_spending(
     id: Option<WorkflowId>,
     days: u16,
 ) -> Answer<Option<String>> {
-    aside(engine, move |engine| save_as(engine, &window, &engine.spending_table(id, days)?, Path::new("spending.csv")))
+    aside(engine, move |engine| save_as(engine, &window, &engine.spending_table(id, days)?, Path::new("spending.xlsx")))
         .await
 }
 
 #[command]
 pub async fn save_receipt(engine: Shared<'_>, window: Window, run: RunId) -> Answer<Option<String>> {
     aside(engine, move |engine| {
-        save_as(engine, &window, &engine.receipt(run)?, Path::new(&format!("receipt-{run}.csv")))
+        save_as(engine, &window, &engine.receipt(run)?, Path::new(&format!("receipt-{run}.xlsx")))
     })
     .await
 }

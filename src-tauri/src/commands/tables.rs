@@ -2,6 +2,7 @@ use std::path::Path;
 
 use rowmill_engine::table::{ColumnProfile, Table};
 use rowmill_engine::{Engine, Error, NodeId, Result, RowDetail, RowQuery, RowWindow, TableRef, WorkflowId};
+use tauri::ipc::Response;
 use tauri::{Window, command};
 
 use super::{Answer, Shared, aside};
@@ -22,6 +23,14 @@ pub async fn inspect_row(engine: Shared<'_>, table: TableRef, index: usize) -> A
     aside(engine, move |engine| engine.inspect_row(&table, index)).await
 }
 
+/// No bytes where the row has no image.
+#[command]
+pub async fn row_image(engine: Shared<'_>, table: TableRef, index: usize) -> Answer<Response> {
+    aside(engine, move |engine| engine.row_image(&table, index))
+        .await
+        .map(|bytes| Response::new(bytes.unwrap_or_default()))
+}
+
 #[command]
 pub async fn inspect_prompt(engine: Shared<'_>, id: WorkflowId, node: NodeId, index: usize) -> Answer<RowDetail> {
     aside(engine, move |engine| engine.inspect_prompt(id, &node, index)).await
@@ -32,8 +41,8 @@ pub async fn save_table(engine: Shared<'_>, window: Window, table: TableRef) -> 
     aside(engine, move |engine| {
         let rows =
             engine.table(&table)?.ok_or_else(|| Error::Refused("This node has no rows to save yet.".to_owned()))?;
-        let suggested = table.workflow.map(|id| engine.suggest_path(id, " results.csv")).transpose()?;
-        save_as(engine, &window, &rows, &suggested.unwrap_or("results.csv".into()))
+        let suggested = table.workflow.map(|id| engine.suggest_path(id, " results.xlsx")).transpose()?;
+        save_as(engine, &window, &rows, &suggested.unwrap_or("results.xlsx".into()))
     })
     .await
 }

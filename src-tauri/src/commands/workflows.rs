@@ -75,6 +75,7 @@ pub async fn preview_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<Opti
 #[serde(rename_all = "camelCase")]
 pub enum Purpose {
     Open,
+    Folder,
     Save,
 }
 
@@ -87,12 +88,19 @@ pub async fn choose_file(
 ) -> Answer<Option<PathBuf>> {
     aside(engine, move |engine| match purpose {
         Purpose::Open => Ok(dialogs::open_table(&window, current.as_deref())),
+        Purpose::Folder => Ok(dialogs::open_folder(&window, current.as_deref())),
         Purpose::Save => {
-            let suggested = current.filter(|path| path.extension().is_some()).unwrap_or("results.csv".into());
+            let suggested = current.filter(|path| path.extension().is_some()).unwrap_or("results.xlsx".into());
             dialogs::save_table(&window, &suggested)
                 .map(|path| engine.choose_destination(&path).map(|()| path))
                 .transpose()
         }
     })
     .await
+}
+
+/// Which of the paths that were dropped on the window are folders.
+#[command]
+pub async fn folders_among(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    paths.into_iter().filter(|path| path.is_dir()).collect()
 }

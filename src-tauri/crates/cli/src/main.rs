@@ -39,6 +39,7 @@ impl From<RunStatus> for Exit {
 // One thread drives every call. The journal and the work on whole tables have threads of their own.
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
+    rowmill_engine::document::serve_if_asked();
     let Arguments { command, json } = Arguments::parse();
     let is_run = matches!(command, Command::Run(_) | Command::Resume { .. });
     let exit = execute(command, json).await.unwrap_or_else(|error| {

@@ -29,6 +29,7 @@ pub use kind::{Category, Example, KindInfo};
 pub use logging::log_to;
 pub use models::{KeySource, Preset, Provider};
 pub use nodes::kinds;
+pub use rowmill_document as document;
 pub use rowmill_llm::{Price, ProviderKind, Secret, Usd};
 pub use rowmill_table as table;
 pub use run::{Focus, NodeProgress, NodeReport, Progress, Quote, RunId, RunReport, RunStatus, Trial};

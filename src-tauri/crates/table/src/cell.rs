@@ -3,6 +3,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::offsets::Offsets;
+
 /// One cell, spelled exactly as its file or its model spelled it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cell<'a> {
@@ -64,7 +66,8 @@ enum Tag {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Cells {
     text: String,
-    ends: Vec<usize>,
+    ends: Offsets,
+    /// Stops after the last cell that is not text, so a column from a CSV file has none.
     tags: Vec<Tag>,
 }
 
@@ -74,13 +77,14 @@ impl Cells {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
+        self.len() == 0
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> Cell<'_> {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let text = &self.text[start..self.ends[index]];
-        match self.tags[index] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends.get(before));
+        let text = &self.text[start..self.ends.get(index)];
+        match self.tags.get(index).unwrap_or(&Tag::Text) {
             Tag::Text => Cell::Text(text),
             Tag::Json => Cell::Json(text),
             Tag::Null => Cell::Null,
@@ -88,19 +92,22 @@ impl Cells {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> + Clone {
         (0..self.len()).map(|index| self.get(index))
     }
 
+    #[inline]
     pub fn push(&mut self, cell: Cell<'_>) {
         self.text.push_str(cell.text());
         self.ends.push(self.text.len());
-        self.tags.push(match cell {
-            Cell::Text(_) => Tag::Text,
+        let tag = match cell {
+            Cell::Text(_) => return,
             Cell::Json(_) => Tag::Json,
             Cell::Null => Tag::Null,
             Cell::Missing => Tag::Missing,
-        });
+        };
+        self.tags.resize(self.len() - 1, Tag::Text);
+        self.tags.push(tag);
     }
 
     /// Adds a JSON value. A number keeps every digit that it was written with.
@@ -126,6 +133,11 @@ impl Cells {
     /// Whether no cell holds any text.
     pub(crate) fn is_blank(&self) -> bool {
         self.text.is_empty()
+    }
+
+    /// Whether any cell has `character` in it.
+    pub(crate) fn holds(&self, character: char) -> bool {
+        self.text.contains(character)
     }
 
     pub(crate) fn is_ascii(&self) -> bool {

@@ -1,8 +1,10 @@
 use std::sync::{Arc, OnceLock};
 
+use jiff::civil::Time;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::date::Moment;
 use crate::value::{Reading, Typing};
 use crate::{Cell, Cells, ColumnType, Value};
 
@@ -34,7 +36,7 @@ pub struct ColumnInfo {
 
 #[derive(Debug)]
 pub(crate) struct Stored {
-    pub cells: Cells,
+    pub cells: Arc<Cells>,
     pub typing: Typing,
     /// Inferred on first use, since most columns are never calculated with.
     reading: OnceLock<Reading>,
@@ -50,7 +52,7 @@ pub struct Column {
 
 impl Column {
     pub(crate) fn new(heading: Heading, cells: Cells, typing: Typing) -> Self {
-        let stored = Arc::new(Stored { cells, typing, reading: OnceLock::new() });
+        let stored = Arc::new(Stored { cells: cells.into(), typing, reading: OnceLock::new() });
         Column { heading, stored, order: None }
     }
 
@@ -79,6 +81,35 @@ impl Column {
         self.reading().value(self.cell(row))
     }
 
+    /// The time of day that goes with a date, where the cell gives one.
+    pub fn time(&self, row: usize) -> Option<Time> {
+        self.moment(row)?.time
+    }
+
+    /// Why the column is left as text though it looks like numbers or dates, and how to settle that.
+    pub fn doubt(&self) -> Option<String> {
+        self.reading().doubt(self.name(), &self.stored.cells)
+    }
+
+    /// The same cells, which are not copied, read in another way.
+    pub(crate) fn read_as(&self, reading: Reading) -> Column {
+        let stored =
+            Stored { cells: self.stored.cells.clone(), typing: Typing::Declared(reading), reading: reading.into() };
+        Column { stored: Arc::new(stored), ..self.clone() }
+    }
+
+    /// The same column as text, even where its file stored numbers.
+    pub(crate) fn as_text(&self) -> Column {
+        let untyped = |cell| if let Cell::Json(text) = cell { Cell::Text(text) } else { cell };
+        let cells = self.stored.cells.iter().map(untyped).collect();
+        let column = Column::new(self.heading.clone(), cells, Typing::Declared(ColumnType::Text.into()));
+        Column { order: self.order.clone(), ..column }
+    }
+
+    pub(crate) fn moment(&self, row: usize) -> Option<Moment> {
+        self.reading().moment(self.cell(row))
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.order.as_ref().map_or(self.stored.cells.len(), |order| order.len())
     }
@@ -88,7 +119,7 @@ impl Column {
         Typing::Declared(self.reading())
     }
 
-    fn reading(&self) -> Reading {
+    pub(crate) fn reading(&self) -> Reading {
         *self.stored.reading.get_or_init(|| self.stored.typing.resolve(&self.stored.cells))
     }
 }

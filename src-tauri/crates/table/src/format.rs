@@ -8,17 +8,32 @@ pub enum Format {
     Csv,
     Tsv,
     Json,
+    Jsonl,
+    Xlsx,
+    Xls,
+    Ods,
 }
 
 impl Format {
-    pub const EXTENSIONS: [&str; 3] = ["csv", "tsv", "json"];
+    pub const READABLE: [&str; 10] = ["xlsx", "xlsm", "xls", "ods", "csv", "tsv", "txt", "json", "jsonl", "ndjson"];
+    pub const WRITABLE: [&str; 5] = ["xlsx", "csv", "tsv", "json", "jsonl"];
+
+    /// As `of`, among the formats that can be written.
+    pub fn to_write(path: &Path) -> Option<Format> {
+        let ending = path.extension()?;
+        Format::of(path).filter(|_| Format::WRITABLE.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    }
 
     /// The format that a file's ending names.
     pub fn of(path: &Path) -> Option<Format> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "csv" => Some(Format::Csv),
+            "csv" | "txt" => Some(Format::Csv),
             "tsv" => Some(Format::Tsv),
             "json" => Some(Format::Json),
+            "jsonl" | "ndjson" => Some(Format::Jsonl),
+            "xlsx" | "xlsm" => Some(Format::Xlsx),
+            "xls" => Some(Format::Xls),
+            "ods" => Some(Format::Ods),
             _ => None,
         }
     }

@@ -5,10 +5,14 @@
 
 mod cell;
 mod column;
+mod date;
 mod format;
+mod infer;
 mod lineage;
+mod locale;
 mod merge;
 mod number;
+mod offsets;
 mod profile;
 pub mod read;
 mod row;
@@ -20,6 +24,7 @@ pub mod write;
 pub use cell::{Cell, Cells};
 pub use column::{Column, ColumnInfo, Field, Heading, find_name, unused_name};
 pub use format::{Format, Separator};
+pub use locale::Locale;
 pub use number::{counted, thousands};
 pub use profile::ColumnProfile;
 pub use row::{Failure, RowCounts, RowId, RowStatus};

@@ -6,6 +6,10 @@ use crate::Value;
 
 /// Beyond this many digits a whole number is an id: a spreadsheet could not calculate with it.
 const MAX_WHOLE_DIGITS: usize = 15;
+const MAX_FLOAT_DIGITS: usize = 17;
+/// The most decimal places that a spreadsheet's format may have.
+const MAX_PLACES: usize = 30;
+pub(crate) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum DecimalMark {
@@ -13,40 +17,114 @@ pub(crate) enum DecimalMark {
     Comma,
 }
 
-/// Reads `-1,234.5`, `1.234,5` or `2e3`. A code with a leading zero, or a long id, is no number.
-pub(crate) fn parse(text: &str, mark: DecimalMark) -> Option<Value<'static>> {
-    let (decimal, group) = match mark {
-        DecimalMark::Point => ('.', ','),
-        DecimalMark::Comma => (',', '.'),
-    };
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let mantissa = unsigned.split(['e', 'E']).next()?;
-    let (whole, fraction) = mantissa.split_once(decimal).map_or((mantissa, None), |(w, f)| (w, Some(f)));
-    let is_group_mark = |c: char| c == group || matches!(c, ' ' | '\u{a0}' | '\u{202f}');
-    let mut groups = whole.split(is_group_mark);
-    let first = groups.next()?;
-    let grouped = first.len() < whole.len();
-    let well_formed = (is_digits(first) || whole.is_empty() && fraction.is_some())
-        && !(first.starts_with('0') && whole.len() > 1)
-        && (!grouped || first.len() <= 3 && groups.all(|digits| digits.len() == 3 && is_digits(digits)))
-        && fraction.is_none_or(is_digits);
-    if !well_formed {
-        return None;
+impl DecimalMark {
+    /// The mark itself, and the one that then groups thousands.
+    fn and_group(self) -> (char, char) {
+        match self {
+            DecimalMark::Point => ('.', ','),
+            DecimalMark::Comma => (',', '.'),
+        }
     }
-    let respelled;
-    let mut plain = text;
-    if grouped || mark == DecimalMark::Comma {
-        respelled = text.replace(is_group_mark, "").replace(decimal, ".");
-        plain = &respelled;
-    }
-    if fraction.is_none() && mantissa.len() == unsigned.len() {
-        let digits = plain.trim_start_matches('-').len();
-        return plain.parse().ok().filter(|_| digits <= MAX_WHOLE_DIGITS).map(Value::Int);
-    }
-    plain.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float)
 }
 
-fn is_digits(text: &str) -> bool {
+/// A number taken apart: `-$1,234.50` is negative, with the unit `$`, the whole `1,234` and the fraction `50`.
+struct Spelling<'a> {
+    is_negative: bool,
+    unit: Option<char>,
+    unit_leads: bool,
+    whole: &'a str,
+    fraction: Option<&'a str>,
+    exponent: Option<i32>,
+}
+
+impl<'a> Spelling<'a> {
+    fn of(text: &'a str, mark: DecimalMark) -> Option<Spelling<'a>> {
+        let without_minus = |text: &'a str| text.strip_prefix(['-', '−']);
+        let unsigned = without_minus(text).or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
+        let (mut is_negative, text) = (unsigned.is_some(), unsigned.unwrap_or(text));
+        let leading = text.chars().next().filter(|c| CURRENCIES.contains(c));
+        let unit = leading.or(text.chars().next_back().filter(|c| *c == '%' || CURRENCIES.contains(c)));
+        let mut text = match unit {
+            Some(unit) => text.strip_prefix(unit).or(text.strip_suffix(unit))?.trim(),
+            None => text,
+        };
+        if let Some(rest) = without_minus(text).filter(|_| leading.is_some() && !is_negative) {
+            (is_negative, text) = (true, rest);
+        }
+        let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+            Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i16>().ok()?.into())),
+            None => (text, None),
+        };
+        let (decimal, group) = mark.and_group();
+        let (whole, fraction) = mantissa.split_once(decimal).map_or((mantissa, None), |(w, f)| (w, Some(f)));
+        let mut groups = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
+        let first = groups.next()?;
+        let well_formed = (is_digits(first) || whole.is_empty() && fraction.is_some())
+            && !(first.starts_with('0') && whole.len() > 1)
+            && (first == whole || first.len() <= 3 && groups.all(|digits| digits.len() == 3 && is_digits(digits)))
+            && fraction.is_none_or(is_digits);
+        well_formed.then_some(Spelling { is_negative, unit, unit_leads: leading.is_some(), whole, fraction, exponent })
+    }
+
+    fn value(&self) -> Option<Value<'static>> {
+        let sign = if self.is_negative { "-" } else { "" };
+        let whole: String = self.whole.chars().filter(char::is_ascii_digit).collect();
+        let exponent = if self.unit == Some('%') { Some(self.exponent.unwrap_or(0) - 2) } else { self.exponent };
+        if self.fraction.is_none() && exponent.is_none() {
+            return format!("{sign}{whole}").parse().ok().filter(|_| whole.len() <= MAX_WHOLE_DIGITS).map(Value::Int);
+        }
+        let plain = format!("{sign}{whole}.{}e{}", self.fraction.unwrap_or("0"), exponent.unwrap_or(0));
+        plain.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float)
+    }
+}
+
+/// Reads `-1,234.5`, `1.234,5 €`, `(12)`, `7%` or `2e3`. A code with a leading zero, or a long id, is no number.
+pub(crate) fn parse(text: &str, mark: DecimalMark) -> Option<Value<'static>> {
+    parse_plain(text, mark).or_else(|| Spelling::of(text, mark)?.value())
+}
+
+/// Nearly every number is only a few digits and a mark, and those are read without allocating.
+fn parse_plain(text: &str, mark: DecimalMark) -> Option<Value<'static>> {
+    let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    if !matches!(digits, [b'0'] | [b'0', b'.' | b',', ..] | [b'1'..=b'9', ..]) || digits.len() > MAX_WHOLE_DIGITS {
+        return None;
+    }
+    let (mut units, mut scale) = (0, None);
+    for &byte in digits {
+        match byte {
+            b'0'..=b'9' => (units, scale) = (units * 10 + i64::from(byte - b'0'), scale.map(|scale| scale * 10)),
+            _ if char::from(byte) == mark.and_group().0 && scale.is_none() => scale = Some(1_i64),
+            _ => return None,
+        }
+    }
+    let units = if digits.len() < text.len() { -units } else { units };
+    match scale {
+        None => Some(Value::Int(units)),
+        Some(1) => None,
+        // Both are exact as floats, so the quotient is the float nearest to the decimal.
+        Some(scale) => Some(Value::Float(units as f64 / scale as f64)),
+    }
+}
+
+/// The spreadsheet format that shows a number as `text` does. None where a spreadsheet would lose digits of it.
+pub(crate) fn display_format(text: &str, mark: DecimalMark) -> Option<String> {
+    let Spelling { unit, unit_leads, whole, fraction, exponent, .. } = Spelling::of(text, mark)?;
+    let digits = whole.bytes().chain(fraction.unwrap_or("").bytes()).filter(u8::is_ascii_digit);
+    if digits.skip_while(|digit| *digit == b'0').count() > MAX_FLOAT_DIGITS {
+        return None;
+    }
+    let whole = if whole.bytes().all(|byte| byte.is_ascii_digit()) { "0" } else { "#,##0" };
+    let fraction = fraction.map_or(String::new(), |digits| format!(".{}", "0".repeat(digits.len().min(MAX_PLACES))));
+    let number = format!("{whole}{fraction}{}", if exponent.is_some() { "E+00" } else { "" });
+    Some(match unit {
+        None => number,
+        Some('%') => format!("{number}%"),
+        Some(unit) if unit_leads => format!("\"{unit}\"{number}"),
+        Some(unit) => format!("{number}\" {unit}\""),
+    })
+}
+
+pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 

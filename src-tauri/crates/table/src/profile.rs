@@ -32,6 +32,8 @@ impl Column {
 
         let (bars, summary) = if counts.is_empty() {
             (Vec::new(), None)
+        } else if self.doubt().is_some() {
+            (Vec::new(), Some("ambiguous: set a locale".to_owned()))
         } else if !is_unique && counts.len() <= MAX_CATEGORIES {
             let mut commonest: Vec<_> = counts.into_iter().collect();
             commonest.sort_unstable_by_key(|&(text, count)| (std::cmp::Reverse(count), text));

@@ -1,14 +1,17 @@
-//! Cells as calculations see them, and how a column's type is inferred.
+//! Cells as calculations see them.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Cell;
+use crate::date::{self, DateOrder, Moment};
 use crate::number::{self, DecimalMark};
-use crate::{Cell, Cells};
 
 /// In a column of numbers, dates or yes/no, these mean "no value". In a text column they are text.
-const NULL_MARKERS: [&str; 8] = ["", "na", "n/a", "#n/a", "null", "nan", "none", "-"];
+const NULL_MARKERS: [&str; 7] = ["", "na", "n/a", "null", "nan", "none", "-"];
+/// What a spreadsheet shows where a formula failed. They count as null markers.
+const ERROR_VALUES: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -57,35 +60,19 @@ pub(crate) enum Typing {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Reading {
     Number(DecimalMark),
+    Date(DateOrder),
     Other(ColumnType),
-}
-
-impl Typing {
-    pub fn resolve(self, cells: &Cells) -> Reading {
-        const POINT: Reading = Reading::Number(DecimalMark::Point);
-        const COMMA: Reading = Reading::Number(DecimalMark::Comma);
-        const TEXT: Reading = Reading::Other(ColumnType::Text);
-        let point_is_usual = match self {
-            Typing::Declared(reading) => return reading,
-            Typing::Inferred { point_is_usual } => point_is_usual,
-        };
-        let filled = || cells.iter().filter(|cell| !is_null_marker(cell.text()));
-        let fits = |reading: &Reading| filled().all(|cell| reading.parse(cell).is_some());
-        if filled().next().is_none() {
-            return TEXT;
-        }
-        let others = [ColumnType::Boolean, ColumnType::Date, ColumnType::Json].map(Reading::Other);
-        let is_ambiguous = || fits(&COMMA) && filled().any(|cell| POINT.parse(cell) != COMMA.parse(cell));
-        match [POINT, COMMA].into_iter().chain(others).find(fits) {
-            Some(POINT) if !point_is_usual && is_ambiguous() => TEXT,
-            reading => reading.unwrap_or(TEXT),
-        }
-    }
+    /// Text, because it could be of this type in more than one way.
+    Doubtful(ColumnType),
 }
 
 impl From<ColumnType> for Reading {
     fn from(kind: ColumnType) -> Reading {
-        if kind == ColumnType::Number { Reading::Number(DecimalMark::Point) } else { Reading::Other(kind) }
+        match kind {
+            ColumnType::Number => Reading::Number(DecimalMark::Point),
+            ColumnType::Date => Reading::Date(DateOrder::Unknown),
+            other => Reading::Other(other),
+        }
     }
 }
 
@@ -93,7 +80,9 @@ impl Reading {
     pub fn kind(self) -> ColumnType {
         match self {
             Reading::Number(_) => ColumnType::Number,
+            Reading::Date(_) => ColumnType::Date,
             Reading::Other(kind) => kind,
+            Reading::Doubtful(_) => ColumnType::Text,
         }
     }
 
@@ -102,22 +91,29 @@ impl Reading {
             Cell::Null | Cell::Missing => Value::Null,
             Cell::Json(json) => json_value(json),
             Cell::Text(text) if matches!(self.kind(), ColumnType::Text | ColumnType::Json) => Value::Text(text),
-            Cell::Text(text) if is_null_marker(text) => Value::Null,
-            Cell::Text(text) => self.parse(cell).unwrap_or(Value::Text(text)),
+            Cell::Text(text) => {
+                self.parse(cell).unwrap_or_else(|| if is_null_marker(text) { Value::Null } else { Value::Text(text) })
+            }
         }
     }
 
+    pub fn moment(self, cell: Cell<'_>) -> Option<Moment> {
+        let Reading::Date(order) = self else { return None };
+        date::parse(cell.text().trim(), order)
+    }
+
     /// The cell's value, if it is of this type.
-    fn parse(self, cell: Cell<'_>) -> Option<Value<'_>> {
+    pub fn parse(self, cell: Cell<'_>) -> Option<Value<'_>> {
         let text = cell.text().trim();
+        let is_typed = matches!(cell, Cell::Json(_));
         match self {
-            Reading::Number(mark) => number::parse(text, mark),
+            // A number that its file stored as a number has no local spelling.
+            Reading::Number(mark) => number::parse(text, if is_typed { DecimalMark::Point } else { mark }),
+            Reading::Date(_) => self.moment(cell).map(|moment| Value::Date(moment.date)),
             Reading::Other(ColumnType::Boolean) => parse_bool(text).map(Value::Bool),
-            Reading::Other(ColumnType::Date) => parse_date(text).map(Value::Date),
-            Reading::Other(ColumnType::Json) => matches!(cell, Cell::Json(_)).then(|| json_value(text)),
-            Reading::Other(_) => None,
+            Reading::Other(ColumnType::Json) => (is_typed && text.starts_with(['[', '{'])).then_some(Value::Json(text)),
+            Reading::Other(_) | Reading::Doubtful(_) => None,
         }
-        .filter(|value| self.kind() != ColumnType::Json || matches!(value, Value::Json(_)))
     }
 }
 
@@ -130,16 +126,16 @@ fn json_value(json: &str) -> Value<'_> {
     }
 }
 
-fn is_null_marker(text: &str) -> bool {
-    NULL_MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(text.trim()))
+pub(crate) fn is_null_marker(text: &str) -> bool {
+    let text = text.trim();
+    NULL_MARKERS.iter().chain(&ERROR_VALUES).any(|marker| marker.eq_ignore_ascii_case(text))
+}
+
+pub(crate) fn is_error_value(text: &str) -> bool {
+    ERROR_VALUES.contains(&text)
 }
 
 fn parse_bool(text: &str) -> Option<bool> {
     let words = [("true", true), ("yes", true), ("false", false), ("no", false)];
     words.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, value)| *value)
-}
-
-fn parse_date(text: &str) -> Option<Date> {
-    // jiff also takes 20260702, which in a table is more often a code.
-    text.get(4..5).filter(|mark| *mark == "-").and_then(|_| text.parse().ok())
 }

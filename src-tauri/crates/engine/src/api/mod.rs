@@ -2,6 +2,7 @@
 
 mod built_in;
 mod discovery;
+mod documents;
 mod inspect;
 mod job;
 mod preview;

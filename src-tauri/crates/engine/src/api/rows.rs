@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rowmill_table::write::Contents;
 use rowmill_table::{Cell, Column, ColumnInfo, ColumnProfile, RowCounts, RowId, RowStatus, Table};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -191,6 +192,6 @@ impl Engine {
     /// Writes `table` to a path that the user has just picked, and says what was written.
     pub fn save_table(&self, table: &Table, path: &Path) -> Result<String> {
         let access = Access::new(path.to_owned(), true);
-        access.destination(&path.to_string_lossy()).map_err(Error::Refused)?.replace(table, None, self.store())
+        access.destination(&path.to_string_lossy()).map_err(Error::Refused)?.replace(&Contents::of(table), self.store())
     }
 }

@@ -2,6 +2,7 @@
 
 mod callee;
 mod outline;
+mod reading;
 mod scope;
 mod wires;
 
@@ -19,7 +20,7 @@ pub(crate) use scope::Scope;
 
 use crate::ai::RunOn;
 use crate::error::unknown;
-use crate::files::{Access, Sources};
+use crate::files::{Access, Sources, listing};
 use crate::kind::ports::{Branch, CTX, ERROR, ONLY_ROW};
 use crate::kind::{Inputs, Outputs, Step};
 use crate::models::{Model, Models};
@@ -152,7 +153,8 @@ fn clashing_files(nodes: &IndexMap<NodeId, CheckedNode>) -> Vec<Problem> {
     let mut users: HashMap<&PathBuf, (&NodeId, &str)> = reads.collect();
     let mut problems = Vec::new();
     for (id, path) in nodes.iter().flat_map(|(id, node)| node.writes.iter().map(move |path| (id, path))) {
-        if let Some((other, verb)) = users.insert(path, (id, "also writes")) {
+        let by_pattern = users.iter().find(|(source, _)| listing::covers(source, path)).map(|(_, user)| *user);
+        if let Some((other, verb)) = users.insert(path, (id, "also writes")).or(by_pattern) {
             problems.push(Problem::of_node(
                 id,
                 format!("It would replace {}, which {other} {verb}. Choose another file.", path.display()),

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use rowmill_embed::Variant;
-use rowmill_table::{Table, read};
+use rowmill_table::Table;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -20,7 +20,7 @@ use crate::workflow::{MAIN, Node, NodeId, Workflow};
 ///
 /// A method that returns None has already reported the problem, so a kind can go on to find others.
 pub struct Scope<'a> {
-    workflow: &'a Workflow,
+    pub(super) workflow: &'a Workflow,
     pub(super) node: &'a Node,
     /// None where a node before this one could not say what its columns are.
     inputs: Option<Inputs>,
@@ -249,19 +249,6 @@ impl<'a> Scope<'a> {
 
     pub fn access(&self) -> &'a Access {
         self.around.access
-    }
-
-    /// The table in a file that the workflow is allowed to read.
-    pub fn read_table(&mut self, setting: &str, path: &str, options: read::Options) -> Option<Table> {
-        let path = self.accept(setting, self.around.access.readable(path))?;
-        let loaded = self.around.sources.read(self.node(), &path, options);
-        let loaded = loaded.map_err(|error| format!("{} cannot be read: {error}.", path.display()));
-        self.found.reads.push(path);
-        let (stamp, loaded) = self.accept(setting, loaded)?;
-        self.depends_on(&stamp);
-        self.found.details.extend(loaded.layout);
-        self.found.notes.extend(loaded.notes);
-        Some(loaded.table)
     }
 
     /// A file that the workflow is allowed to write.

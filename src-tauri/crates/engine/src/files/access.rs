@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use rowmill_table::Format;
 use serde::{Deserialize, Serialize};
 
-use super::Destination;
+use super::{Destination, listing};
 
 /// What the user has allowed one workflow to do with files.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -24,19 +24,21 @@ impl Access {
         Access { base: folder.clone(), folder, trusted, chosen: HashSet::new() }
     }
 
-    pub fn readable(&self, path: &str) -> Result<PathBuf, String> {
-        self.allowed(path, "reads")
+    pub fn readable(&self, path: impl AsRef<Path>) -> Result<PathBuf, String> {
+        let path = resolve(&self.base.join(path));
+        // To choose a folder or a pattern is to choose the files that it stands for.
+        let is_chosen = |chosen: &PathBuf| path.starts_with(chosen) || listing::covers(chosen, &path);
+        if self.chosen.iter().any(is_chosen) { Ok(path) } else { self.allowed(path, "reads") }
     }
 
     pub fn destination(&self, path: &str) -> Result<Destination, String> {
-        let path = self.allowed(path, "writes")?;
-        let format = Format::of(&path)
-            .ok_or_else(|| format!("The file's name must end in .{}.", Format::EXTENSIONS.join(" or .")))?;
+        let path = self.allowed(resolve(&self.base.join(path)), "writes")?;
+        let format = Format::to_write(&path)
+            .ok_or_else(|| format!("The file's name must end in .{}.", Format::WRITABLE.join(" or .")))?;
         Ok(Destination::new(self.chosen.contains(&path), path, format))
     }
 
-    fn allowed(&self, path: &str, verb: &str) -> Result<PathBuf, String> {
-        let path = resolve(&self.base.join(path));
+    fn allowed(&self, path: PathBuf, verb: &str) -> Result<PathBuf, String> {
         if self.trusted || self.chosen.contains(&path) || path.starts_with(resolve(&self.folder)) {
             return Ok(path);
         }

@@ -1,7 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rowmill_table::{Format, Separator, Table, counted, write};
+use rowmill_table::write::Contents;
+use rowmill_table::{Format, counted};
 
 use super::{Stamp, stage};
 
@@ -36,6 +37,10 @@ impl Destination {
         &self.path
     }
 
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
     /// Finds out now what would stop the file from being written later.
     pub fn check(&self, store: &Store) -> Result<()> {
         let nearest = self.path.ancestors().skip(1).find(|folder| folder.exists());
@@ -52,36 +57,35 @@ impl Destination {
         Ok(())
     }
 
-    /// Writes `table` here, or beside the file here if that is complete and `table` is not. Returns
+    /// Writes `contents` here, or beside the file here if that is complete and they are not. Returns
     /// what to tell the user.
-    pub fn write(&self, table: &Table, separator: Option<Separator>, store: &Store) -> Result<String> {
+    pub fn write(&self, contents: &Contents, store: &Store) -> Result<String> {
         self.check(store)?;
         let holds_more = matches!(occupant(&self.path, store)?, Occupant::Foreign | Occupant::Own { complete: true });
-        if table.is_complete() || !holds_more {
-            return self.replace(table, separator, store);
+        if contents.is_complete() || !holds_more {
+            return self.replace(contents, store);
         }
-        Destination { path: self.partial_path(store)?, ..self.clone() }.replace(table, separator, store)
+        Destination { path: self.partial_path(store)?, ..self.clone() }.replace(contents, store)
     }
 
-    /// Writes `table` here in one step, whatever is here now.
-    pub fn replace(&self, table: &Table, separator: Option<Separator>, store: &Store) -> Result<String> {
+    /// Writes `contents` here in one step, whatever is here now.
+    pub fn replace(&self, contents: &Contents, store: &Store) -> Result<String> {
         let failed =
             |error: io::Error| Error::Failed(format!("{} could not be written: {error}.", self.path.display()));
-        let (staged, written) =
-            stage(&self.path, |out| write::to_writer(table, self.format, separator, out)).map_err(failed)?;
+        let (staged, written) = stage(&self.path, |out| contents.write(self.format, out)).map_err(failed)?;
         // Noted first, so that a crash in between cannot leave a file of ours that looks foreign.
         let stamp = Stamp::of(staged.path()).map_err(failed)?;
-        store.note_written(&self.path, stamp, Stamp::of(&self.path).ok(), table.is_complete())?;
+        store.note_written(&self.path, stamp, Stamp::of(&self.path).ok(), contents.is_complete())?;
         staged.persist(&self.path).map_err(|error| failed(error.error))?;
 
-        let mut note = format!("Wrote {} to {}.", counted(table.len(), "row"), self.path.display());
-        if !table.is_complete() {
+        let mut note = format!("Wrote {} to {}.", counted(contents.rows(), "row"), self.path.display());
+        if !contents.is_complete() {
             note += " The table is incomplete, and its _status column says where.";
         }
         if written.defused > 0 {
             note += &format!(" A leading ' keeps {} from running as a formula.", counted(written.defused, "cell"));
         }
-        Ok(note)
+        Ok([note].into_iter().chain(written.notes).collect::<Vec<_>>().join(" "))
     }
 
     fn partial_path(&self, store: &Store) -> Result<PathBuf> {

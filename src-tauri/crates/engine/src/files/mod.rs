@@ -2,6 +2,7 @@
 
 mod access;
 mod destination;
+pub(crate) mod listing;
 mod sources;
 
 use std::io::{self, BufWriter, Write};
@@ -13,10 +14,10 @@ use tempfile::NamedTempFile;
 
 pub(crate) use access::{Access, resolve};
 pub(crate) use destination::Destination;
-pub(crate) use sources::Sources;
+pub(crate) use sources::{Document, Extracted, Request, Sources};
 
 /// Changes whenever a file is edited.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Stamp {
     pub bytes: i64,
     pub modified_ns: i64,
@@ -30,8 +31,9 @@ impl Stamp {
     }
 }
 
-pub(crate) fn file_name(path: &str) -> String {
-    Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy()).into_owned()
+pub(crate) fn file_name(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref();
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 /// Writes a hidden file beside `path`, which can then take its place in one step.

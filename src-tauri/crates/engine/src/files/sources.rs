@@ -1,33 +1,94 @@
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rowmill_document::DocumentKind;
 use rowmill_table::read::{self, Loaded, Options};
 
 use super::Stamp;
 use crate::workflow::NodeId;
 
-/// The file that each node last read, so that an edit elsewhere does not read it again.
+/// What each node last read, so that an edit elsewhere does not read it again. The locks are held
+/// while reading, so that checks which overlap read a large file once.
 #[derive(Default)]
-pub struct Sources(Mutex<HashMap<NodeId, (Version, Loaded)>>);
+pub struct Sources {
+    tables: Mutex<HashMap<NodeId, (Request, Loaded)>>,
+    documents: Mutex<HashMap<NodeId, HashMap<Document, Extracted>>>,
+}
 
-type Version = (PathBuf, Stamp, Options);
+/// Table files as they are now, and how to read them.
+#[derive(Clone, PartialEq)]
+pub struct Request {
+    pub files: Vec<(PathBuf, Stamp)>,
+    /// Whether each row is to say which file it is from.
+    pub names_files: bool,
+    pub options: Options,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Document {
+    pub path: PathBuf,
+    pub kind: DocumentKind,
+    pub stamp: Stamp,
+}
+
+/// A document's text, None if it is only pictures, or why it cannot be read.
+pub type Extracted = Result<Option<Arc<str>>, String>;
 
 impl Sources {
-    pub fn read(&self, node: &NodeId, path: &Path, options: Options) -> Result<(Stamp, Loaded), read::Error> {
-        // Held while reading, so that checks which overlap read a large file once.
-        let mut sources = self.0.lock();
-        let stamp = Stamp::of(path)?;
-        let version = (path.to_owned(), stamp, options);
-        let loaded = match sources.remove(node) {
-            Some((held, loaded)) if held == version => loaded,
-            _ => read::from_path(path, node.as_str(), &version.2)?,
+    pub fn table(&self, node: &NodeId, request: Request) -> Result<Loaded, read::Error> {
+        let mut tables = self.tables.lock();
+        // A table that is out of date is let go before its successor is read.
+        let held = tables.remove(node).filter(|(held, _)| *held == request);
+        let paths: Vec<_> = request.files.iter().map(|(path, _)| path.clone()).collect();
+        let loaded = match (held, &paths[..]) {
+            (Some((_, loaded)), _) => loaded,
+            (None, [path]) if !request.names_files => read::from_path(path, node.as_str(), &request.options)?,
+            (None, _) => read::from_paths(&paths, node.as_str(), &request.options)?,
         };
-        sources.insert(node.clone(), (version, loaded.clone()));
-        Ok((stamp, loaded))
+        tables.insert(node.clone(), (request, loaded.clone()));
+        Ok(loaded)
+    }
+
+    /// The text of each document, of which only those that are new or changed are read. None as
+    /// soon as there is more than `limit` bytes of it.
+    pub fn texts(&self, node: &NodeId, documents: &[Document], limit: usize) -> Option<Vec<Extracted>> {
+        let mut all = self.documents.lock();
+        let mut held = all.remove(node).unwrap_or_default();
+        let known = all.entry(node.clone()).or_default();
+        let (mut texts, mut bytes) = (Vec::new(), 0);
+        for batch in documents.chunks(std::thread::available_parallelism().map_or(1, usize::from)) {
+            std::thread::scope(|threads| {
+                let unread = batch.iter().filter(|document| !held.contains_key(document));
+                let reading: Vec<_> = unread.map(|document| (document, threads.spawn(|| document.extract()))).collect();
+                for (document, thread) in reading {
+                    held.insert(document.clone(), thread.join().unwrap_or_else(|_| Err("it is damaged".to_owned())));
+                }
+            });
+            for document in batch {
+                let text = held[document].clone();
+                bytes += text.iter().flatten().map(|text| text.len()).sum::<usize>();
+                known.insert(document.clone(), text.clone());
+                texts.push(text);
+            }
+            if bytes > limit {
+                return None;
+            }
+        }
+        Some(texts)
     }
 
     pub fn forget_all_but(&self, keep: impl Fn(&NodeId) -> bool) {
-        self.0.lock().retain(|node, _| keep(node));
+        self.tables.lock().retain(|node, _| keep(node));
+        self.documents.lock().retain(|node, _| keep(node));
+    }
+}
+
+impl Document {
+    fn extract(&self) -> Extracted {
+        rowmill_document::text_of(&self.path, self.kind)
+            .map(|text| text.map(Arc::from))
+            .map_err(|error| error.to_string())
     }
 }

@@ -1,7 +1,7 @@
 use rowmill_table::Table;
 
 use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, VARIABLES};
-use crate::workflow::{MAIN, NodeId, Wire};
+use crate::workflow::{MAIN, NodeId, Source, Wire};
 
 /// The tables that reach a node. During a check they have their columns but no rows.
 #[derive(Debug, Clone)]
@@ -10,7 +10,7 @@ pub struct Inputs(Vec<Input>);
 #[derive(Debug, Clone)]
 struct Input {
     port: String,
-    from: NodeId,
+    from: Source,
     table: Table,
 }
 
@@ -18,7 +18,7 @@ impl Inputs {
     /// The tables that `table_on` finds for `wires`, or None if any is not there.
     pub fn gather(wires: &[Wire], table_on: impl Fn(&Wire) -> Option<Table>) -> Option<Inputs> {
         let input =
-            |wire: &Wire| Some(Input { port: wire.port.clone(), from: wire.from.node.clone(), table: table_on(wire)? });
+            |wire: &Wire| Some(Input { port: wire.port.clone(), from: wire.from.clone(), table: table_on(wire)? });
         wires.iter().map(input).collect::<Option<_>>().map(Inputs)
     }
 
@@ -32,7 +32,12 @@ impl Inputs {
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = (&NodeId, &Table)> {
-        self.0.iter().filter(|input| input.port == LOOKUPS).map(|input| (&input.from, &input.table))
+        self.0.iter().filter(|input| input.port == LOOKUPS).map(|input| (&input.from.node, &input.table))
+    }
+
+    /// Each main input, with the output that it comes from.
+    pub fn sourced_main(&self) -> impl Iterator<Item = (&Source, &Table)> {
+        self.0.iter().filter(|input| input.port == MAIN).map(|input| (&input.from, &input.table))
     }
 
     /// The rows that each branch upstream held back.

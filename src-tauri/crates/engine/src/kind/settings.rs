@@ -53,8 +53,10 @@ fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 pub fn path_setting(schema: &Value, usage: PathUse) -> Option<&str> {
-    let widget = if usage == PathUse::Read { "openFile" } else { "saveFile" };
-    properties(schema).find(|(_, property)| property["x-widget"] == widget).map(|(name, _)| name.as_str())
+    let widgets: &[&str] = if usage == PathUse::Read { &["openFile", "openFolder"] } else { &["saveFile"] };
+    properties(schema)
+        .find(|(_, property)| widgets.iter().any(|widget| property["x-widget"] == *widget))
+        .map(|(name, _)| name.as_str())
 }
 
 /// Reports every setting that is unknown or of the wrong form, and returns the others. A required

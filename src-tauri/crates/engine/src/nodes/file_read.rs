@@ -1,6 +1,7 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rowmill_table::{Separator, read};
+use rowmill_table::{Column, ColumnType, Locale, Separator, read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -13,28 +14,69 @@ use crate::workflow::MAIN;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FileRead {
-    /// A CSV, TSV or JSON file.
+    /// A workbook, or a CSV, TSV, JSON or JSONL file. A name such as tickets-*.csv reads the newest match.
     #[schemars(title = "File", extend("x-widget" = "openFile"))]
     path: String,
+    /// The first with anything in it if left unset.
+    #[schemars(title = "Sheet", extend("x-widget" = "sheet"))]
+    sheet: Option<String>,
     /// A column that tells rows apart, such as an id. Without one, a row is known by all its cells.
     #[schemars(title = "Key column", extend("x-widget" = "column"))]
     key_column: Option<String>,
-    /// What stands between cells. Worked out from the file if left unset.
-    #[schemars(title = "Separator", extend("x-half" = true))]
-    separator: Option<Separator>,
-    /// The line that holds the column names, or 0 if none does. Found if left empty.
-    #[schemars(title = "Header line", range(max = read::MAX_HEADER_LINE), extend("x-half" = true))]
+    /// The row that holds the column names, or 0 if none does. Found if left empty.
+    #[schemars(title = "Header row", range(max = read::MAX_HEADER_LINE), extend("x-half" = true))]
     header_row: Option<u64>,
+    /// How many rows of notes or totals to leave out at the end.
+    #[schemars(title = "Footer rows", extend("x-half" = true))]
+    footer_rows: Option<usize>,
+    /// How the file writes numbers and dates. It settles 03/04/2026 and 1.234.
+    #[schemars(title = "Locale")]
+    locale: Option<Locale>,
+    /// What columns count as in calculations, where that is not to be worked out. Cells keep their text.
+    #[serde(default)]
+    #[schemars(title = "Column types", extend("x-widget" = "columnTypes", "x-expects" = "an object of column names, each with text, number, date or boolean"))]
+    types: BTreeMap<String, Declared>,
+    /// What stands between cells. Worked out from the file if left unset.
+    #[schemars(title = "Separator", extend("x-tab" = "settings", "x-half" = true))]
+    separator: Option<Separator>,
     /// Such as utf-8, windows-1252 or gbk. Worked out from the file if left empty.
-    #[schemars(title = "Encoding")]
+    #[schemars(title = "Encoding", extend("x-tab" = "settings", "x-half" = true))]
     encoding: Option<String>,
+    /// Quotes are ordinary characters, and never enclose a cell
+    #[serde(default)]
+    #[schemars(title = "Literal quotes", extend("x-tab" = "settings"))]
+    literal_quotes: bool,
+    /// Read every file that a pattern matches, and add a file column
+    #[serde(default)]
+    #[schemars(title = "All matches", extend("x-tab" = "settings"))]
+    all_matches: bool,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum Declared {
+    Text,
+    Number,
+    Date,
+    Boolean,
+}
+
+impl From<Declared> for ColumnType {
+    fn from(declared: Declared) -> ColumnType {
+        match declared {
+            Declared::Text => ColumnType::Text,
+            Declared::Number => ColumnType::Number,
+            Declared::Date => ColumnType::Date,
+            Declared::Boolean => ColumnType::Boolean,
+        }
+    }
 }
 
 impl Kind for FileRead {
     const ABOUT: About = About {
         kind: "file.read",
         title: "Read a file",
-        description: "Takes the rows of a CSV, TSV or JSON file, with every cell as it was written.",
+        description: "Takes the rows of a workbook or a CSV, TSV or JSON file, with every cell as it was written.",
         category: Category::Input,
         inputs: &[],
         outputs: &[MAIN],
@@ -54,9 +96,24 @@ impl Kind for FileRead {
             return scope.refuse(Some("path"), "Choose the file to read.");
         }
         scope.summarise(file_name(&self.path));
-        let encoding = self.encoding.filter(|label| !label.trim().is_empty());
-        let options = read::Options { separator: self.separator, encoding, header_line: self.header_row };
-        let mut table = scope.read_table("path", &self.path, options)?;
+        let options = read::Options {
+            sheet: self.sheet.filter(|name| !name.is_empty()),
+            separator: self.separator,
+            encoding: self.encoding.filter(|label| !label.trim().is_empty()),
+            header_line: self.header_row,
+            footer_rows: self.footer_rows,
+            literal_quotes: self.literal_quotes,
+            locale: self.locale,
+            types: self.types.iter().map(|(name, kind)| (name.clone(), (*kind).into())).collect(),
+        };
+        let mut table = scope.read_table("path", &self.path, self.all_matches, options)?;
+        for name in self.types.keys() {
+            match table.column(name).map(Column::doubt) {
+                None => scope.problem(Some("types"), unknown("column", name, table.names())),
+                Some(Some(doubt)) => scope.problem(Some("locale"), doubt),
+                Some(None) => {}
+            }
+        }
         if let Some(name) = &self.key_column {
             match table.column(name) {
                 Some(key) => table = table.keyed_by(key),

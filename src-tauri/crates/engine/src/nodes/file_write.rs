@@ -1,34 +1,52 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use rowmill_table::Separator;
+use rowmill_table::write::{Chart, ChartKind, Contents};
+use rowmill_table::{ColumnType, Format, Separator, Table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::check::Scope;
+use crate::error::unknown;
 use crate::files::{Destination, file_name};
 use crate::kind::ports::InputPort;
 use crate::kind::{About, Category, Example, Inputs, Kind, Outputs, Step, main_output};
 use crate::run::{Context, Halt};
-use crate::workflow::MAIN;
+use crate::workflow::{MAIN, Source};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct FileWrite {
-    /// Its ending sets the format: .csv, .tsv or .json.
+    /// Its ending sets the format: .xlsx, .csv, .tsv, .json or .jsonl.
     #[schemars(title = "File", extend("x-widget" = "saveFile"))]
     path: String,
     /// For CSV; a comma if left unset. Excel expects semicolons where decimals have a comma.
-    #[schemars(title = "Separator")]
+    #[schemars(title = "Separator", extend("x-tab" = "settings"))]
     separator: Option<Separator>,
+    /// Columns of numbers to draw on a workbook's first sheet. There is no chart without any.
+    #[serde(default)]
+    #[schemars(title = "Chart of", extend("x-widget" = "columns"))]
+    chart_values: Vec<String>,
+    /// Columns if left unset.
+    #[schemars(title = "Chart type", extend("x-half" = true))]
+    chart: Option<ChartKind>,
+    /// The column that names the points. The first if left unset.
+    #[schemars(title = "Chart labels", extend("x-widget" = "inputColumn", "x-half" = true))]
+    chart_labels: Option<String>,
 }
 
 impl Kind for FileWrite {
     const ABOUT: About = About {
         kind: "file.write",
         title: "Save to a file",
-        description: "Writes the rows to a CSV, TSV or JSON file. An incomplete table never replaces a complete one.",
+        description: "Writes the rows to a workbook or a CSV or JSON file. An incomplete table never replaces a complete one.",
         category: Category::Output,
-        inputs: &[InputPort::ROWS],
+        inputs: &[InputPort {
+            name: MAIN,
+            description: "The rows to save. A workbook takes a sheet from each wire",
+            required: true,
+            many: true,
+        }],
         outputs: &[],
         built_in: false,
         examples: &[Example {
@@ -47,19 +65,61 @@ impl Kind for FileWrite {
         }
         scope.summarise(file_name(&self.path));
         let destination = scope.destination("path", &self.path)?;
-        Some(Arc::new(Write { destination, separator: self.separator }))
+        let is_workbook = destination.format() == Format::Xlsx;
+        if !is_workbook && scope.inputs().is_some_and(|inputs| inputs.all_main().count() > 1) {
+            scope.problem(
+                None,
+                "This file takes only one wire. Bring several together with Merge, or save as .xlsx for a sheet each.",
+            );
+        }
+        let chart = scope.input().and_then(|input| self.chart_of(&input, scope));
+        if chart.is_some() && !is_workbook {
+            scope.problem(Some("chartValues"), "Only a workbook can hold a chart. End the file's name in .xlsx.");
+        }
+        Some(Arc::new(Write { destination, separator: self.separator, chart }))
+    }
+}
+
+impl FileWrite {
+    fn chart_of(&self, input: &Table, scope: &mut Scope) -> Option<Chart> {
+        if self.chart_values.is_empty() {
+            return self.chart.and_then(|_| scope.refuse(Some("chartValues"), "Choose the columns to draw."));
+        }
+        for name in &self.chart_values {
+            let flaw = match input.column(name) {
+                None => unknown("column", name, input.names()),
+                Some(column) if column.kind() == ColumnType::Number => continue,
+                Some(column) => {
+                    column.doubt().unwrap_or(format!("\"{name}\" is not a column of numbers, so it cannot be drawn."))
+                }
+            };
+            scope.problem(Some("chartValues"), flaw);
+        }
+        let labels = self.chart_labels.as_deref().or(input.names().next())?;
+        if input.column(labels).is_none() {
+            scope.problem(Some("chartLabels"), unknown("column", labels, input.names()));
+        }
+        let kind = self.chart.unwrap_or(ChartKind::Column);
+        Some(Chart { kind, labels: labels.to_owned(), values: self.chart_values.clone() })
     }
 }
 
 struct Write {
     destination: Destination,
     separator: Option<Separator>,
+    chart: Option<Chart>,
 }
 
 #[async_trait]
 impl Step for Write {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
-        cx.write_table(&self.destination, inputs.main(), self.separator).await?;
+        let sheets = inputs.sourced_main().map(|(source, table)| (sheet_name(source), table.clone())).collect();
+        let contents = Contents { sheets, separator: self.separator, chart: self.chart.clone() };
+        cx.write_table(&self.destination, contents).await?;
         Ok(main_output(inputs.main()))
     }
+}
+
+fn sheet_name(Source { node, port }: &Source) -> String {
+    if port == MAIN { node.to_string() } else { format!("{node} {port}") }
 }

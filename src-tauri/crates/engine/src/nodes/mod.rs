@@ -17,16 +17,19 @@ mod flow_if;
 mod flow_merge;
 mod flow_switch;
 mod flow_variables;
+mod folder_read;
 mod table_inline;
 mod trigger_manual;
 
 pub(crate) use ai_classify::suggest;
+pub(crate) use folder_read::ATTACHMENT;
 
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 19] = [
+static KINDS: [Registered; 20] = [
     Registered::of::<file_read::FileRead>(),
+    Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
     Registered::of::<Ai<ai_prompt::Prompt>>(),
     Registered::of::<Ai<ai_classify::Classify>>(),

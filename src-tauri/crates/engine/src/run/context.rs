@@ -8,7 +8,8 @@ use futures::stream::FuturesUnordered;
 
 use parking_lot::MutexGuard;
 use rowmill_llm::Usd;
-use rowmill_table::{RowStatus, Separator, Table, counted};
+use rowmill_table::write::Contents;
+use rowmill_table::{RowStatus, counted};
 use tokio::sync::OwnedMutexGuard;
 
 use super::report::{NodeState, Tally, Work};
@@ -147,18 +148,13 @@ impl Context {
         self.state().download = bytes;
     }
 
-    pub async fn write_table(
-        &self,
-        destination: &Destination,
-        table: Table,
-        separator: Option<Separator>,
-    ) -> Result<(), Halt> {
+    pub async fn write_table(&self, destination: &Destination, contents: Contents) -> Result<(), Halt> {
         if self.run.id.is_none() || !self.run.course.has_effects() {
-            self.note(format!("Would write {} to {}.", counted(table.len(), "row"), destination.path().display()));
+            self.note(format!("Would write {} to {}.", counted(contents.rows(), "row"), destination.path().display()));
             return Ok(());
         }
         let (destination, store) = (destination.clone(), self.run.library.store.clone());
-        self.note(blocking(move || destination.write(&table, separator, &store)).await?);
+        self.note(blocking(move || destination.write(&contents, &store)).await?);
         Ok(())
     }
 

@@ -45,7 +45,8 @@ impl Workflow {
                 {
                     let full = Path::new(path.as_str());
                     let kept = full.strip_prefix(folder).unwrap_or(Path::new(full.file_name().unwrap_or_default()));
-                    *path = kept.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+                    let parts: Vec<_> = kept.iter().map(|part| part.to_string_lossy()).collect();
+                    *path = if parts.is_empty() { ".".to_owned() } else { parts.join("/") };
                 }
             }
         }

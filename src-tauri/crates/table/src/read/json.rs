@@ -1,4 +1,4 @@
-//! A JSON array of objects.
+//! A JSON array of objects, or an object on each line.
 
 use std::fmt;
 
@@ -6,24 +6,40 @@ use indexmap::IndexMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Error, check_size};
-use crate::value::Typing;
+use super::draft::Draft;
+use super::{Error, MAX_NESTING, Options, check_size};
 use crate::{Cell, Cells, Table};
 
 /// Reads an array of objects, or one object as a single row. Columns come in the order that their
 /// keys first appear, and a row that lacks a key has that cell missing.
 pub fn from_json(text: &str, origin: &str) -> Result<Table, Error> {
+    Ok(read(text)?.finish(origin, &Options::default()).table)
+}
+
+pub(super) fn read(text: &str) -> Result<Draft, Error> {
     let items: Vec<&RawValue> = match text.trim_start().chars().next() {
         None => return Err(Error::Empty),
         Some('[') => serde_json::from_str(text)?,
         Some(_) => vec![serde_json::from_str(text)?],
     };
+    of_items(&items)
+}
+
+pub(super) fn read_lines(text: &str) -> Result<Draft, Error> {
+    let items = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>()?;
+    if items.is_empty() { Err(Error::Empty) } else { of_items(&items) }
+}
+
+fn of_items(items: &[&RawValue]) -> Result<Draft, Error> {
     let mut columns = IndexMap::<String, Cells>::new();
     for (row, item) in items.iter().enumerate() {
         let Entries(entries) = serde_json::from_str(item.get()).map_err(|_| Error::NotAnObject(row + 1))?;
         for (key, value) in entries {
             if columns.get(&key).is_some_and(|cells| cells.len() > row) {
                 return Err(Error::RepeatedKey { item: row + 1, key });
+            }
+            if nesting(value.get()) > MAX_NESTING {
+                return Err(Error::TooDeep(row + 1));
             }
             let cells = columns.entry(key).or_default();
             cells.pad(row, Cell::Missing);
@@ -32,8 +48,24 @@ pub fn from_json(text: &str, origin: &str) -> Result<Table, Error> {
         }
     }
     columns.values_mut().for_each(|cells| cells.pad(items.len(), Cell::Missing));
-    let typing = Typing::Inferred { point_is_usual: true };
-    Ok(Table::from_source(origin, items.len(), columns.into_iter().collect(), typing))
+    Ok(Draft { rows: items.len(), columns: columns.into_iter().collect(), ..Draft::default() })
+}
+
+/// How many lists and objects lie one inside another in valid JSON.
+fn nesting(json: &str) -> usize {
+    let (mut depth, mut deepest, mut in_text) = (0, 0, false);
+    let mut bytes = json.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'"' => in_text = !in_text,
+            b'[' | b'{' if !in_text => depth += 1,
+            b']' | b'}' if !in_text => depth -= 1,
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// An object's entries in order. A map would silently keep only the last of a repeated key.

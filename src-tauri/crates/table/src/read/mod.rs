@@ -1,117 +1,112 @@
 //! Reading tables from files as people really save them.
 
+mod archive;
 mod delimited;
+mod draft;
+mod error;
+mod grid;
+mod header;
 mod json;
-mod layout;
+mod separator;
+mod sheet_cell;
+mod text;
+mod workbook;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
-
+pub use archive::check_unpacked_size;
+use draft::Draft;
+pub use error::Error;
 pub use json::from_json;
+pub use text::decode;
+use text::{Source, Text};
 
-use crate::{Format, Separator, Table, thousands};
+use crate::{ColumnType, Format, Locale, Separator, Table};
 
 pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
+/// Of a workbook, which is compressed.
+pub const MAX_UNPACKED_BYTES: u64 = 1_000_000_000;
+pub const MAX_ROW_BYTES: u64 = 20_000_000;
 pub const MAX_COLUMNS: usize = 16_384;
 pub const MAX_HEADER_LINE: u64 = 1000;
 /// Bounds a small file of short rows under a very wide header.
-pub const MAX_CELLS: usize = 500_000_000;
-
-/// Guessing is slow, so it sees only this much after the first byte that is not ASCII.
-const ENCODING_SAMPLE_BYTES: usize = 256 * 1024;
+pub const MAX_CELLS: usize = 250_000_000;
+/// Of lists and objects within one JSON cell.
+pub const MAX_NESTING: usize = 100;
 
 /// Overrides for what is otherwise worked out from the file.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
+    pub sheet: Option<String>,
     pub separator: Option<Separator>,
     /// A label such as `utf-8` or `windows-1252`.
     pub encoding: Option<String>,
     /// The line that holds the column names, from 1. 0 means that there is none.
     pub header_line: Option<u64>,
+    /// How many rows at the end are not part of the table. Without it all are kept, and likely ones pointed out.
+    pub footer_rows: Option<usize>,
+    /// Whether a quote is a character like any other.
+    pub literal_quotes: bool,
+    pub locale: Option<Locale>,
+    /// Columns by name, with the type that each is to have.
+    pub types: Vec<(String, ColumnType)>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Loaded {
     pub table: Table,
-    /// The separator, encoding and header line that were used, where the format leaves a choice.
+    /// The sheet, separator, encoding and header line that were used, where the format leaves a choice.
     pub layout: Option<String>,
     /// Anything that was left out or did not fit.
     pub notes: Vec<String>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("there is no such file")]
-    NotFound,
-    #[error("{0}")]
-    Io(std::io::Error),
-    #[error("only {} files can be read; save it as CSV", Format::EXTENSIONS.join(", "))]
-    UnknownFormat,
-    #[error("it is larger than the limit of {} GB", MAX_FILE_BYTES / 1_000_000_000)]
-    TooLarge,
-    #[error("it has more than the limit of {} columns or {} cells", thousands(MAX_COLUMNS), thousands(MAX_CELLS))]
-    TooManyCells,
-    #[error("\"{0}\" is not a known encoding; try utf-8 or windows-1252")]
-    UnknownEncoding(String),
-    #[error("it is not {0} text; set its encoding, or save it again as CSV UTF-8")]
-    NotText(&'static str),
-    #[error("it is empty")]
-    Empty,
-    #[error("it has no line {0} to take column names from, among its first {MAX_HEADER_LINE}")]
-    NoHeaderLine(u64),
-    #[error("a quote that opens in the row on line {0} is never closed, which would swallow the rows after it")]
-    UnclosedQuote(u64),
-    #[error("{0}")]
-    Csv(#[from] csv::Error),
-    #[error("it is not valid JSON: {0}")]
-    Json(#[from] serde_json::Error),
-    #[error("item {0} is not an object; a JSON table is a list such as [{{\"name\": \"Ada\"}}]")]
-    NotAnObject(usize),
-    #[error("item {item} has the key \"{key}\" twice")]
-    RepeatedKey { item: usize, key: String },
-}
-
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        match error.kind() {
-            std::io::ErrorKind::NotFound => Error::NotFound,
-            _ => Error::Io(error),
-        }
-    }
+    /// The names of a workbook's sheets.
+    pub sheets: Vec<String>,
 }
 
 /// Reads the file at `path`, in the format that its ending names. Its columns remember `origin`.
 pub fn from_path(path: &Path, origin: &str, options: &Options) -> Result<Loaded, Error> {
-    let size = path.metadata()?.len();
-    let format = Format::of(path).ok_or(Error::UnknownFormat)?;
-    if size > MAX_FILE_BYTES {
+    Ok(draft_at(path, options)?.finish(origin, options))
+}
+
+/// Reads several files as one table, whose last column says which file each row is from.
+pub fn from_paths(paths: &[PathBuf], origin: &str, options: &Options) -> Result<Loaded, Error> {
+    if paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum::<u64>() > MAX_FILE_BYTES {
         return Err(Error::TooLarge);
     }
-    from_bytes(&std::fs::read(path)?, format, origin, options)
+    let named_draft = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        match draft_at(path, options) {
+            Ok(draft) => Ok((name, draft)),
+            Err(error) => Err(Error::InFile(name, error.into())),
+        }
+    };
+    Ok(Draft::stack(paths.iter().map(named_draft))?.finish(origin, options))
 }
 
 pub fn from_bytes(bytes: &[u8], format: Format, origin: &str, options: &Options) -> Result<Loaded, Error> {
-    let encoding = match &options.encoding {
-        Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| Error::UnknownEncoding(label.clone()))?,
-        None => guess_encoding(bytes),
-    };
-    let (text, encoding, malformed) = encoding.decode(bytes);
-    if malformed || text.contains('\0') {
-        return Err(Error::NotText(encoding.name()));
-    }
-    match format {
-        Format::Csv | Format::Tsv => delimited::read(&text, encoding.name(), origin, options),
-        Format::Json => Ok(Loaded { table: from_json(&text, origin)?, layout: None, notes: Vec::new() }),
-    }
+    Ok(draft_of(Source::Bytes(bytes), format, options)?.finish(origin, options))
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + ENCODING_SAMPLE_BYTES);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+fn draft_at(path: &Path, options: &Options) -> Result<Draft, Error> {
+    let file = path.metadata()?;
+    if !file.is_file() {
+        return Err(Error::NotAFile);
+    }
+    let format = Format::of(path).ok_or(Error::UnknownFormat)?;
+    if file.len() > MAX_FILE_BYTES {
+        return Err(Error::TooLarge);
+    }
+    draft_of(Source::File(path), format, options)
+}
+
+fn draft_of(source: Source, format: Format, options: &Options) -> Result<Draft, Error> {
+    let text = || Text::new(source, options.encoding.as_deref());
+    match format {
+        Format::Csv | Format::Tsv => delimited::read(&text()?, options),
+        Format::Json => json::read(&text()?.start(u64::MAX)?),
+        Format::Jsonl => json::read_lines(&text()?.start(u64::MAX)?),
+        Format::Xlsx | Format::Xls | Format::Ods => workbook::read(&source.bytes()?, options),
+    }
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<(), Error> {

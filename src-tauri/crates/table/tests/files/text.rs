@@ -1,30 +1,11 @@
-//! Reading and writing files, from bytes to bytes.
-
-use std::path::Path;
+//! Delimited files and JSON.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rowmill_table::read::{self, Options};
 use rowmill_table::{Cell, ColumnType, Format, RowStatus, Table, Value, snapshot, write};
 
-fn load(bytes: impl AsRef<[u8]>, format: Format) -> Result<read::Loaded, read::Error> {
-    read::from_bytes(bytes.as_ref(), format, "source", &Options::default())
-}
-
-fn csv(bytes: impl AsRef<[u8]>) -> Table {
-    load(bytes, Format::Csv).unwrap().table
-}
-
-fn save(table: &Table, format: Format) -> String {
-    let mut out = Vec::new();
-    write::to_writer(table, format, None, &mut out).unwrap();
-    String::from_utf8(out).unwrap()
-}
-
-fn grid(table: &Table) -> Vec<Vec<String>> {
-    let row = |row| table.columns().iter().map(|column| column.cell(row).text().to_owned()).collect();
-    [table.names().map(str::to_owned).collect()].into_iter().chain((0..table.len()).map(row)).collect()
-}
+use crate::{csv, grid, load, public, save};
 
 #[test]
 fn cells_go_back_out_as_they_came() {
@@ -161,11 +142,7 @@ fn a_header_describes_its_column() {
 
 #[test]
 fn public_files_give_their_expected_cells() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/data/csv");
-    let Ok(expected) = std::fs::read(folder.join("expected.json")) else {
-        return eprintln!("skipped: the public files are not in {}", folder.display());
-    };
-    let expected: serde_json::Value = serde_json::from_slice(&expected).unwrap();
+    let Some((folder, expected)) = public("csv") else { return };
     for (name, file) in expected["files"].as_object().unwrap() {
         let read::Loaded { table, notes, .. } =
             read::from_path(&folder.join(name), "source", &Options::default()).unwrap();
@@ -183,6 +160,47 @@ fn public_files_give_their_expected_cells() {
                 "{name}"
             );
         }
+    }
+}
+
+#[test]
+fn json_lines_go_back_out_as_they_came_and_a_bad_line_is_named() {
+    let text = "{\"id\":1.50,\"tags\":[\"a\\nb\"]}\n{\"id\":2}\n";
+    assert_eq!(save(&load(text, Format::Jsonl).unwrap().table, Format::Jsonl), text);
+    assert!(load("{}\n\n{oops}\n", Format::Jsonl).unwrap_err().to_string().contains("line 3"));
+    let spread = load("[{\"a\": [\n1,\n2]}]", Format::Json).unwrap().table;
+    assert_eq!(save(&spread, Format::Jsonl), "{\"a\":[1,2]}\n");
+}
+
+#[test]
+fn a_stray_quote_that_a_later_one_closes_is_pointed_out_and_can_be_read_as_text() {
+    let text = "id,text,n\n1,fine,1\n2,\"stray,2\n3,lost,3\n4,12\" pipe,4\n";
+    let notes = load(text, Format::Csv).unwrap().notes;
+    assert!(notes[0].contains("line 3") && notes[0].contains("Literal quotes"), "{notes:?}");
+    let options = Options { literal_quotes: true, ..Options::default() };
+    let table = read::from_bytes(text.as_bytes(), Format::Csv, "source", &options).unwrap().table;
+    assert_eq!((table.len(), table.columns()[1].cell(1).text()), (4, "\"stray"));
+
+    let letter = "id,text\n1,\"Hello, Bo,\nthanks, and bye\"\n";
+    assert_eq!(load(letter, Format::Csv).unwrap().notes, [""; 0]);
+}
+
+#[test]
+fn a_footer_is_kept_and_pointed_out_until_it_is_left_out() {
+    let text = "a,b,c\n1,2,3\n4,5,6\n,,\n7,8,9\nSource: census,,\n";
+    let loaded = load(text, Format::Csv).unwrap();
+    assert_eq!((loaded.table.len(), loaded.notes[0].as_str()), (4, "Left out 1 blank row."));
+    assert!(loaded.notes[1].contains("set Footer rows to 1"), "{:?}", loaded.notes);
+    let options = Options { footer_rows: Some(1), ..Options::default() };
+    let table = read::from_bytes(text.as_bytes(), Format::Csv, "source", &options).unwrap().table;
+    assert_eq!((table.len(), table.columns()[0].kind()), (3, ColumnType::Number));
+}
+
+#[test]
+fn a_long_file_is_decoded_whole_when_its_first_accent_comes_late() {
+    let text = format!("id,name\n{}{}", "1,plain\n".repeat(30_000), "2,Hélène à Besançon\n".repeat(30_000));
+    for bytes in [text.chars().map(|c| c as u8).collect::<Vec<_>>(), text.clone().into_bytes()] {
+        assert_eq!(save(&csv(bytes), Format::Csv), format!("\u{feff}{text}"));
     }
 }
 

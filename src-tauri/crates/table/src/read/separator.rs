@@ -1,4 +1,4 @@
-//! Working out a delimited file's separator, and which of its first rows names the columns.
+//! Working out a delimited file's separator.
 
 use csv::StringRecord;
 
@@ -14,26 +14,17 @@ pub(super) fn parser(separator: Option<Separator>) -> csv::ReaderBuilder {
     builder
 }
 
-pub(super) fn is_blank(row: &StringRecord) -> bool {
-    row.as_slice().trim().is_empty()
-}
-
-/// How many cells a row has, up to its last one that holds something.
-pub(super) fn span(row: &StringRecord) -> usize {
-    row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
-}
-
-pub(super) fn sample(text: &str, separator: Option<Separator>) -> Vec<StringRecord> {
+fn sample(text: &str, separator: Option<Separator>) -> Vec<StringRecord> {
     let rows = parser(separator).from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    rows.filter(|row| !is_blank(row)).take(SAMPLE_ROWS).collect()
+    rows.filter(|row| !row.as_slice().trim().is_empty()).take(SAMPLE_ROWS).collect()
 }
 
-/// The separator that a first line such as `sep=;` declares, and the text without that declaration.
-pub(super) fn declared_separator(text: &str) -> Option<(Separator, &str)> {
+/// The separator that a first line such as `sep=;` declares, and the length of that line.
+pub(super) fn declared_separator(text: &str) -> Option<(Separator, usize)> {
     let line = text.split(['\r', '\n']).next()?;
     let declared = line.trim_matches('"').strip_prefix("sep=")?.as_bytes().first()?;
     let separator = Separator::ALL.into_iter().find(|separator| separator.byte() == *declared)?;
-    Some((separator, &text[line.len()..]))
+    Some((separator, line.len()))
 }
 
 /// The separator that splits the most rows into the same number of cells. None for one column.
@@ -58,25 +49,4 @@ fn regularity(rows: &[StringRecord]) -> Option<usize> {
         }
     }
     Some(alike * 1000 / rows.len())
-}
-
-/// Where the table starts among the first rows of a file.
-pub(super) struct Start {
-    pub row: usize,
-    pub is_header: bool,
-}
-
-/// Finds the first row that is as wide as the table. Narrower rows above it are titles.
-pub(super) fn find_start(rows: &[StringRecord]) -> Start {
-    let mut spans: Vec<usize> = rows.iter().map(span).collect();
-    spans.sort_unstable();
-    let usual = spans.get(spans.len() / 2).copied().unwrap_or(0);
-    let row = rows.iter().position(|row| span(row) >= usual).unwrap_or(0);
-    let is_figure = |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic);
-    // A header may leave its last columns unnamed, and is then narrower than the rows beneath it.
-    if row > 0 && span(&rows[row - 1]) * 2 > usual && rows[row].iter().any(is_figure) {
-        return Start { row: row - 1, is_header: true };
-    }
-    let is_header = rows.get(row).is_some_and(|row| row.iter().any(|cell| !cell.trim().is_empty() && !is_figure(cell)));
-    Start { row, is_header }
 }

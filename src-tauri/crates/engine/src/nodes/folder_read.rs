@@ -1,0 +1,100 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use rowmill_table::{Cell, Cells, ColumnType, Heading, RowId, RowStatus, Table, counted};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::check::Scope;
+use crate::files::{Document, Extracted, file_name};
+use crate::kind::{About, Category, Example, Kind, Step};
+use crate::workflow::MAIN;
+
+/// The column that holds the path of each file that a model can be shown, and is empty for the others.
+pub const ATTACHMENT: &str = "attachment";
+
+#[derive(Deserialize, JsonSchema)]
+pub struct FolderRead {
+    /// Its text, Markdown, HTML, Word, PDF and image files become rows.
+    #[schemars(title = "Folder", extend("x-widget" = "openFolder"))]
+    path: String,
+    /// Such as *.pdf or invoice-*. Every document if left empty.
+    #[schemars(title = "Only names like")]
+    pattern: Option<String>,
+    /// Also read the folders inside it
+    #[serde(default)]
+    #[schemars(title = "Subfolders")]
+    subfolders: bool,
+}
+
+impl Kind for FolderRead {
+    const ABOUT: About = About {
+        kind: "folder.read",
+        title: "Read a folder",
+        description: "Takes a row for each document in a folder, with its text. PDFs and images can also be attached.",
+        category: Category::Input,
+        inputs: &[],
+        outputs: &[MAIN],
+        built_in: false,
+        examples: &[Example {
+            title: "A folder with no PDFs in it gives the columns and no rows",
+            config: r#"{ "path": ".", "pattern": "*.pdf" }"#,
+            input: "",
+            replies: &[],
+            port: MAIN,
+            output: "name,type,text,path,attachment\n",
+        }],
+    };
+
+    fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        if self.path.trim().is_empty() {
+            return scope.refuse(Some("path"), "Choose the folder to read.");
+        }
+        scope.summarise(file_name(&self.path));
+        let pattern = self.pattern.as_deref().map(str::trim).filter(|pattern| !pattern.is_empty()).unwrap_or("*");
+        let (folder, documents) = scope.read_documents("path", &self.path, pattern, self.subfolders)?;
+        scope.detail(counted(documents.len(), "document"));
+        let is_attached = scope.is_attached_downstream(&["path", ATTACHMENT]);
+        scope.depends_on(&is_attached);
+
+        let (node, base) = (scope.node().as_str(), &scope.access().base);
+        let mut columns = ["name", "type", "text", "path", ATTACHMENT].map(|name| (name, Cells::default()));
+        let mut statuses = Vec::new();
+        for (document, text) in &documents {
+            let (name, path) = (within(&folder, &document.path), within(base, &document.path));
+            statuses.push(
+                flaw(document, text, is_attached)
+                    .map_or(RowStatus::Ok, |flaw| RowStatus::failed(node, format!("{name} {flaw}"))),
+            );
+            let text = text.as_ref().map_or(Cell::Missing, |text| text.as_deref().map_or(Cell::Null, Cell::Text));
+            let attachment = Cell::Text(if document.kind.is_attachable() { &path } else { "" });
+            let row = [Cell::Text(&name), Cell::Text(document.kind.name()), text, Cell::Text(&path), attachment];
+            columns.iter_mut().zip(row).for_each(|((_, cells), cell)| cells.push(cell));
+        }
+        let rows = Table::of_rows(node, vec![RowId(0); documents.len()]).with_statuses(statuses);
+        let table = columns.into_iter().fold(rows, |table, (name, cells)| {
+            let heading = Heading { name: name.to_owned(), origin: node.to_owned(), field: name.to_owned() };
+            table.with_column(heading, ColumnType::Text, cells)
+        });
+        scope.give(table.keyed_by(&table.columns()[0]))
+    }
+}
+
+/// Why a document's row fails. A model that was given no text would answer "not found" about a scan.
+fn flaw(document: &Document, text: &Extracted, is_attached: bool) -> Option<String> {
+    match text {
+        Err(cause) => Some(format!("cannot be read: {cause}.")),
+        Ok(None) if !document.kind.is_attachable() => {
+            Some("has no text. If it holds pictures, save it as a PDF.".to_owned())
+        }
+        Ok(None) if !is_attached => Some(format!(
+            "has no text. To show it to a model, choose \"{ATTACHMENT}\" under the AI node's Attachments."
+        )),
+        Ok(_) => None,
+    }
+}
+
+/// `path` from `folder` on, where it lies inside, so that no more of this computer's layout reaches a prompt.
+fn within(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

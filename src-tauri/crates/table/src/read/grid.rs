@@ -1,0 +1,150 @@
+//! Rows of cells, from a delimited file or a sheet, made into named columns.
+
+use super::draft::Draft;
+use super::header::{self, is_filled};
+use super::{Error, MAX_HEADER_LINE, Options, check_size};
+use crate::number::{self, DecimalMark};
+use crate::{Cell, Cells, counted};
+
+const EMPTY: Cell = Cell::Text("");
+/// More short rows than this at the end are taken for data.
+const MAX_LIKELY_FOOTER: usize = 10;
+
+/// Where a row is, in whatever measure its reader has to hand.
+pub(super) type Place = u64;
+
+pub(super) struct Grid<'a> {
+    options: &'a Options,
+    /// "line" or "row".
+    unit: &'static str,
+    line_at: &'a dyn Fn(Place) -> u64,
+    /// The first rows, until there are enough to find the header among them.
+    waiting: Option<Vec<(Place, Cells)>>,
+    header: Option<(Place, Cells)>,
+    draft: Draft,
+    blanks: usize,
+    first_overflow: Option<Place>,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(options: &'a Options, unit: &'static str, line_at: &'a dyn Fn(Place) -> u64) -> Grid<'a> {
+        let (waiting, draft) = (Some(Vec::new()), Draft::default());
+        Grid { options, unit, line_at, waiting, header: None, draft, blanks: 0, first_overflow: None }
+    }
+
+    pub fn push<'c>(&mut self, place: Place, row: impl Iterator<Item = Cell<'c>> + Clone) -> Result<(), Error> {
+        if !row.clone().any(is_filled) {
+            self.skip_blanks(1);
+            return Ok(());
+        }
+        let Some(waiting) = &mut self.waiting else { return self.append(place, row) };
+        let span = header::span(row.clone());
+        check_size(1, span)?;
+        waiting.push((place, row.collect()));
+        if waiting.len() as u64 == MAX_HEADER_LINE { self.settle_header() } else { Ok(()) }
+    }
+
+    pub fn skip_blanks(&mut self, count: usize) {
+        self.blanks += count;
+    }
+
+    fn settle_header(&mut self) -> Result<(), Error> {
+        let Some(rows) = self.waiting.take() else { return Ok(()) };
+        if rows.is_empty() {
+            return Err(Error::Empty);
+        }
+        let start = match self.options.header_line {
+            None => header::find_start(rows.iter().map(|(_, row)| row)),
+            Some(line) => match rows.partition_point(|(place, _)| (self.line_at)(*place) < line) {
+                row if row < rows.len() && line <= MAX_HEADER_LINE => header::Start { row, is_header: line > 0 },
+                _ => return Err(Error::NoHeaderLine(line)),
+            },
+        };
+        if start.row > 0 {
+            self.draft.notes.push(format!("Left out {} above the table.", counted(start.row, self.unit)));
+        }
+        let mut rows = rows.into_iter().skip(start.row);
+        self.header = if start.is_header { rows.next() } else { None };
+        let width = self.header.as_ref().map_or(0, |(_, names)| header::span(names.iter()));
+        (0..width).for_each(|_| self.add_column());
+        rows.try_for_each(|(place, row)| {
+            self.draft.has_decimal_commas |= row.iter().any(has_decimal_comma);
+            self.append(place, row.iter())
+        })
+    }
+
+    fn add_column(&mut self) {
+        let name = self.header.as_ref().and_then(|(_, names)| names.iter().nth(self.draft.columns.len()));
+        let name = name.map_or("", Cell::text).trim().to_owned();
+        self.draft.columns.push((name, std::iter::repeat_n(EMPTY, self.draft.rows).collect()));
+    }
+
+    fn append<'c>(&mut self, place: Place, mut row: impl Iterator<Item = Cell<'c>> + Clone) -> Result<(), Error> {
+        for (_, cells) in &mut self.draft.columns {
+            cells.push(row.next().unwrap_or(EMPTY));
+        }
+        let overflow = header::span(row.clone());
+        check_size(self.draft.rows + 1, self.draft.columns.len() + overflow)?;
+        for cell in row.take(overflow) {
+            self.first_overflow.get_or_insert(place);
+            self.add_column();
+            self.draft.columns.last_mut().expect("a column was just added").1.push(cell);
+        }
+        self.draft.rows += 1;
+        Ok(())
+    }
+
+    /// `layout` says how the rows were found, and gains where the header was.
+    pub fn finish(mut self, layout: &str) -> Result<Draft, Error> {
+        self.settle_header()?;
+        let Grid { unit, line_at, mut draft, .. } = self;
+        draft.layout = Some(match &self.header {
+            Some((place, _)) => format!("{layout} · column names on {unit} {}", line_at(*place)),
+            None => format!("{layout} · no column names"),
+        });
+        if let Some(place) = self.first_overflow.filter(|_| self.header.is_some()) {
+            let row = format!("{}{} {}", unit[..1].to_uppercase(), &unit[1..], line_at(place));
+            draft
+                .notes
+                .push(format!("{row} has more cells than there are column names; they are kept in added columns."));
+        }
+        if self.blanks > 0 {
+            draft.notes.push(format!("Left out {}.", counted(self.blanks, "blank row")));
+        }
+        // A margin, or a separator at the end of each line, makes a column with no name and nothing in it.
+        draft.columns.retain(|(name, cells)| !(name.is_empty() && cells.is_blank()));
+        match self.options.footer_rows {
+            Some(count) => drop_footer(&mut draft, count),
+            None => point_out_footer(&mut draft),
+        }
+        Ok(draft)
+    }
+}
+
+fn has_decimal_comma(cell: Cell) -> bool {
+    let reads = |mark| number::parse(cell.text().trim(), mark).is_some();
+    cell.text().contains(',') && reads(DecimalMark::Comma) && !reads(DecimalMark::Point)
+}
+
+fn drop_footer(draft: &mut Draft, count: usize) {
+    let count = count.min(draft.rows);
+    if count > 0 {
+        draft.rows -= count;
+        draft.columns.iter_mut().for_each(|(_, cells)| *cells = cells.iter().take(draft.rows).collect());
+        draft.notes.push(format!("Left out {} below the table.", counted(count, "row")));
+    }
+}
+
+/// Notes and totals under a table cannot be told from short rows for certain, so they are kept.
+fn point_out_footer(draft: &mut Draft) {
+    let filled = |row: usize| draft.columns.iter().filter(|(_, cells)| is_filled(cells.get(row))).count();
+    let is_short = |row: &usize| filled(*row) * 2 <= draft.columns.len() && draft.columns.len() > 2;
+    let last = || (0..draft.rows).rev().take(MAX_LIKELY_FOOTER * 2);
+    let count = last().take_while(is_short).count();
+    if (1..=MAX_LIKELY_FOOTER).contains(&count) && count * 2 < draft.rows && last().filter(is_short).count() == count {
+        draft.notes.push(format!(
+            "The table ends in {} with few cells. To leave out notes or totals, set Footer rows to {count}.",
+            counted(count, "row")
+        ));
+    }
+}

@@ -1,0 +1,79 @@
+//! Which of the first rows of a file or a sheet names the columns.
+
+use crate::date::{self, DateOrder};
+use crate::value::is_error_value;
+use crate::{Cell, Cells};
+
+const SAMPLE_ROWS: usize = 100;
+/// How far down a header is looked for beneath notes that are as wide as the table.
+const MAX_WIDE_TITLES: usize = 10;
+
+/// Where the table starts among the first rows.
+pub(super) struct Start {
+    pub row: usize,
+    pub is_header: bool,
+}
+
+/// What a row looks like from a distance.
+struct Shape {
+    /// The empty cells before its first.
+    margin: usize,
+    /// Its cells up to the last that holds something.
+    span: usize,
+    filled: usize,
+    figures: usize,
+}
+
+impl Shape {
+    fn of(row: &Cells) -> Shape {
+        let filled = || row.iter().filter(|cell| is_filled(*cell));
+        Shape {
+            margin: row.iter().take_while(|cell| !is_filled(*cell)).count(),
+            span: span(row.iter()),
+            filled: filled().count(),
+            figures: filled().filter(|cell| is_figure(*cell)).count(),
+        }
+    }
+}
+
+pub(super) fn is_filled(cell: Cell) -> bool {
+    !cell.text().trim_start().is_empty()
+}
+
+/// How many cells a row has, up to its last one that holds something.
+pub(super) fn span<'a>(row: impl Iterator<Item = Cell<'a>>) -> usize {
+    row.enumerate().filter(|(_, cell)| is_filled(*cell)).last().map_or(0, |(position, _)| position + 1)
+}
+
+/// Whether a cell is a value, of a sort that seldom names a column.
+fn is_figure(cell: Cell) -> bool {
+    let text = cell.text().trim();
+    matches!(cell, Cell::Json(_))
+        || text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic)
+        || is_error_value(text)
+        || date::parse(text, DateOrder::Unknown).is_some()
+}
+
+/// Finds the first row that is as wide as the table. Narrower rows above it are titles.
+pub(super) fn find_start<'a>(rows: impl Iterator<Item = &'a Cells>) -> Start {
+    let rows: Vec<Shape> = rows.take(SAMPLE_ROWS).map(Shape::of).collect();
+    let mut spans: Vec<usize> = rows.iter().map(|row| row.span).collect();
+    spans.sort_unstable();
+    let usual = spans.get(spans.len() / 2).copied().unwrap_or(0);
+    let Some(row) = rows.iter().position(|row| row.span >= usual) else { return Start { row: 0, is_header: false } };
+
+    // Notes can reach the table's far edge too, but they have gaps, and names over figures have none.
+    let is_full = |row: &Shape| row.span >= usual && row.margin + row.filled == row.span && row.filled > 2;
+    if let Some(full) = rows.iter().take(row + MAX_WIDE_TITLES).position(is_full).filter(|full| *full > row)
+        && rows[full].figures == 0
+        && rows[full - 1].filled * 3 <= rows[full].filled * 2
+        && rows.get(full + 1).is_some_and(|next| next.figures > 0)
+    {
+        return Start { row: full, is_header: true };
+    }
+    // A header may leave its last columns unnamed, and is then narrower than the rows beneath it.
+    if row > 0 && rows[row - 1].filled * 2 > usual.saturating_sub(rows[row].margin) && rows[row].figures > 0 {
+        return Start { row: row - 1, is_header: true };
+    }
+    Start { row, is_header: rows[row].figures < rows[row].filled }
+}

@@ -1,0 +1,104 @@
+//! XLSX, XLS and ODS.
+
+use std::io::Cursor;
+use std::panic::catch_unwind;
+
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+
+use super::draft::Draft;
+use super::grid::Grid;
+use super::{Error, MAX_UNPACKED_BYTES, Options, check_size, check_unpacked_size, sheet_cell};
+use crate::{Cell, Cells, find_name};
+
+type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+
+pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
+    check_unpacked_size(bytes, MAX_UNPACKED_BYTES)?;
+    catch_unwind(|| read_chosen_sheet(bytes, options)).unwrap_or_else(|_| Err(Error::damaged("its parts do not agree")))
+}
+
+/// The sheet that `options` name, or else the first that has something to show.
+fn read_chosen_sheet(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
+    // Told by its content, since exports are often misnamed.
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Error::damaged)?;
+    let mut listed = workbook.sheets_metadata().to_vec();
+    listed.retain(|sheet| sheet.typ == SheetType::WorkSheet);
+    listed.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
+    let sheets: Vec<String> = listed.into_iter().map(|sheet| sheet.name).collect();
+
+    let Some(wanted) = options.sheet.clone() else {
+        let mut drafts = sheets.iter().map(|name| (name, read_sheet(&mut workbook, name, options)));
+        let (name, draft) = drafts.find(|(_, draft)| !matches!(draft, Err(Error::Empty))).ok_or(Error::Empty)?;
+        let mut draft = draft?;
+        if sheets.len() > 1 {
+            draft.notes.push(format!("Read only \"{name}\" of {} sheets. To read another, set Sheet.", sheets.len()));
+        }
+        return Ok(Draft { sheets, ..draft });
+    };
+    let Some(position) = find_name(sheets.iter().map(String::as_str), &wanted) else {
+        return Err(Error::NoSheet { wanted, sheets });
+    };
+    match read_sheet(&mut workbook, &sheets[position], options) {
+        Err(Error::Empty) => Err(Error::EmptySheet { wanted, sheets }),
+        draft => Ok(Draft { sheets, ..draft? }),
+    }
+}
+
+fn read_sheet(workbook: &mut Workbook, name: &str, options: &Options) -> Result<Draft, Error> {
+    let grid = Grid::new(options, "row", &|row| row + 1);
+    let mut rows = Rows { grid, number: None, cells: Cells::default(), text_bytes: 0 };
+    if let Sheets::Xlsx(workbook) = workbook {
+        // Cell by cell, because one stray cell in a far corner would make a range of billions.
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(Error::damaged)?;
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(Error::damaged)? {
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let (row, column) = cell.get_position();
+            let format = format.map(|format| format.format_code.as_str());
+            rows.put(row.into(), column as usize, &cell.get_value().clone().into(), format)?;
+        }
+    } else {
+        let range = workbook.worksheet_range(name).map_err(Error::damaged)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, data) in range.used_cells() {
+            rows.put(u64::from(top) + row as u64, left as usize + column, data, None)?;
+        }
+    }
+    rows.end_row()?;
+    rows.grid.finish(&format!("Sheet \"{name}\""))
+}
+
+/// Gathers cells, which come in reading order, into rows.
+struct Rows<'a> {
+    grid: Grid<'a>,
+    /// Of the row in `cells`.
+    number: Option<u64>,
+    cells: Cells,
+    /// A text is stored once however many cells show it, so the archive's size does not bound this.
+    text_bytes: u64,
+}
+
+impl Rows<'_> {
+    fn put(&mut self, row: u64, column: usize, data: &Data, format: Option<&str>) -> Result<(), Error> {
+        if *data == Data::Empty {
+            return Ok(());
+        }
+        check_size(1, column + 1)?;
+        if self.number != Some(row) {
+            self.end_row()?;
+            self.grid.skip_blanks(self.number.map_or(0, |above| row.saturating_sub(above + 1)) as usize);
+            self.number = Some(row);
+        }
+        if column < self.cells.len() {
+            return Err(Error::damaged(format!("the cells of row {} are out of order", row + 1)));
+        }
+        self.cells.pad(column, Cell::Text(""));
+        sheet_cell::push(&mut self.cells, data, format);
+        self.text_bytes += self.cells.get(column).text().len() as u64;
+        if self.text_bytes > MAX_UNPACKED_BYTES { Err(Error::TooLargeUnpacked(MAX_UNPACKED_BYTES)) } else { Ok(()) }
+    }
+
+    fn end_row(&mut self) -> Result<(), Error> {
+        let cells = std::mem::take(&mut self.cells);
+        self.number.map_or(Ok(()), |number| self.grid.push(number, cells.iter()))
+    }
+}
