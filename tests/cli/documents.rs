@@ -77,6 +77,7 @@ fn an_unreadable_pdf_fails_its_own_row_only() {
 #[test]
 fn a_scan_fails_as_having_no_text_unless_it_is_attached() {
     let desk = Desk::new();
+    desk.script(|call| call.say("A letter"));
     desk.write("letter.txt", "Dear Ada");
     desk.write("scan.pdf", pdf(""));
     let run = |settings| {

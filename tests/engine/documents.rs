@@ -23,8 +23,9 @@ async fn a_row_gives_its_image_and_follows_edits_to_its_document() {
         editor.engine.preview(editor.id).await.unwrap();
         assert_eq!(editor.engine.table(&at).unwrap().unwrap().column("text").unwrap().cell(0).text(), text);
     }
-    assert_eq!(editor.engine.row_image(&at, 0).unwrap(), None);
-    assert!(editor.engine.row_image(&at, 1).unwrap().unwrap().starts_with(b"\x89PNG"));
+    let rows = editor.engine.table(&at).unwrap().unwrap();
+    assert_eq!(editor.engine.row_image(&at, rows.ids()[0]).unwrap(), None);
+    assert!(editor.engine.row_image(&at, rows.ids()[1]).unwrap().unwrap().starts_with(b"\x89PNG"));
 }
 
 #[tokio::test]

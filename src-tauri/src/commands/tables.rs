@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use rowmill_engine::table::{ColumnProfile, Table};
+use rowmill_engine::table::{ColumnProfile, RowId, Table};
 use rowmill_engine::{Engine, Error, NodeId, Result, RowDetail, RowQuery, RowWindow, TableRef, WorkflowId};
 use tauri::ipc::Response;
 use tauri::{Window, command};
@@ -25,8 +25,8 @@ pub async fn inspect_row(engine: Shared<'_>, table: TableRef, index: usize) -> A
 
 /// No bytes where the row has no image.
 #[command]
-pub async fn row_image(engine: Shared<'_>, table: TableRef, index: usize) -> Answer<Response> {
-    aside(engine, move |engine| engine.row_image(&table, index))
+pub async fn row_image(engine: Shared<'_>, table: TableRef, row: RowId) -> Answer<Response> {
+    aside(engine, move |engine| engine.row_image(&table, row))
         .await
         .map(|bytes| Response::new(bytes.unwrap_or_default()))
 }

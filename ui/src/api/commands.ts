@@ -40,9 +40,11 @@ type Commands = {
   read_rows: [{ table: T.TableRef; query: T.RowQuery }, T.RowWindow | null];
   profile_columns: [{ table: T.TableRef }, T.ColumnProfile[]];
   inspect_row: [{ table: T.TableRef; index: number }, T.RowDetail];
+  row_image: [{ table: T.TableRef; row: T.RowId }, ArrayBuffer];
   inspect_prompt: [Id & { node: T.NodeId; index: number }, T.RowDetail];
   save_table: [{ table: T.TableRef }, string | null];
-  choose_file: [{ purpose: "open" | "save"; current: string | null }, string | null];
+  choose_file: [{ purpose: "open" | "folder" | "save"; current: string | null }, string | null];
+  folders_among: [{ paths: string[] }, string[]];
 
   list_providers: [undefined, T.ProviderEntry[]];
   save_provider: [Connection, null];

@@ -4,6 +4,7 @@ import type { Position } from "@/api/types";
 import { useFileDrop } from "@/api/window";
 import { Button, ButtonNote } from "@/components/Button";
 import { isWithin, useShortcuts } from "@/lib/shortcuts";
+import { readersOf } from "@/workflow/dropped";
 import { fileDraft, type NodeDraft } from "@/workflow/nodes";
 import {
   afterSelection,
@@ -42,8 +43,8 @@ function Surface(): ReactNode {
     camera.reveal(placeNode(draft, spot, loose));
     surface.current?.focus();
   };
-  const hovering = useFileDrop((paths, at) => {
-    for (const path of paths) add(fileDraft(path), camera.spotAt(at));
+  const hovering = useFileDrop(async (paths, at) => {
+    for (const draft of await readersOf(paths)) add(draft, camera.spotAt(at));
   });
   const searchAfterSelection = (): void => {
     const { left = 0, bottom = 0 } = addButton.current?.getBoundingClientRect() ?? {};

@@ -13,6 +13,7 @@ import { TemplateWidget } from "./template/TemplateWidget";
 import { AgentWidget } from "./widgets/AgentWidget";
 import { BooleanWidget, ChoiceWidget, ColumnWidget, NumberWidget, TextAreaWidget, TextWidget } from "./widgets/basic";
 import { FileWidget } from "./widgets/FileWidget";
+import { ColumnTypesWidget, InputColumnWidget, SheetWidget } from "./widgets/files";
 import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
 import { WorkflowWidget } from "./widgets/WorkflowWidget";
@@ -25,7 +26,11 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   textarea: TextAreaWidget,
   column: ColumnWidget,
   openFile: FileWidget,
+  openFolder: FileWidget,
   saveFile: FileWidget,
+  sheet: SheetWidget,
+  columnTypes: ColumnTypesWidget,
+  inputColumn: InputColumnWidget,
   agent: AgentWidget,
   model: ModelWidget,
   models: ModelsWidget,

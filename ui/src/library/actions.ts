@@ -3,11 +3,12 @@ import { refetch } from "@/api/queries";
 import type { WorkflowEntry } from "@/api/types";
 import { notify } from "@/components/toasts";
 import { openNewWorkflow } from "@/editor/navigation";
-import { addNode, emptyWorkflow, fileDraft } from "@/workflow/nodes";
+import { readersOf } from "@/workflow/dropped";
+import { addNode, emptyWorkflow } from "@/workflow/nodes";
 
-/** Opens a new workflow that reads these files and is named after the first. */
-export function startFrom(paths: string[]): Promise<void> {
-  const drafts = paths.map(fileDraft);
+/** Opens a new workflow that reads these files or folders and is named after the first. */
+export async function startFrom(paths: string[]): Promise<void> {
+  const drafts = await readersOf(paths);
   const blank = emptyWorkflow(drafts[0]?.name ?? "Untitled workflow");
   return openNewWorkflow(drafts.reduce((workflow, draft) => addNode(workflow, draft, { x: 0, y: 0 })[0], blank));
 }

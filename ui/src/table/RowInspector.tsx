@@ -10,6 +10,7 @@ import { count, plural } from "@/lib/format";
 import { Attempts } from "./Attempts";
 import type { Column } from "./columns";
 import { PromptText } from "./PromptText";
+import { RowImage } from "./RowImage";
 import { type RowSource, useRowsAt } from "./rows";
 import { WholeCells } from "./WholeCells";
 
@@ -36,6 +37,7 @@ function Detail({ table, row, columns }: { table: TableRef; row: RowView; column
   const cells = detail?.cells ?? row.cells;
   return (
     <div className={`${FORM_GRID} overflow-y-auto p-4`}>
+      <RowImage table={table} row={row} />
       <WholeCells row={row} cells={cells} columns={columns.toSorted((a, b) => Number(b.added) - Number(a.added))} />
       {problem && <Message tone="warn">{problem}</Message>}
       {detail?.prompt && (

@@ -6,12 +6,14 @@ import { asText } from "@/lib/json";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
+const PURPOSES: Record<string, "save" | "folder"> = { saveFile: "save", openFolder: "folder" };
+
 export function FileWidget(props: WidgetProps): ReactNode {
   const { setting, value, onChange } = props;
   const path = asText(value);
   const browse = async (): Promise<void> => {
     const chosen = await call("choose_file", {
-      purpose: setting.widget === "saveFile" ? "save" : "open",
+      purpose: PURPOSES[setting.widget] ?? "open",
       current: path || null,
     });
     if (chosen !== null) onChange(chosen);

@@ -1,6 +1,7 @@
 //! The picture that a row stands for.
 
 use rowmill_document::{DocumentKind, MAX_FILE_BYTES};
+use rowmill_table::RowId;
 
 use super::{Engine, Job, TableRef};
 use crate::files::Stamp;
@@ -8,9 +9,10 @@ use crate::nodes::ATTACHMENT;
 use crate::{Error, Result};
 
 impl Engine {
-    /// The image that row `index` has as its attachment, if it has one that the workflow may read.
-    pub fn row_image(&self, at: &TableRef, index: usize) -> Result<Option<Vec<u8>>> {
-        let Some(table) = self.table(at)?.filter(|table| index < table.len()) else { return Ok(None) };
+    /// The image that a row has as its attachment, if it has one that the workflow may read.
+    pub fn row_image(&self, at: &TableRef, row: RowId) -> Result<Option<Vec<u8>>> {
+        let Some(table) = self.table(at)? else { return Ok(None) };
+        let Some(index) = table.ids().iter().position(|id| *id == row) else { return Ok(None) };
         let Some(column) = table.columns().iter().find(|column| column.heading().field == ATTACHMENT) else {
             return Ok(None);
         };

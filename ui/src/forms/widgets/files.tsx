@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import type { ColumnType, JsonValue } from "@/api/types";
+import { Select } from "@/components/Select";
+import { asList, asText, isObject, withKey } from "@/lib/json";
+import { useNodeOutline } from "@/workflow/analysis";
+import { useInputColumns } from "@/workflow/ports";
+import { MAIN } from "@/workflow/wires";
+import { SettingField } from "../SettingField";
+import type { WidgetProps } from "../settings";
+import { ChoiceWidget } from "./basic";
+
+const TYPE_NAMES: Record<ColumnType, string> = {
+  text: "Text",
+  number: "Number",
+  date: "Date",
+  boolean: "Yes or no",
+  json: "List or object",
+};
+const DECLARABLE: ColumnType[] = ["text", "number", "date", "boolean"];
+
+function ChoiceAmong({ names, ...props }: WidgetProps & { names: string[] }): ReactNode {
+  const choices = names.map((name) => ({ value: name, label: name }));
+  return <ChoiceWidget {...props} setting={{ ...props.setting, choices }} />;
+}
+
+/** The sheets of the workbook that the node reads. Other files have none, and get no field. */
+export function SheetWidget(props: WidgetProps): ReactNode {
+  const sheets = asList(useNodeOutline(props.node.id)?.generated[props.setting.name]).map(asText);
+  return (sheets.length > 0 || props.value !== undefined) && <ChoiceAmong {...props} names={sheets} />;
+}
+
+export function InputColumnWidget(props: WidgetProps): ReactNode {
+  return <ChoiceAmong {...props} names={useInputColumns(props.node.id).map(({ name }) => name)} />;
+}
+
+/** Each of the node's own columns, with the type that it was found to have or was given. */
+export function ColumnTypesWidget(props: WidgetProps): ReactNode {
+  const { node, value, onChange } = props;
+  const declared = isObject(value) ? value : {};
+  const columns = useNodeOutline(node.id)?.outputs.find(({ port }) => port === MAIN)?.columns ?? [];
+  // A column that has gone stays listed, so that its type can be unset.
+  const names = [...new Set([...columns.map(({ name }) => name), ...Object.keys(declared)])];
+  const declare = (name: string, type: JsonValue | undefined): void => {
+    const types = withKey(declared, name, type);
+    onChange(Object.keys(types).length > 0 ? types : undefined);
+  };
+  if (names.length === 0) return null;
+  return (
+    <SettingField of={props}>
+      <div className="grid max-h-56 grid-cols-2 items-center gap-x-3 gap-y-1 overflow-y-auto p-0.5">
+        {names.map((name) => {
+          const found = name in declared ? undefined : columns.find((column) => column.name === name)?.type;
+          return (
+            <div key={name} className="contents">
+              <span className="truncate" title={name}>
+                {name}
+              </span>
+              <Select<JsonValue | undefined>
+                label={`Type of ${name}`}
+                choices={[
+                  { value: undefined, label: found ? `Automatic: ${TYPE_NAMES[found].toLowerCase()}` : "Automatic" },
+                  ...DECLARABLE.map((type) => ({ value: type, label: TYPE_NAMES[type] })),
+                ]}
+                value={declared[name]}
+                onChange={(type) => declare(name, type)}
+              />
+            </div>
+          );
+        })}
+      </div>
+    </SettingField>
+  );
+}
