@@ -33,7 +33,11 @@ fn a_table_file_beyond_a_limit_is_refused_with_the_limit() {
     desk.write("liar.xlsx", claiming("xl/sharedStrings.xml", 10));
     desk.write("deep.json", format!("[{{\"a\": {}{}}}]", "[".repeat(1_000_000), "]".repeat(1_000_000)));
     desk.write("long.csv", format!("a,b\n1,2\n3,\"{}", "x".repeat(21_000_000)));
+    let cell = r#"<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="99"/>"#;
+    let row = format!(r#"<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>"#);
+    desk.write("vast.ods", archive("content.xml", &format!("<table:table>{row}</table:table>")));
     let causes = [
+        ("vast.ods", "limit of 20,000,000 cells"),
         ("huge.csv", "limit of 2 GB"),
         ("bomb.xlsx", "limit of 1,000 MB"),
         ("liar.xlsx", "damaged"),

@@ -63,7 +63,7 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
       </span>
       <div className="flex-1">
         <p className="text-[15px] font-semibold">Drop a spreadsheet here</p>
-        <p className="text-muted">A CSV, TSV or JSON file starts a new workflow.</p>
+        <p className="text-muted">A workbook, a CSV or JSON file, or a folder of documents starts a new workflow.</p>
       </div>
       <div className="flex gap-2">
         <Button variant="primary" onClick={startFromChosenFile}>

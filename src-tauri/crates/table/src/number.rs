@@ -41,6 +41,8 @@ impl<'a> Spelling<'a> {
     fn of(text: &'a str, mark: DecimalMark) -> Option<Spelling<'a>> {
         let without_minus = |text: &'a str| text.strip_prefix(['-', '−']);
         let unsigned = without_minus(text).or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
+        // Accounting systems put the sign last.
+        let unsigned = unsigned.or_else(|| text.strip_suffix('-'));
         let (mut is_negative, text) = (unsigned.is_some(), unsigned.unwrap_or(text));
         let leading = text.chars().next().filter(|c| CURRENCIES.contains(c));
         let unit = leading.or(text.chars().next_back().filter(|c| *c == '%' || CURRENCIES.contains(c)));

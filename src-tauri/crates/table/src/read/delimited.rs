@@ -31,21 +31,25 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Draft, Error> {
         separator::parser(separator).quoting(!options.literal_quotes).from_reader(input.take(MAX_ROW_BYTES));
     let (mut row, mut offset, mut closed, mut first_suspect) = (StringRecord::new(), 0, false, None);
     loop {
-        let start = parser.position().byte();
+        let start = parser.position().clone();
         let outcome = parser.read_record(&mut row);
         if parser.get_ref().limit() == 0 {
-            return Err(Error::RowTooLong(line_at(start)));
+            return Err(Error::RowTooLong(line_at(start.byte())));
         } else if !outcome? {
             break;
         }
         parser.get_mut().set_limit(MAX_ROW_BYTES);
-        (offset, closed) = (start, row.as_slice() == END_MARK);
-        if first_suspect.is_none() && holds_other_rows(&row, separator) {
+        (offset, closed) = (start.byte(), row.as_slice() == END_MARK);
+        if closed {
+            continue;
+        }
+        if !row.as_slice().bytes().any(|byte| byte == b'\n' || byte == b'\r') {
+            // The parser passes over empty lines without a word.
+            grid.skip_blanks((parser.position().line() - start.line()).saturating_sub(1) as usize);
+        } else if first_suspect.is_none() && holds_other_rows(&row, separator) {
             first_suspect = Some(offset);
         }
-        if !closed {
-            grid.push(offset, row.iter().map(Cell::Text))?;
-        }
+        grid.push(offset, row.iter().map(Cell::Text))?;
     }
     if !closed {
         return Err(Error::UnclosedQuote(line_at(offset)));
@@ -60,11 +64,8 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Draft, Error> {
     Ok(draft)
 }
 
-/// Whether a row may be several, joined by a stray quote that a later quote happened to close.
+/// Whether a row of several lines may be several rows, joined by a stray quote that a later quote happened to close.
 fn holds_other_rows(row: &StringRecord, separator: Option<Separator>) -> bool {
-    if !row.as_slice().bytes().any(|byte| byte == b'\n' || byte == b'\r') {
-        return false;
-    }
     let Some(separator) = separator.map(|separator| char::from(separator.byte())) else {
         return row.as_slice().matches('"').count() % 2 == 1;
     };

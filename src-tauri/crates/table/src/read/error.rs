@@ -1,6 +1,6 @@
 use std::io;
 
-use super::{MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_HEADER_LINE, MAX_NESTING, MAX_ROW_BYTES};
+use super::{MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_HEADER_LINE, MAX_NESTING, MAX_ODS_CELLS, MAX_ROW_BYTES};
 use crate::{Format, thousands};
 
 pub(super) const QUOTE_CURE: &str = "remove the quote, or turn on Literal quotes";
@@ -24,6 +24,8 @@ pub enum Error {
     TooLargeUnpacked(u64),
     #[error("it has more than the limit of {} columns or {} cells", thousands(MAX_COLUMNS), thousands(MAX_CELLS))]
     TooManyCells,
+    #[error("it reaches over more than the limit of {} cells for ODS; save it as XLSX", thousands(MAX_ODS_CELLS))]
+    OdsTooLarge,
     #[error("the row on line {0} is longer than the limit of {mb} MB; a quote in it may never be closed", mb = MAX_ROW_BYTES / 1_000_000)]
     RowTooLong(u64),
     #[error("\"{0}\" is not a known encoding; try utf-8 or windows-1252")]

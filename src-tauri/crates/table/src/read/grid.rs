@@ -9,9 +9,16 @@ use crate::{Cell, Cells, counted};
 const EMPTY: Cell = Cell::Text("");
 /// More short rows than this at the end are taken for data.
 const MAX_LIKELY_FOOTER: usize = 10;
+const TOTAL_WORDS: [&str; 8] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"];
 
 /// Where a row is, in whatever measure its reader has to hand.
 pub(super) type Place = u64;
+
+struct Waiting {
+    place: Place,
+    cells: Cells,
+    blanks_above: usize,
+}
 
 pub(super) struct Grid<'a> {
     options: &'a Options,
@@ -19,7 +26,7 @@ pub(super) struct Grid<'a> {
     unit: &'static str,
     line_at: &'a dyn Fn(Place) -> u64,
     /// The first rows, until there are enough to find the header among them.
-    waiting: Option<Vec<(Place, Cells)>>,
+    waiting: Option<Vec<Waiting>>,
     header: Option<(Place, Cells)>,
     draft: Draft,
     blanks: usize,
@@ -40,7 +47,7 @@ impl<'a> Grid<'a> {
         let Some(waiting) = &mut self.waiting else { return self.append(place, row) };
         let span = header::span(row.clone());
         check_size(1, span)?;
-        waiting.push((place, row.collect()));
+        waiting.push(Waiting { place, cells: row.collect(), blanks_above: self.blanks });
         if waiting.len() as u64 == MAX_HEADER_LINE { self.settle_header() } else { Ok(()) }
     }
 
@@ -54,8 +61,8 @@ impl<'a> Grid<'a> {
             return Err(Error::Empty);
         }
         let start = match self.options.header_line {
-            None => header::find_start(rows.iter().map(|(_, row)| row)),
-            Some(line) => match rows.partition_point(|(place, _)| (self.line_at)(*place) < line) {
+            None => header::find_start(rows.iter().map(|row| &row.cells)),
+            Some(line) => match rows.partition_point(|row| (self.line_at)(row.place) < line) {
                 row if row < rows.len() && line <= MAX_HEADER_LINE => header::Start { row, is_header: line > 0 },
                 _ => return Err(Error::NoHeaderLine(line)),
             },
@@ -63,7 +70,8 @@ impl<'a> Grid<'a> {
         if start.row > 0 {
             self.draft.notes.push(format!("Left out {} above the table.", counted(start.row, self.unit)));
         }
-        let mut rows = rows.into_iter().skip(start.row);
+        self.blanks -= rows[start.row].blanks_above;
+        let mut rows = rows.into_iter().skip(start.row).map(|row| (row.place, row.cells));
         self.header = if start.is_header { rows.next() } else { None };
         let width = self.header.as_ref().map_or(0, |(_, names)| header::span(names.iter()));
         (0..width).for_each(|_| self.add_column());
@@ -74,8 +82,9 @@ impl<'a> Grid<'a> {
     }
 
     fn add_column(&mut self) {
-        let name = self.header.as_ref().and_then(|(_, names)| names.iter().nth(self.draft.columns.len()));
-        let name = name.map_or("", Cell::text).trim().to_owned();
+        let position = self.draft.columns.len();
+        let header = self.header.as_ref().filter(|(_, names)| position < names.len());
+        let name = header.map_or("", |(_, names)| names.get(position).text()).trim().to_owned();
         self.draft.columns.push((name, std::iter::repeat_n(EMPTY, self.draft.rows).collect()));
     }
 
@@ -102,6 +111,11 @@ impl<'a> Grid<'a> {
             Some((place, _)) => format!("{layout} · column names on {unit} {}", line_at(*place)),
             None => format!("{layout} · no column names"),
         });
+        if let (None, Some((_, names))) = (self.options.header_line, &self.header)
+            && let Some(figure) = header::unlikely_name(names)
+        {
+            draft.notes.push(format!("A column is named \"{figure}\". If that {unit} is data, set Header row to 0."));
+        }
         if let Some(place) = self.first_overflow.filter(|_| self.header.is_some()) {
             let row = format!("{}{} {}", unit[..1].to_uppercase(), &unit[1..], line_at(place));
             draft
@@ -137,13 +151,20 @@ fn drop_footer(draft: &mut Draft, count: usize) {
 
 /// Notes and totals under a table cannot be told from short rows for certain, so they are kept.
 fn point_out_footer(draft: &mut Draft) {
-    let filled = |row: usize| draft.columns.iter().filter(|(_, cells)| is_filled(cells.get(row))).count();
-    let is_short = |row: &usize| filled(*row) * 2 <= draft.columns.len() && draft.columns.len() > 2;
+    let filled =
+        |row: usize| draft.columns.iter().map(move |(_, cells)| cells.get(row)).filter(|cell| is_filled(*cell));
+    let is_short = |row: &usize| filled(*row).count() * 2 <= draft.columns.len() && draft.columns.len() > 2;
+    let is_total = |row: &usize| {
+        let label = filled(*row).next().map_or("", Cell::text).trim().trim_end_matches(':');
+        TOTAL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(label))
+    };
     let last = || (0..draft.rows).rev().take(MAX_LIKELY_FOOTER * 2);
-    let count = last().take_while(is_short).count();
-    if (1..=MAX_LIKELY_FOOTER).contains(&count) && count * 2 < draft.rows && last().filter(is_short).count() == count {
+    let count = last().take_while(|row| is_short(row) || is_total(row)).count();
+    // Short rows at the end say nothing where the table has others like them.
+    let stands_out = count * 2 < draft.rows && !last().skip(count).any(|row| is_short(&row));
+    if (1..=MAX_LIKELY_FOOTER).contains(&count) && (stands_out || last().take(count).any(|row| is_total(&row))) {
         draft.notes.push(format!(
-            "The table ends in {} with few cells. To leave out notes or totals, set Footer rows to {count}.",
+            "The table ends in {} of what may be notes or totals. If so, set Footer rows to {count}.",
             counted(count, "row")
         ));
     }

@@ -54,6 +54,12 @@ fn is_figure(cell: Cell) -> bool {
         || date::parse(text, DateOrder::Unknown).is_some()
 }
 
+/// A cell of a header which suggests that it is really data. Years do name columns.
+pub(super) fn unlikely_name(names: &Cells) -> Option<&str> {
+    let is_year = |text: &str| date::starts_with_year(text) && text.len() == 4;
+    names.iter().filter(|cell| is_figure(*cell)).map(|cell| cell.text().trim()).find(|text| !is_year(text))
+}
+
 /// Finds the first row that is as wide as the table. Narrower rows above it are titles.
 pub(super) fn find_start<'a>(rows: impl Iterator<Item = &'a Cells>) -> Start {
     let rows: Vec<Shape> = rows.take(SAMPLE_ROWS).map(Shape::of).collect();

@@ -7,6 +7,7 @@ mod error;
 mod grid;
 mod header;
 mod json;
+mod ods;
 mod separator;
 mod sheet_cell;
 mod text;
@@ -31,6 +32,8 @@ pub const MAX_COLUMNS: usize = 16_384;
 pub const MAX_HEADER_LINE: u64 = 1000;
 /// Bounds a small file of short rows under a very wide header.
 pub const MAX_CELLS: usize = 250_000_000;
+/// Of all the sheets of an ODS file, from each one's first cell to its last.
+pub const MAX_ODS_CELLS: usize = 20_000_000;
 /// Of lists and objects within one JSON cell.
 pub const MAX_NESTING: usize = 100;
 

@@ -7,13 +7,14 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 
 use super::draft::Draft;
 use super::grid::Grid;
-use super::{Error, MAX_UNPACKED_BYTES, Options, check_size, check_unpacked_size, sheet_cell};
+use super::{Error, MAX_UNPACKED_BYTES, Options, check_size, check_unpacked_size, ods, sheet_cell};
 use crate::{Cell, Cells, find_name};
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
     check_unpacked_size(bytes, MAX_UNPACKED_BYTES)?;
+    ods::check_area(bytes)?;
     catch_unwind(|| read_chosen_sheet(bytes, options)).unwrap_or_else(|_| Err(Error::damaged("its parts do not agree")))
 }
 

@@ -197,6 +197,23 @@ fn a_footer_is_kept_and_pointed_out_until_it_is_left_out() {
 }
 
 #[test]
+fn empty_lines_a_total_and_a_header_that_may_be_data_are_pointed_out() {
+    let cases = [
+        ("Title\n\nname,n\na,1\n\n\nb,2\n\n", "Left out 1 line above the table. Left out 2 blank rows."),
+        ("name\r\na\r\n\r\nb\r\n", "Left out 1 blank row."),
+        (
+            "name,n\na,1\nTotal:,1\n",
+            "The table ends in 1 row of what may be notes or totals. If so, set Footer rows to 1.",
+        ),
+        ("Ada,1.5\nBo,2\n", "A column is named \"1.5\". If that line is data, set Header row to 0."),
+        ("country,2025,2026\nPeru,1,2\n", ""),
+    ];
+    for (text, notes) in cases {
+        assert_eq!(load(text, Format::Csv).unwrap().notes.join(" "), notes);
+    }
+}
+
+#[test]
 fn a_long_file_is_decoded_whole_when_its_first_accent_comes_late() {
     let text = format!("id,name\n{}{}", "1,plain\n".repeat(30_000), "2,Hélène à Besançon\n".repeat(30_000));
     for bytes in [text.chars().map(|c| c as u8).collect::<Vec<_>>(), text.clone().into_bytes()] {

@@ -48,9 +48,17 @@ fn a_date_calculates_the_same_however_it_is_spelled() {
 
 #[test]
 fn a_number_calculates_the_same_however_it_is_spelled() {
-    for spelling in
-        ["-1234.5", "-1234,50", "-1,234.50", "-1.234,5 €", "-$1,234.50", "$-1234.5", "(1 234,5)", "−1'234.5"]
-    {
+    for spelling in [
+        "-1234.5",
+        "-1234,50",
+        "1.234,50-",
+        "-1,234.50",
+        "-1.234,5 €",
+        "-$1,234.50",
+        "$-1234.5",
+        "(1 234,5)",
+        "−1'234.5",
+    ] {
         assert_eq!(column(&[spelling], None).value(0), Value::Float(-1234.5), "{spelling}");
     }
     assert_eq!(column(&["7.1%"], None).value(0), Value::Float(0.071));
