@@ -62,11 +62,12 @@ impl Kind for FolderRead {
         let mut statuses = Vec::new();
         for (document, text) in &documents {
             let (name, path) = (within(&folder, &document.path), within(base, &document.path));
-            statuses.push(
-                flaw(document, text, is_attached)
-                    .map_or(RowStatus::Ok, |flaw| RowStatus::failed(node, format!("{name} {flaw}"))),
-            );
-            let text = text.as_ref().map_or(Cell::Missing, |text| text.as_deref().map_or(Cell::Null, Cell::Text));
+            let flaw = flaw(document, text, is_attached);
+            let text = match text {
+                Ok(text) if flaw.is_none() => text.as_deref().map_or(Cell::Null, Cell::Text),
+                _ => Cell::Missing,
+            };
+            statuses.push(flaw.map_or(RowStatus::Ok, |flaw| RowStatus::failed(node, format!("{name} {flaw}"))));
             let attachment = Cell::Text(if document.kind.is_attachable() { &path } else { "" });
             let row = [Cell::Text(&name), Cell::Text(document.kind.name()), text, Cell::Text(&path), attachment];
             columns.iter_mut().zip(row).for_each(|((_, cells), cell)| cells.push(cell));
