@@ -15,18 +15,36 @@ pub struct RowId(pub u64);
 impl RowId {
     /// Ids from the text of `columns` and, for rows that are alike, which occurrence each is.
     pub(crate) fn of_rows(columns: &[Column], len: usize) -> Arc<[RowId]> {
-        let mut occurrences = HashMap::<u64, u64>::with_capacity(len);
-        let id_of = |row| {
-            let content = columns.iter().fold(0, |hash, c| xxh3_64_with_seed(c.cell(row).text().as_bytes(), hash));
-            let occurrence = occurrences.entry(content).and_modify(|seen| *seen += 1).or_default();
-            RowId(content).derive(*occurrence)
+        let content = |row| columns.iter().fold(0, |hash, c| xxh3_64_with_seed(c.cell(row).text().as_bytes(), hash));
+        let contents: Vec<u64> = (0..len).map(content).collect();
+        let may_repeat = possible_repeats(&contents);
+        let mut occurrences = HashMap::<u64, u64>::new();
+        let id_of = |&content: &u64| match may_repeat(content) {
+            true => RowId(content).derive(*occurrences.entry(content).and_modify(|seen| *seen += 1).or_default()),
+            false => RowId(content).derive(0),
         };
-        (0..len).map(id_of).collect()
+        contents.iter().map(id_of).collect()
     }
 
     /// The id of the `index`th row made from this one.
     pub fn derive(self, index: u64) -> RowId {
         RowId(xxh3_64_with_seed(&self.0.to_le_bytes(), index))
+    }
+}
+
+/// A test that every repeated hash passes, and few others. It takes four bytes a row, where a map of
+/// them all would be as large as a table of short rows and take as long to fill as the file to read.
+fn possible_repeats(hashes: &[u64]) -> impl Fn(u64) -> bool {
+    let words = hashes.len() / 4 + 1;
+    let place = move |hash: u64| ((hash >> 6) as usize % words, 1_u64 << (hash % 64));
+    let (mut seen, mut again) = (vec![0; words], vec![0; words]);
+    for (word, bit) in hashes.iter().copied().map(place) {
+        again[word] |= seen[word] & bit;
+        seen[word] |= bit;
+    }
+    move |hash| {
+        let (word, bit) = place(hash);
+        again[word] & bit != 0
     }
 }
 
