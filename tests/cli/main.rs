@@ -20,6 +20,7 @@ mod real_models;
 mod replies;
 mod reuse;
 mod survival;
+mod tables;
 #[cfg(unix)]
 mod templates;
 #[cfg(target_os = "linux")]

@@ -14,6 +14,7 @@ use super::session::Session;
 use crate::ai::RunOn;
 use crate::background::blocking;
 use crate::check::{self, Callees, Checked, Outline, Restored, Surroundings};
+use crate::error::unknown;
 use crate::files::{Access, Sources, resolve};
 use crate::journal::Limits;
 use crate::kind::PathUse;
@@ -160,6 +161,7 @@ impl Engine {
             fresh: frozen.fresh,
             focus: None,
             sample: None,
+            identity: frozen.identity.clone(),
             resumes: None,
             now,
             limits,
@@ -207,9 +209,27 @@ impl Engine {
                 access.chosen.insert(path);
             }
         }
+
+        for (name, _) in job.variables.iter().filter(|(name, _)| !workflow.to_json().contains(name.as_str())) {
+            // A spare variable is harmless, but one that is a slip for the workflow's own would leave that at its default.
+            if workflow.variables.keys().any(|own| strsim::damerau_levenshtein(own, name) <= 2) {
+                return Err(Error::Refused(unknown("variable", name, workflow.variables.keys().map(String::as_str))));
+            }
+        }
         workflow.variables.extend(job.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
 
-        Ok(Frozen { workflow, called: Default::default(), access, run_on: job.request.run_on, fresh: job.fresh })
+        let identity = match &job.target {
+            Target::File(path) => resolve(path).display().to_string(),
+            Target::Saved(id) => serde_json::json!(id).to_string(),
+        };
+        Ok(Frozen {
+            identity,
+            workflow,
+            called: Default::default(),
+            access,
+            run_on: job.request.run_on,
+            fresh: job.fresh,
+        })
     }
 }
 

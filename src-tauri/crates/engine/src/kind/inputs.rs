@@ -1,4 +1,4 @@
-use rowmill_table::Table;
+use rowmill_table::{RowStatus, Table};
 
 use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, VARIABLES};
 use crate::workflow::{MAIN, NodeId, Source, Wire};
@@ -32,12 +32,15 @@ impl Inputs {
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = (&NodeId, &Table)> {
-        self.0.iter().filter(|input| input.port == LOOKUPS).map(|input| (&input.from.node, &input.table))
+        self.wired_to(LOOKUPS).map(|(source, table)| (&source.node, table))
     }
 
-    /// Each main input, with the output that it comes from.
-    pub fn sourced_main(&self) -> impl Iterator<Item = (&Source, &Table)> {
-        self.0.iter().filter(|input| input.port == MAIN).map(|input| (&input.from, &input.table))
+    pub fn at(&self, port: &'static str) -> Option<&Table> {
+        self.tables_at(port).next()
+    }
+
+    pub fn wired_to(&self, port: &'static str) -> impl Iterator<Item = (&Source, &Table)> {
+        self.0.iter().filter(move |input| input.port == port).map(|input| (&input.from, &input.table))
     }
 
     /// The rows that each branch upstream held back.
@@ -65,6 +68,24 @@ impl Inputs {
         self.0.iter().any(|input| input.port != MAIN && input.port != HELD && input.table.has_pending())
     }
 
+    /// A lookup table with rows that are all failed or not run.
+    pub fn wanting_lookup(&self) -> Option<&NodeId> {
+        self.lookups()
+            .find(|(_, table)| table.usable_coverage().is_some_and(|coverage| coverage.used == 0))
+            .map(|(node, _)| node)
+    }
+
+    /// The same inputs, with the main one no better than the lookup tables that its rows will consult.
+    pub fn held_to_lookups(&self) -> Inputs {
+        let Some(lacking) = self.lookups().find_map(|(_, table)| table.usable_coverage()) else { return self.clone() };
+        let main = self.main();
+        let hold = |status: &RowStatus| if status.is_usable() { RowStatus::NotRun } else { status.clone() };
+        self.with_main(&match self.wanting_lookup() {
+            Some(_) => main.with_statuses(main.statuses().iter().map(hold).collect::<Vec<_>>()),
+            None => main.with_coverage(main.coverage().or(Some(lacking))),
+        })
+    }
+
     pub fn with_main(&self, table: &Table) -> Inputs {
         self.map(|input| if input.port == MAIN { table.clone() } else { input.table.clone() })
     }
@@ -78,6 +99,6 @@ impl Inputs {
     }
 
     fn tables_at(&self, port: &'static str) -> impl Iterator<Item = &Table> {
-        self.0.iter().filter(move |input| input.port == port).map(|input| &input.table)
+        self.wired_to(port).map(|(_, table)| table)
     }
 }

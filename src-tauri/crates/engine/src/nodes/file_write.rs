@@ -113,7 +113,7 @@ struct Write {
 #[async_trait]
 impl Step for Write {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
-        let sheets = inputs.sourced_main().map(|(source, table)| (sheet_name(source), table.clone())).collect();
+        let sheets = inputs.wired_to(MAIN).map(|(source, table)| (sheet_name(source), table.clone())).collect();
         let contents = Contents { sheets, separator: self.separator, chart: self.chart.clone() };
         cx.write_table(&self.destination, contents).await?;
         Ok(main_output(inputs.main()))

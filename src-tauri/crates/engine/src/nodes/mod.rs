@@ -18,7 +18,16 @@ mod flow_merge;
 mod flow_switch;
 mod flow_variables;
 mod folder_read;
+mod table_columns;
+mod table_dedupe;
+mod table_group;
 mod table_inline;
+mod table_join;
+mod table_limit;
+mod table_new;
+mod table_sort;
+mod table_split;
+mod table_sql;
 mod trigger_manual;
 
 pub(crate) use ai_classify::suggest;
@@ -27,7 +36,7 @@ pub(crate) use folder_read::ATTACHMENT;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 20] = [
+static KINDS: [Registered; 29] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
@@ -41,6 +50,15 @@ static KINDS: [Registered; 20] = [
     Registered::of::<Ai<ai_ask::Ask>>(),
     Registered::of::<Ai<ai_decision::Decision>>(),
     Registered::of::<Ai<ai_route::Route>>(),
+    Registered::of::<table_columns::Columns>(),
+    Registered::of::<table_sort::Sort>(),
+    Registered::of::<table_limit::Limit>(),
+    Registered::of::<table_dedupe::Dedupe>(),
+    Registered::of::<table_split::Split>(),
+    Registered::of::<table_group::Group>(),
+    Registered::of::<table_join::Join>(),
+    Registered::of::<table_sql::Sql>(),
+    Registered::of::<table_new::New>(),
     Registered::of::<flow_if::If>(),
     Registered::of::<flow_switch::Switch>(),
     Registered::of::<flow_merge::Merge>(),

@@ -5,79 +5,41 @@
 //! which mixing text with a number is an error and a comparison with null is not true.
 
 use std::cmp::Ordering;
+use std::sync::LazyLock;
 
-use minijinja::machinery::{Instruction, Instructions, Token};
+use minijinja::machinery::{Instruction, Instructions};
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
 
+use super::functions::date_arithmetic;
 use super::values::{Spelled, display, rounded, to_json};
 
 type Outcome = Result<Value, Error>;
 
-/// A symbol, the operation on whole numbers where that gives one, and the operation on any numbers.
-type Arithmetic = (&'static str, fn(i64, i64) -> Option<i64>, fn(f64, f64) -> f64);
+pub type Binary = fn(&Value, &Value) -> Outcome;
 
-const ARITHMETIC: [Arithmetic; 7] = [
-    ("+", i64::checked_add, |a, b| a + b),
-    ("-", i64::checked_sub, |a, b| a - b),
-    ("*", i64::checked_mul, |a, b| a * b),
-    ("/", |_, _| None, |a, b| a / b),
-    ("//", |a, b| a.checked_div_euclid(b).filter(|_| b > 0), |a, b| (a / b).floor()),
-    ("%", |a, b| a.checked_rem_euclid(b).filter(|_| b > 0), |a, b| a - b * (a / b).floor()),
-    ("**", |a, b| a.checked_pow(b.try_into().ok()?), f64::powf),
+/// Each operator's symbol, and the names of the tests that mean the same.
+const OPERATORS: [(&[&str], Binary); 14] = [
+    (&["+"], add),
+    (&["-"], subtract),
+    (&["*"], |a, b| calculate("*", a, b, i64::checked_mul, |a, b| a * b)),
+    (&["/"], |a, b| calculate("/", a, b, |_, _| None, |a, b| a / b)),
+    (&["//"], |a, b| calculate("//", a, b, |a, b| a.checked_div_euclid(b).filter(|_| b > 0), |a, b| (a / b).floor())),
+    (&["%"], |a, b| {
+        calculate("%", a, b, |a, b| a.checked_rem_euclid(b).filter(|_| b > 0), |a, b| a - b * (a / b).floor())
+    }),
+    (&["**"], |a, b| calculate("**", a, b, |a, b| a.checked_pow(b.try_into().ok()?), f64::powf)),
+    (&["==", "eq", "equalto"], |a, b| Ok((equal(a, b)? == Some(true)).into())),
+    (&["!=", "ne"], |a, b| Ok((equal(a, b)? == Some(false)).into())),
+    (&["<", "lt", "lessthan"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_lt).into())),
+    (&["<=", "le"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_le).into())),
+    (&[">", "gt", "greaterthan"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_gt).into())),
+    (&[">=", "ge"], |a, b| Ok(compare(a, b)?.is_some_and(Ordering::is_ge).into())),
+    (&["in"], |a, b| contains(a, b).map(Value::from)),
 ];
 
-/// A symbol with the names of the same test, and the orderings that pass it.
-type Comparison = (&'static [&'static str], fn(Ordering) -> bool);
-
-const ORDERINGS: [Comparison; 4] = [
-    (&["<", "lt", "lessthan"], Ordering::is_lt),
-    (&["<=", "le"], Ordering::is_le),
-    (&[">", "gt", "greaterthan"], Ordering::is_gt),
-    (&[">=", "ge"], Ordering::is_ge),
-];
-
-/// Finds the slips that `rewrite` cannot see: the compiler works out an operator between two literals
-/// by its own rules, and Excel compares with a single `=`.
-pub fn check_spelling<'a>(tokens: impl Iterator<Item = Token<'a>>, is_formula: bool) -> Result<(), String> {
-    #[derive(PartialEq)]
-    enum Class {
-        Text,
-        Number,
-        Null,
-        Operator,
-        Equals,
-        Open,
-        Other,
-    }
-    let class = |token| match token {
-        Token::Str(_) | Token::String(_) => Class::Text,
-        Token::Int(_) | Token::Int128(_) | Token::Float(_) => Class::Number,
-        Token::Ident("none" | "None") => Class::Null,
-        Token::Plus
-        | Token::Minus
-        | Token::Mul
-        | Token::Eq
-        | Token::Ne
-        | Token::Lt
-        | Token::Lte
-        | Token::Gt
-        | Token::Gte => Class::Operator,
-        Token::Assign => Class::Equals,
-        Token::ParenOpen => Class::Open,
-        _ => Class::Other,
-    };
-    let classes: Vec<Class> = tokens.map(class).collect();
-    if is_formula && classes.iter().take_while(|class| **class != Class::Open).any(|class| *class == Class::Equals) {
-        return Err("To compare two things, write == and not =.".to_owned());
-    }
-    let is_literal = |class: &Class| matches!(class, Class::Text | Class::Number | Class::Null);
-    // In `row.a * 2 == "x"` the 2 is not an operand of the comparison, which the guard then sees.
-    let padded: Vec<&Class> = [&Class::Other].into_iter().chain(&classes).chain([&Class::Other]).collect();
-    match padded.windows(5).any(|run| matches!(run, [before, a, Class::Operator, b, _] if **before != Class::Operator && is_literal(a) && is_literal(b) && a != b)) {
-        true => Err("Text, a number and none cannot be compared or calculated with one another.".to_owned()),
-        false => Ok(()),
-    }
+pub fn binary(name: &str) -> Option<Binary> {
+    OPERATORS.iter().find(|(names, _)| names.contains(&name)).map(|(_, operator)| *operator)
 }
 
 pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
@@ -94,6 +56,7 @@ pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
             Instruction::IntDiv => calculate("//", 2),
             Instruction::Rem => calculate("%", 2),
             Instruction::Pow => calculate("**", 2),
+            Instruction::Slice => calculate("sliced", 4),
             Instruction::Neg => calculate("negated", 1),
             Instruction::Eq => compare("=="),
             Instruction::Ne => compare("!="),
@@ -111,23 +74,14 @@ pub fn rewrite(instructions: &mut Instructions) -> Result<(), String> {
 
 /// Adds the operators, and teaches the built-in filters and tests about cells that keep their spelling.
 pub fn install(env: &mut Environment) {
-    for operator in ARITHMETIC {
-        env.add_filter(operator.0, move |a: &Value, b: &Value| calculate(operator, a, b));
+    for (name, operator) in
+        OPERATORS.iter().flat_map(|(names, operator)| names.iter().map(move |name| (*name, *operator)))
+    {
+        env.add_filter(name, move |a: &Value, b: &Value| operator(a, b));
+        env.add_test(name, move |a: &Value, b: &Value| Ok(operator(a, b)?.is_true()));
     }
-    env.add_filter("negated", |a: &Value| calculate(ARITHMETIC[1], &0.into(), a));
-    for (names, passes) in ORDERINGS {
-        for name in names {
-            env.add_test(*name, move |a: &Value, b: &Value| Ok(compare(a, b)?.is_some_and(passes)));
-        }
-    }
-    for (name, wanted) in [("==", true), ("eq", true), ("equalto", true), ("!=", false), ("ne", false)] {
-        env.add_test(name, move |a: &Value, b: &Value| Ok(equal(a, b)? == Some(wanted)));
-    }
-    env.add_test("in", contains);
-    env.add_test("empty", |value: &Value| {
-        let value = typed(value);
-        value.is_none() || value.as_str().map_or(value.len() == Some(0), |text| text.trim().is_empty())
-    });
+    env.add_filter("negated", |a: &Value| subtract(&0.into(), a));
+    env.add_test("empty", is_empty);
     env.add_test("startingwith", |value: &Value, start: &str| Ok(display(value)?.starts_with(start)));
     env.add_test("endingwith", |value: &Value, end: &str| Ok(display(value)?.ends_with(end)));
     env.add_test("none", |value: &Value| typed(value).is_none());
@@ -157,10 +111,33 @@ pub fn install(env: &mut Environment) {
             filled(items)?.try_fold(Value::from(()), pick)
         });
     }
-    env.add_filter("sum", |items: &Value| {
-        filled(items)?.try_fold(0.into(), |sum, item| calculate(ARITHMETIC[0], &sum, &item))
+    env.add_filter("sum", |items: &Value| filled(items)?.try_fold(0.into(), |sum, item| add(&sum, &item)));
+    let on_text = [
+        ("length", Value::from_function(filters::length)),
+        ("split", Value::from_function(filters::split)),
+        ("first", Value::from_function(filters::first)),
+        ("last", Value::from_function(filters::last)),
+    ];
+    for (name, filter) in on_text {
+        env.add_filter(name, move |state: &mut State, value: &Value, rest: Rest<Value>| {
+            filter.call(state, &[&[spelled(value)], &rest[..]].concat())
+        });
+    }
+    env.add_filter("format", |state: &mut State, all: Rest<Value>| {
+        Value::from_function(filters::format)
+            .call(state, &all.iter().map(|value| typed(value).clone()).collect::<Vec<_>>())
     });
-    env.add_filter("length", |value: &Value| filters::length(&spelled(value)));
+    env.add_filter("sliced", |value: &Value, start: Value, stop: Value, step: Value| {
+        // minijinja offers slicing only as syntax.
+        static UNGUARDED: LazyLock<Environment> = LazyLock::new(Environment::empty);
+        let names = [
+            ("x", spelled(value)),
+            ("a", typed(&start).clone()),
+            ("b", typed(&stop).clone()),
+            ("c", typed(&step).clone()),
+        ];
+        UNGUARDED.compile_expression("x[a:b:c]")?.eval(Value::from_pairs(names))
+    });
     env.add_filter("tojson", |value: &Value| to_json(typed(value)));
     for name in ["default", "d"] {
         env.add_filter(name, |value: &Value, otherwise: Option<Value>, _even_if_empty: Option<bool>| {
@@ -169,7 +146,7 @@ pub fn install(env: &mut Environment) {
     }
 }
 
-fn typed(value: &Value) -> &Value {
+pub fn typed(value: &Value) -> &Value {
     value.downcast_object_ref::<Spelled>().map_or(value, |cell| &cell.value)
 }
 
@@ -177,7 +154,7 @@ fn spelled(value: &Value) -> Value {
     if value.kind() == ValueKind::Plain { value.to_string().into() } else { value.clone() }
 }
 
-fn is_null(value: &Value) -> bool {
+pub fn is_null(value: &Value) -> bool {
     value.is_none() || value.as_str() == Some("")
 }
 
@@ -189,7 +166,7 @@ fn refusal(message: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, message)
 }
 
-fn describe(value: &Value) -> String {
+pub fn describe(value: &Value) -> String {
     let text: String = display(value).unwrap_or_default().chars().take(30).collect();
     match typed(value).kind() {
         ValueKind::String => format!("the text \"{text}\""),
@@ -199,7 +176,35 @@ fn describe(value: &Value) -> String {
     }
 }
 
-fn calculate((symbol, whole, any): Arithmetic, left: &Value, right: &Value) -> Outcome {
+pub fn is_empty(value: &Value) -> bool {
+    let value = typed(value);
+    value.is_none() || value.as_str().map_or(value.len() == Some(0), |text| text.trim().is_empty())
+}
+
+/// Null is not true. Text is neither true nor false, or "no" would pass for yes.
+pub fn truth(value: &Value) -> Result<bool, String> {
+    match value.as_str().is_some_and(|text| !text.is_empty()) || value.is_undefined() {
+        true => Err(format!("gives {}, and not true or false", describe(value))),
+        false => Ok(value.is_true()),
+    }
+}
+
+fn add(a: &Value, b: &Value) -> Outcome {
+    calculate("+", a, b, i64::checked_add, |a, b| a + b)
+}
+
+fn subtract(a: &Value, b: &Value) -> Outcome {
+    calculate("-", a, b, i64::checked_sub, |a, b| a - b)
+}
+
+/// `whole` is the operation on whole numbers where that gives one, and `any` on any numbers.
+fn calculate(
+    symbol: &str,
+    left: &Value,
+    right: &Value,
+    whole: fn(i64, i64) -> Option<i64>,
+    any: fn(f64, f64) -> f64,
+) -> Outcome {
     let (a, b) = (typed(left), typed(right));
     if let ("+", Some(a), Some(b)) = (symbol, a.as_str(), b.as_str()) {
         return Ok([a, b].concat().into());
@@ -208,7 +213,8 @@ fn calculate((symbol, whole, any): Arithmetic, left: &Value, right: &Value) -> O
         return Ok(Value::from(()));
     }
     if !(a.is_number() && b.is_number()) {
-        return Err(refusal(format!("{symbol} cannot be used on {} and {}", describe(left), describe(right))));
+        return date_arithmetic(symbol, a, b)
+            .ok_or_else(|| refusal(format!("{symbol} cannot be used on {} and {}", describe(left), describe(right))));
     }
     let as_whole = |number: &Value| number.as_i64().filter(|_| number.is_integer());
     if let Some(result) = as_whole(a).zip(as_whole(b)).and_then(|(a, b)| whole(a, b)) {
@@ -248,7 +254,17 @@ fn contains(item: &Value, whole: &Value) -> Result<bool, Error> {
     if let Some(text) = spelled(whole).as_str() {
         return Ok(text.contains(&*display(item)?));
     }
-    Ok(whole.try_iter()?.any(|candidate| matches!(equal(item, &candidate), Ok(Some(true)))))
+    // A list may mix types, but one with nothing that could be equal is a mistake.
+    let mut mismatch = None;
+    let mut is_comparable = false;
+    for candidate in whole.try_iter()? {
+        match equal(item, &candidate) {
+            Ok(Some(true)) => return Ok(true),
+            Ok(_) => is_comparable = true,
+            Err(error) => mismatch = Some(error),
+        }
+    }
+    mismatch.filter(|_| !is_comparable).map_or(Ok(false), Err)
 }
 
 /// Whether there is a `sort`, "filter" or "test", of this name.
