@@ -34,7 +34,10 @@ impl<'a> Keys<'a> {
                 Value::Bool(yes) => self.text.push_str(if yes { "true" } else { "false" }),
                 Value::Int(whole) => write!(self.text, "{whole}").expect("a string takes any text"),
                 Value::Float(number) => write!(self.text, "{number}").expect("a string takes any text"),
-                Value::Date(date) => write!(self.text, "{date}").expect("a string takes any text"),
+                Value::Date(date) => {
+                    let time = column.time(row).unwrap_or_default();
+                    write!(self.text, "{date} {time}").expect("a string takes any text")
+                }
             }
             // No cell holds a NUL.
             self.text.push('\0');

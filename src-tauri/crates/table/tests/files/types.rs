@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Time};
 use rowmill_table::read::{self, Loaded, Options};
-use rowmill_table::{Column, ColumnType, Format, Locale, Value};
+use rowmill_table::{Column, ColumnType, Format, Keys, Locale, Value};
 
 use crate::csv;
 
@@ -63,6 +63,14 @@ fn a_number_calculates_the_same_however_it_is_spelled() {
     }
     assert_eq!(column(&["7.1%"], None).value(0), Value::Float(0.071));
     assert_eq!(column(&["$5", "€5"], None).kind(), ColumnType::Text);
+}
+
+#[test]
+fn two_times_on_one_day_are_different_keys() {
+    let column = column(&["2026-07-23 13:05", "7/23/2026 1:05 PM", "2026-07-23 13:06"], None);
+    let mut keys = Keys::new(vec![&column], false);
+    assert_eq!(keys.of(0), keys.of(1));
+    assert_ne!(keys.of(0), keys.of(2));
 }
 
 #[test]
