@@ -5,14 +5,18 @@ mod bad_input;
 mod branches;
 mod composition;
 mod desk;
+mod documents;
 mod effects;
 mod examples;
 mod failures;
 mod files;
 mod keys;
+#[cfg(target_os = "linux")]
+mod limits;
 mod money;
 mod prompts;
 mod providers;
+mod reading;
 mod real_models;
 mod replies;
 mod reuse;
@@ -23,3 +27,5 @@ mod tables;
 #[cfg(unix)]
 mod templates;
 mod web;
+#[cfg(target_os = "linux")]
+mod workbooks;

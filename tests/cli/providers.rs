@@ -1,6 +1,7 @@
 //! Prices, thinking and web search, through a provider that has them, and the limiter over real HTTP.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use scripted_provider::{Call, Provider, Response};
@@ -112,8 +113,9 @@ fn under_a_fixed_rate_limit_no_row_fails() {
     desk.flow(json!({ "retries": 0 }));
     let bucket = Mutex::new((PER_SECOND, Instant::now()));
     let answered = Arc::new(AtomicUsize::new(0));
-let counter = answered.clone();
-desk.script(move |call| { let (tokens, filled) = &mut *bucket.lock().unwrap();
+    let counter = answered.clone();
+    desk.script(move |call| {
+        let (tokens, filled) = &mut *bucket.lock().unwrap();
         *tokens =
             (*tokens + std::mem::replace(filled, Instant::now()).elapsed().as_secs_f64() * PER_SECOND).min(PER_SECOND);
         if *tokens < 1.0 {
@@ -121,7 +123,8 @@ desk.script(move |call| { let (tokens, filled) = &mut *bucket.lock().unwrap();
             return Response::error(429, "rate_limit_exceeded", "Slow down.")
                 .header("retry-after-ms", wait.as_millis() + 1);
         }
-        *tokens -= 1.0; counter.fetch_add(1, Ordering::Relaxed);
+        *tokens -= 1.0;
+        counter.fetch_add(1, Ordering::Relaxed);
         call.echo().after_ms(20)
     });
     desk.run("").exits(0);

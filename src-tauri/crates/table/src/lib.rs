@@ -5,11 +5,15 @@
 
 mod cell;
 mod column;
+mod date;
 mod format;
+mod infer;
 mod keys;
 mod lineage;
+mod locale;
 mod merge;
 mod number;
+mod offsets;
 mod profile;
 pub mod read;
 mod reshape;
@@ -23,6 +27,7 @@ pub use cell::{Cell, Cells};
 pub use column::{Column, ColumnInfo, Field, Heading, find_name, unused_name};
 pub use format::{Format, Separator};
 pub use keys::{Key, Keys};
+pub use locale::Locale;
 pub use number::{counted, thousands};
 pub use profile::ColumnProfile;
 pub use row::{Failure, RowCounts, RowId, RowStatus};

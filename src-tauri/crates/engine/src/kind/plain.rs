@@ -60,5 +60,6 @@ impl From<String> for Halt {
 
 /// As `column`, for one whose values are to be compared or added up.
 pub fn calculable<'a>(table: &'a Table, name: &str) -> Result<&'a Column, String> {
-    column(table, name)
+    let column = column(table, name)?;
+    column.doubt().map_or(Ok(column), Err)
 }

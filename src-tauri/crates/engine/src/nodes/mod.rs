@@ -18,6 +18,7 @@ mod flow_if;
 mod flow_merge;
 mod flow_switch;
 mod flow_variables;
+mod folder_read;
 mod http_request;
 mod table_columns;
 mod table_dedupe;
@@ -32,12 +33,14 @@ mod table_sql;
 mod trigger_manual;
 
 pub(crate) use ai_classify::suggest;
+pub(crate) use folder_read::ATTACHMENT;
 
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 30] = [
+static KINDS: [Registered; 31] = [
     Registered::of::<file_read::FileRead>(),
+    Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
     Registered::of::<Ai<ai_prompt::Prompt>>(),
     Registered::of::<Ai<ai_classify::Classify>>(),

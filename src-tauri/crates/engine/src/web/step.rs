@@ -114,7 +114,7 @@ impl HttpStep {
                 Content::Json(paging::pick(&body, &self.pick)?.to_owned())
             }
             _ if self.keep == Keep::Text && response.is_html() => {
-                Content::Text(blocking(move || readable(&body)).await?)
+                Content::Text(blocking(move || rowmill_document::html_to_text(&body)).await)
             }
             Ok(json) if response.header("content-type").contains("json") => Content::Json(json.to_owned()),
             _ => Content::Text(body),
@@ -141,12 +141,6 @@ impl HttpStep {
 
 fn unmade(error: &RenderError) -> String {
     format!("The request cannot be made: {error}.")
-}
-
-fn readable(html: &str) -> Result<String, String> {
-    const UNWRAPPED: usize = 100_000;
-    let text = html2text::config::plain_no_decorate().raw_mode(true).string_from_read(html.as_bytes(), UNWRAPPED);
-    text.map(|text| text.trim().to_owned()).map_err(|error| format!("The page cannot be read: {error}."))
 }
 
 #[async_trait]
