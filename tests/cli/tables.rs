@@ -262,3 +262,34 @@ fn only_rows_that_no_real_run_has_finished_are_new() {
     desk.tickets(6);
     assert_eq!([ids(""), ids(""), ids("--fresh")], ["15", "", "012"]);
 }
+
+#[test]
+fn an_ambiguous_column_passes_through_but_is_never_compared_or_added_up() {
+    let csv = "day;size\n03/04/2026;1.234\n01/05/2026;2.500\n";
+    let refusals = [
+        formula(csv, "row.day > '2026-04-10'"),
+        formula(csv, "month(row.day)"),
+        formula(csv, "row.size + row.size"),
+        through(csv, "table.sort", json!({ "by": [{ "column": "day" }] })),
+        through(csv, "table.group", json!({ "aggregates": { "result": { "op": "max", "column": "day" } } })),
+        through(csv, "table.sql", json!({ "query": "SELECT sum(SIZE) FROM input" })),
+    ];
+    for Outcome { stdout, stderr, .. } in refusals {
+        let said = stdout + &stderr;
+        assert!(said.contains("ambiguous") && said.contains("Locale"), "{said}");
+    }
+    assert_eq!(results(formula(csv, "'on ' ~ row.day").exits(0)), ["on 03/04/2026", "on 01/05/2026"]);
+    assert!(through(csv, "table.sql", json!({ "query": "SELECT * FROM input" })).exits(0).stdout.contains("2.500"));
+}
+
+#[test]
+fn times_on_one_day_are_told_apart() {
+    let csv = "result,opened\n23/04/2026 17:00,23/04/2026 09:00\n23/04/2026 08:30,23/04/2026 09:00\n";
+    let in_order = ["23/04/2026 08:30", "23/04/2026 17:00"];
+    assert_eq!(results(through(csv, "table.sort", json!({ "by": [{ "column": "result" }] })).exits(0)), in_order);
+    let query = json!({ "query": "SELECT result FROM input ORDER BY result" });
+    assert_eq!(results(through(csv, "table.sql", query).exits(0)), in_order);
+    let earliest = json!({ "aggregates": { "result": { "op": "min", "column": "result" } } });
+    assert_eq!(results(through(csv, "table.group", earliest).exits(0)), in_order[..1]);
+    assert_eq!(results(formula(csv, "row.result > row.opened").exits(0)), ["true", "false"]);
+}

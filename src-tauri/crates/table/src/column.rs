@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Time;
@@ -84,6 +85,23 @@ impl Column {
     /// The time of day that goes with a date, where the cell gives one.
     pub fn time(&self, row: usize) -> Option<Time> {
         self.moment(row)?.time
+    }
+
+    /// How two of its rows, each with the value that it has here, are sorted.
+    pub fn sort_order(&self, (a, a_row): (Value, usize), (b, b_row): (Value, usize)) -> Ordering {
+        let by_time =
+            || if matches!(a, Value::Date(_)) { self.time(a_row).cmp(&self.time(b_row)) } else { Ordering::Equal };
+        a.sort_order(b).then_with(by_time)
+    }
+
+    /// A date in ISO form, with its time if it has one, which sorts as text does.
+    pub fn iso_date(&self, row: usize) -> Option<String> {
+        let Moment { date, time, .. } = self.moment(row)?;
+        Some(time.map_or_else(|| date.to_string(), |time| format!("{date} {time}")))
+    }
+
+    pub fn is_doubtful(&self) -> bool {
+        matches!(self.reading(), Reading::Doubtful(_))
     }
 
     /// Why the column is left as text though it looks like numbers or dates, and how to settle that.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::check::Scope;
-use crate::kind::plain::{calculable, columns, made_from, plain, sound_rows};
+use crate::kind::plain::{calculable, column, columns, made_from, plain, sound_rows};
 use crate::kind::ports::InputPort;
 use crate::kind::{About, Category, Example, Kind, Step, main_output};
 use crate::template::rounded;
@@ -141,18 +141,19 @@ impl Aggregate {
         } else if self.column.is_empty() {
             return Err("Choose its column.".to_owned());
         }
-        let source = calculable(table, &self.column)?;
+        let find = if matches!(self.op, Operation::Count | Operation::List) { column } else { calculable };
+        let source = find(table, &self.column)?;
         let filled =
             groups.map(|rows| rows.iter().map(|&row| (source.value(row), row)).filter(|(value, _)| !value.is_blank()));
         match self.op {
             Operation::Min => {
                 return Ok(source
-                    .gathered(filled.map(|rows| Some(rows.min_by(|a, b| a.0.sort_order(b.0))?.1)), Cell::Null)
+                    .gathered(filled.map(|rows| Some(rows.min_by(|&a, &b| source.sort_order(a, b))?.1)), Cell::Null)
                     .renamed(heading));
             }
             Operation::Max => {
                 return Ok(source
-                    .gathered(filled.map(|rows| Some(rows.max_by(|a, b| a.0.sort_order(b.0))?.1)), Cell::Null)
+                    .gathered(filled.map(|rows| Some(rows.max_by(|&a, &b| source.sort_order(a, b))?.1)), Cell::Null)
                     .renamed(heading));
             }
             Operation::Count => filled.for_each(|rows| cells.push(Cell::Json(&rows.count().to_string()))),

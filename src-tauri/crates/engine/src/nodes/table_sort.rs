@@ -63,9 +63,9 @@ impl Sort {
         for Criterion { column, descending } in self.by.iter().rev() {
             let column = calculable(table, column)?;
             let mut keyed: Vec<(Value, usize)> = rows.iter().map(|&row| (column.value(row), row)).collect();
-            keyed.sort_by(|(a, _), (b, _)| match (a.is_blank(), b.is_blank()) {
-                (false, false) if *descending => b.sort_order(*a),
-                (false, false) => a.sort_order(*b),
+            keyed.sort_by(|&a, &b| match (a.0.is_blank(), b.0.is_blank()) {
+                (false, false) if *descending => column.sort_order(b, a),
+                (false, false) => column.sort_order(a, b),
                 (a, b) => a.cmp(&b),
             });
             rows = keyed.into_iter().map(|(_, row)| row).collect();

@@ -150,6 +150,10 @@ pub fn typed(value: &Value) -> &Value {
     value.downcast_object_ref::<Spelled>().map_or(value, |cell| &cell.value)
 }
 
+fn is_doubtful(value: &Value) -> bool {
+    value.downcast_object_ref::<Spelled>().is_some_and(|cell| cell.is_doubtful)
+}
+
 fn spelled(value: &Value) -> Value {
     if value.kind() == ValueKind::Plain { value.to_string().into() } else { value.clone() }
 }
@@ -169,6 +173,7 @@ fn refusal(message: String) -> Error {
 pub fn describe(value: &Value) -> String {
     let text: String = display(value).unwrap_or_default().chars().take(30).collect();
     match typed(value).kind() {
+        _ if is_doubtful(value) => format!("{text} (ambiguous until Locale is set where the file is read)"),
         ValueKind::String => format!("the text \"{text}\""),
         ValueKind::Number => format!("the number {text}"),
         ValueKind::Undefined => "something that does not exist".to_owned(),
@@ -206,7 +211,10 @@ fn calculate(
     any: fn(f64, f64) -> f64,
 ) -> Outcome {
     let (a, b) = (typed(left), typed(right));
-    if let ("+", Some(a), Some(b)) = (symbol, a.as_str(), b.as_str()) {
+    if let ("+", Some(a), Some(b)) = (symbol, a.as_str(), b.as_str())
+        && !is_doubtful(left)
+        && !is_doubtful(right)
+    {
         return Ok([a, b].concat().into());
     }
     if is_null(a) || is_null(b) {
@@ -228,8 +236,9 @@ fn calculate(
 
 /// None where a null makes the comparison meaningless.
 fn compare(left: &Value, right: &Value) -> Result<Option<Ordering>, Error> {
+    let is_clear = !is_doubtful(left) && !is_doubtful(right);
     match (typed(left), typed(right)) {
-        (a, b) if a.kind() == b.kind() && !a.is_none() && !a.is_undefined() => Ok(Some(a.cmp(b))),
+        (a, b) if is_clear && a.kind() == b.kind() && !a.is_none() && !a.is_undefined() => Ok(Some(a.cmp(b))),
         (a, b) if is_null(a) || is_null(b) => Ok(None),
         _ => Err(refusal(format!("{} cannot be compared with {}", describe(left), describe(right)))),
     }

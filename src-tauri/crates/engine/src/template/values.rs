@@ -54,17 +54,20 @@ impl View {
             return format!("{STAND_IN} {row}").into();
         }
         let value = match column.value(row) {
+            Typed::Text(text) if !text.is_empty() && column.is_doubtful() => {
+                return Value::from_object(Spelled { text: text.to_owned(), value: text.into(), is_doubtful: true });
+            }
             Typed::Text(text) => return text.into(),
             Typed::Json(json) => {
                 return from_json(json);
             }
-            Typed::Date(date) => date.to_string().into(),
+            Typed::Date(_) => column.iso_date(row).into(),
             Typed::Null => Value::from(()),
             Typed::Bool(yes) => yes.into(),
             Typed::Int(whole) => whole.into(),
             Typed::Float(number) => number.into(),
         };
-        Value::from_object(Spelled { text: cell.text().to_owned(), value })
+        Value::from_object(Spelled { text: cell.text().to_owned(), value, is_doubtful: false })
     }
 
     fn write_row_json(&self, row: usize, out: &mut String) {
@@ -157,7 +160,7 @@ fn from_json(json: &str) -> Value {
             .map(Value::from)
             .or(json.parse::<f64>().map(Value::from))
             .ok()
-            .map(|value| Value::from_object(Spelled { text: json.to_owned(), value })),
+            .map(|value| Value::from_object(Spelled { text: json.to_owned(), value, is_doubtful: false })),
     };
     parsed.unwrap_or_else(|| json.into())
 }
@@ -167,6 +170,8 @@ fn from_json(json: &str) -> Value {
 pub(super) struct Spelled {
     pub text: String,
     pub value: Value,
+    /// Whether it is a number or a date with two meanings, and so left as text.
+    pub is_doubtful: bool,
 }
 
 impl Object for Spelled {
@@ -231,7 +236,7 @@ fn write_json(value: &Value, out: &mut String, depth: usize) -> Result<(), Error
         row.view.write_row_json(row.index, out);
         return Ok(());
     }
-    if let Some(Spelled { text, value }) = value.downcast_object_ref() {
+    if let Some(Spelled { text, value, .. }) = value.downcast_object_ref() {
         if value.is_number() && text.parse::<serde_json::Number>().is_ok() {
             out.push_str(text);
             return Ok(());

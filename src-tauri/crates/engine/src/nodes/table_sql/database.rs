@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use regex::Regex;
 use rowmill_table::{Cell, Cells, Column, Heading, RowId, Table, Value, thousands, unused_name};
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -43,14 +44,14 @@ fn refused(error: rusqlite::Error) -> String {
     }
 }
 
-fn stored(value: Value) -> ToSqlOutput {
-    match value {
+fn stored(column: &Column, row: usize) -> ToSqlOutput<'_> {
+    match column.value(row) {
         Value::Text(text) | Value::Json(text) if !text.is_empty() => text.into(),
         Value::Null | Value::Text(_) | Value::Json(_) => rusqlite::types::Null.into(),
         Value::Bool(yes) => yes.into(),
         Value::Int(whole) => whole.into(),
         Value::Float(number) => number.into(),
-        Value::Date(date) => date.to_string().into(),
+        Value::Date(_) => ToSqlOutput::Owned(column.iso_date(row).into()),
     }
 }
 
@@ -76,9 +77,7 @@ impl<'a> Database<'a> {
                 vec!["?"; table.columns().len()].join(",")
             ))?;
             for row in 0..table.len() {
-                insert.execute(rusqlite::params_from_iter(
-                    table.columns().iter().map(|column| stored(column.value(row))),
-                ))?;
+                insert.execute(rusqlite::params_from_iter(table.columns().iter().map(|column| stored(column, row))))?;
             }
         }
         db.execute_batch(&format!(
@@ -111,6 +110,7 @@ impl<'a> Database<'a> {
     }
 
     pub fn query(mut self, query: &str, cx: &Context) -> Result<Table, Halt> {
+        self.require_no_doubt(query)?;
         let (control, deadline) = (cx.control().clone(), Instant::now() + TIME_LIMIT);
         self.db
             .progress_handler(STEPS_BETWEEN_CHECKS, Some(move || control.is_halted() || Instant::now() > deadline))
@@ -150,6 +150,16 @@ impl<'a> Database<'a> {
         Ok(assemble(&statement, columns, cx.node()))
     }
 
+    /// An ambiguous column is text to SQLite, which would compare it or add it up wrongly. It may pass through `*`.
+    fn require_no_doubt(&self, query: &str) -> Result<(), String> {
+        let is_named = |column: &&Column| {
+            Regex::new(&format!(r"(?i)(^|\W){}(\W|$)", regex::escape(column.name())))
+                .is_ok_and(|name| name.is_match(query))
+        };
+        let columns = self.tables.iter().flat_map(|(_, table)| table.columns());
+        columns.filter(|column| column.is_doubtful()).filter(is_named).find_map(Column::doubt).map_or(Ok(()), Err)
+    }
+
     /// Where a result column is one of a table's own, how each of its values was first spelled there.
     fn spellings(&self, origin: &ColumnMetadata) -> HashMap<String, Cell<'a>> {
         let (table, name) = (origin.table_name(), origin.origin_name());
@@ -159,7 +169,7 @@ impl<'a> Database<'a> {
         };
         let respelled =
             (0..table.len()).rev().filter(|&row| !matches!(column.value(row), Value::Text(_) | Value::Null));
-        let entry = |row| match stored(column.value(row)) {
+        let entry = |row| match stored(column, row) {
             ToSqlOutput::Borrowed(value) => Some((text_of(value).0?, column.cell(row))),
             ToSqlOutput::Owned(value) => Some((text_of((&value).into()).0?, column.cell(row))),
             _ => None,
