@@ -12,6 +12,7 @@ export type ProgressChannel = Channel<T.Progress>;
 /** Every Tauri command, as its arguments and its result. */
 type Commands = {
   kinds: [undefined, T.KindInfo[]];
+  functions: [undefined, T.Function[]];
 
   list_workflows: [undefined, T.WorkflowEntry[]];
   create_workflow: [{ workflow: T.Workflow }, T.WorkflowId];

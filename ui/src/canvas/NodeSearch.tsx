@@ -11,6 +11,7 @@ import type { LooseEnd } from "./actions";
 const GROUPS: Record<Category, string> = {
   input: "Bring rows in",
   ai: "AI",
+  table: "Shape the table",
   flow: "Branch and combine",
   output: "Send rows out",
   trigger: "Start",

@@ -1,5 +1,6 @@
+import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { standardKeymap } from "@codemirror/commands";
-import { Annotation, Compartment, type Extension } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
 import { type ReactNode, type RefObject, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { classes } from "@/lib/classes";
@@ -25,9 +26,31 @@ const theme = EditorView.theme({
     "& > ul > li": { padding: "6px 8px", borderRadius: "6px" },
     "& > ul > li[aria-selected]": { background: "var(--color-hover)", color: "inherit" },
   },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > completion-section": {
+    padding: "6px 8px 2px",
+    border: "none",
+    color: "var(--color-muted)",
+    opacity: 1,
+  },
+  ".cm-tooltip.cm-completionInfo": {
+    maxWidth: "18rem",
+    padding: "6px 10px",
+    border: "1px solid var(--color-edge)",
+    borderRadius: "8px",
+    background: "var(--color-surface)",
+    boxShadow: "var(--shadow-float)",
+  },
   ".cm-completionDetail": { color: "var(--color-muted)", fontStyle: "normal", marginLeft: "12px" },
   ".cm-completionMatchedText": { textDecoration: "none", fontWeight: 600 },
 });
+
+export const refuseLineBreaks = EditorState.transactionFilter.of((change) =>
+  change.isUserEvent("input") && change.newDoc.lines > change.startState.doc.lines ? [] : change,
+);
+
+export function completing(...sources: CompletionSource[]): Extension {
+  return autocompletion({ override: sources, icons: false, interactionDelay: 0 });
+}
 
 type Props = {
   label: string;

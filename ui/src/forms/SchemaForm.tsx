@@ -1,20 +1,24 @@
 import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
+import { useProblems } from "@/workflow/analysis";
 import { edit, kindOf } from "@/workflow/document";
 import { configure } from "@/workflow/nodes";
 import { CategoriesWidget } from "./categories/CategoriesWidget";
 import { ConditionWidget } from "./condition/ConditionWidget";
-import { ColumnsWidget, ListWidget, RecordsWidget, TemplatesWidget } from "./lists/widgets";
+import { FormulasWidget, NamedRecordsWidget, RenamesWidget, TemplatesWidget } from "./lists/entries";
+import { ColumnsWidget, ListWidget, RecordsWidget } from "./lists/widgets";
 import { OutputSchemaWidget } from "./output-schema/OutputSchemaWidget";
 import { RowsWidget } from "./rows/RowsWidget";
-import { type Setting, settingsOf, type WidgetProps } from "./settings";
+import { applies, type Setting, settingsOf, type WidgetProps } from "./settings";
 import { AsSent } from "./template/AsSent";
 import { TemplateWidget } from "./template/TemplateWidget";
 import { AgentWidget } from "./widgets/AgentWidget";
 import { BooleanWidget, ChoiceWidget, ColumnWidget, NumberWidget, TextAreaWidget, TextWidget } from "./widgets/basic";
+import { InputColumnWidget } from "./widgets/columns";
 import { FileWidget } from "./widgets/FileWidget";
 import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
+import { SqlWidget } from "./widgets/SqlWidget";
 import { WorkflowWidget } from "./widgets/WorkflowWidget";
 
 const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
@@ -42,12 +46,21 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   inputs: RecordsWidget,
   columns: ColumnsWidget,
   workflow: WorkflowWidget,
+  inputColumn: InputColumnWidget,
+  formulas: FormulasWidget,
+  renames: RenamesWidget,
+  namedRecords: NamedRecordsWidget,
+  sql: SqlWidget,
 };
 
 /** The fields of one tab, drawn from the kind's schema into a `FORM_GRID`. */
 export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): ReactNode {
   const kind = kindOf(node);
-  const settings = settingsOf(kind).filter((setting) => setting.tab === tab);
+  // A setting with a problem stays in sight even where it does not apply, or the problem could not be mended.
+  const faulty = useProblems((problem) => problem.node === node.id).map(({ setting }) => setting);
+  const settings = settingsOf(kind).filter(
+    (setting, _, all) => setting.tab === tab && (applies(setting, all, node.config) || faulty.includes(setting.name)),
+  );
   const lastTemplate =
     kind?.category === "ai" && tab === "setup" && settings.findLast(({ widget }) => widget === "template");
   return settings.map((setting) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { difference } from "./difference";
-import { settingsOf } from "./settings";
+import { applies, settingsOf } from "./settings";
 
 test("a kind's schema alone decides its fields, their order, widgets and tabs", () => {
   const properties = {
@@ -20,6 +20,19 @@ test("a kind's schema alone decides its fields, their order, widgets and tabs", 
     { name: "style", widget: "choice", default: "short", choices: [{ value: "short", label: "Short" }] },
     { name: "limit", widget: "integer", tab: "settings", half: true, default: undefined, minimum: 1 },
   ]);
+});
+
+test("a setting applies only while another has one of its values, set or by default", () => {
+  const properties = {
+    sample: { type: "boolean", default: false },
+    seed: { type: "integer", "x-when": { sample: [true] } },
+    from: { type: "integer", "x-when": { sample: [false] } },
+  };
+  const settings = settingsOf({ schema: { properties } });
+  const shown = (config: { sample?: boolean }): string[] =>
+    settings.filter((setting) => applies(setting, settings, config)).map(({ name }) => name);
+  expect(shown({})).toEqual(["sample", "from"]);
+  expect(shown({ sample: true })).toEqual(["sample", "seed"]);
 });
 
 test("an undo replaces only the text that changed", () => {

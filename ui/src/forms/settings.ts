@@ -17,8 +17,12 @@ export type Setting = {
   choices: Choice<JsonValue>[];
   /** Whether the value may be an object or a list, rather than only what its widget is for. */
   structured: boolean;
-  /** For a list of objects, the properties of one. */
+  /** For a list of objects, or an object of them, the properties of one. */
   fields: Setting[];
+  /** The input whose columns it names, if not the main one. */
+  port: string | undefined;
+  /** The other settings that it depends on, each with the values for which it applies. */
+  when: JsonObject;
   minimum: number | undefined;
   maximum: number | undefined;
 };
@@ -33,6 +37,13 @@ export type WidgetProps = {
 
 export function settingsOf(kind: KindInfo | undefined): Setting[] {
   return propertiesOf(kind?.schema);
+}
+
+/** Whether the other settings, as set or by default, are such that this one has any effect. */
+export function applies({ when }: Setting, settings: Setting[], config: Node["config"]): boolean {
+  return settings.every(
+    ({ name, default: usual }) => !(name in when) || asList(when[name]).includes(config[name] ?? usual ?? null),
+  );
 }
 
 function propertiesOf(schema: JsonValue | undefined): Setting[] {
@@ -61,7 +72,9 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     default: property.default ?? undefined,
     choices,
     structured: type === undefined,
-    fields: propertiesOf(property.items),
+    fields: propertiesOf(property.items ?? property.additionalProperties),
+    port: asText(property["x-port"]) || undefined,
+    when: isObject(property["x-when"]) ? property["x-when"] : {},
     minimum: bound(property.minimum),
     maximum: bound(property.maximum),
   };

@@ -1,4 +1,4 @@
-import { Box, FileOutput, type LucideIcon, Sparkles, Split, Table2, Zap } from "lucide-react";
+import { Box, FileOutput, type LucideIcon, Sigma, Sparkles, Split, Table2, Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Category } from "@/api/types";
 import { classes } from "@/lib/classes";
@@ -6,6 +6,7 @@ import { classes } from "@/lib/classes";
 const ICONS: Record<Category, LucideIcon> = {
   input: Table2,
   ai: Sparkles,
+  table: Sigma,
   flow: Split,
   output: FileOutput,
   trigger: Zap,

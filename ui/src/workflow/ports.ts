@@ -8,8 +8,11 @@ export type OutputPort = { port: string; label: string };
 /** The ports that the engine predicts from the node's settings or, until it has, those of its kind. */
 export function outputsOf(node: Node | undefined, outline: NodeOutline | undefined): OutputPort[] {
   const declared = kindOf(node)?.outputs ?? [];
-  if (declared.length > 0 && outline?.outputs.length) return outline.outputs;
-  return declared.map((port) => ({ port, label: port }));
+  const outputs =
+    declared.length > 0 && outline?.outputs.length ? outline.outputs : declared.map((port) => ({ port, label: port }));
+  // A kind's own "leftOnly" reads "left only". A port that the user named stays as it was typed.
+  const inWords = (name: string): string => name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return outputs.map(({ port, label }) => ({ port, label: declared.includes(label) ? inWords(label) : label }));
 }
 
 export function currentOutputs(node: Node | undefined): OutputPort[] {
@@ -24,7 +27,7 @@ export function useColumnsAt(output: End | undefined): ColumnInfo[] {
   return useNodeOutline(output?.node ?? "")?.outputs.find(({ port }) => port === output?.port)?.columns ?? [];
 }
 
-/** The columns of the table wired to a node's main input. */
-export function useInputColumns(node: NodeId): ColumnInfo[] {
-  return useColumnsAt(sourcesOf(useWorkflow(), { node, port: MAIN })[0]);
+/** The columns of the table wired to one of a node's inputs. */
+export function useInputColumns(node: NodeId, port: string = MAIN): ColumnInfo[] {
+  return useColumnsAt(sourcesOf(useWorkflow(), { node, port })[0]);
 }

@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { TextArea, TextInput } from "@/components/inputs";
+import { TextInput } from "@/components/inputs";
 import { type Choice, Segmented } from "@/components/Segmented";
 import { Select } from "@/components/Select";
 import { asText } from "@/lib/json";
 import { useDraft } from "@/lib/useDraft";
 import { useNodeOutline } from "@/workflow/analysis";
 import { useInputColumns } from "@/workflow/ports";
+import { FormulaEditor } from "../formula/FormulaEditor";
 import { ItemList } from "../lists/ItemList";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
@@ -62,10 +63,11 @@ export function ConditionWidget(props: WidgetProps): ReactNode {
     };
     return (
       <SettingField of={props} aside={views}>
-        <TextArea
+        <FormulaEditor
+          node={node.id}
           label={setting.title}
-          spellCheck={false}
-          className="control py-1.5 font-mono text-xs"
+          hint="Such as row.total > 100"
+          className="control min-h-14"
           value={asText(value)}
           onChange={type}
         />

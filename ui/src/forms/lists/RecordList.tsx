@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useState } from "react";
-import type { JsonValue } from "@/api/types";
+import type { JsonValue, Node } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Checkbox, TextInput } from "@/components/inputs";
 import { Select } from "@/components/Select";
@@ -8,35 +8,53 @@ import { classes } from "@/lib/classes";
 import { facts } from "@/lib/format";
 import { asList, asText, type JsonObject, withKey } from "@/lib/json";
 import type { Setting } from "../settings";
+import { ColumnSelect } from "../widgets/columns";
 import { ItemList } from "./ItemList";
 import { Tags } from "./Tags";
 
-export type RecordField = Pick<Setting, "name" | "title" | "widget"> & Partial<Pick<Setting, "choices" | "default">>;
+export type RecordField = Pick<Setting, "name" | "title" | "widget"> &
+  Partial<Pick<Setting, "choices" | "default" | "port">>;
 
-type Props = { noun: string; fields: RecordField[]; records: JsonObject[]; onChange: (records: JsonObject[]) => void };
+/** `node` is whose columns a field can offer. */
+type Props = {
+  node?: Node;
+  noun: string;
+  fields: RecordField[];
+  records: JsonObject[];
+  onChange: (records: JsonObject[]) => void;
+};
 
 /** A list of objects, each on a line of its own, with any lists of texts beneath it. */
-export function RecordList({ noun, fields, records, onChange }: Props): ReactNode {
+export function RecordList({ node, noun, fields, records, onChange }: Props): ReactNode {
   const texts = fields.filter(({ widget }) => !["choice", "boolean", "array"].includes(widget));
   const fromCells = (cells: string[]): JsonObject =>
     Object.fromEntries(texts.flatMap(({ name }, index) => (cells[index] ? [[name, cells[index].trim()]] : [])));
   return (
     <ItemList noun={noun} items={records} blank={{}} fromCells={fromCells} onChange={onChange}>
-      {(record, setRecord, label) => <RecordRow fields={fields} label={label} record={record} onChange={setRecord} />}
+      {(record, setRecord, label) => (
+        <RecordRow node={node} fields={fields} label={label} record={record} onChange={setRecord} />
+      )}
     </ItemList>
   );
 }
 
-type RowProps = { fields: RecordField[]; label: string; record: JsonObject; onChange: (record: JsonObject) => void };
+type RowProps = {
+  node?: Node;
+  fields: RecordField[];
+  label: string;
+  record: JsonObject;
+  onChange: (record: JsonObject) => void;
+};
 
 /** An empty list takes no line until it is asked for. */
-function RecordRow({ fields, label, record, onChange }: RowProps): ReactNode {
+export function RecordRow({ node, fields, label, record, onChange }: RowProps): ReactNode {
   const [opened, setOpened] = useState<string | null>(null);
   const lists = fields.filter(({ widget }) => widget === "array");
   const shown = lists.filter(({ name }) => name === opened || asList(record[name]).length > 0);
   const control = (field: RecordField): ReactNode => (
     <Control
       key={field.name}
+      node={node}
       field={field}
       label={`${field.title} of ${label}`}
       value={record[field.name]}
@@ -66,13 +84,28 @@ function RecordRow({ fields, label, record, onChange }: RowProps): ReactNode {
 }
 
 type ControlProps = {
+  node: Node | undefined;
   field: RecordField;
   label: string;
   value: JsonValue | undefined;
   onChange: (value: JsonValue | undefined) => void;
 };
 
-function Control({ field, label, value, onChange }: ControlProps): ReactNode {
+function Control({ node, field, label, value, onChange }: ControlProps): ReactNode {
+  if (node && field.widget === "inputColumn") {
+    return (
+      <ColumnSelect
+        node={node}
+        port={field.port}
+        label={label}
+        placeholder={field.title}
+        none="None"
+        className="control-cell flex-1"
+        value={asText(value)}
+        onChange={onChange}
+      />
+    );
+  }
   switch (field.widget) {
     case "choice":
       return (

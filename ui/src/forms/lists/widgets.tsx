@@ -6,11 +6,13 @@ import { classes } from "@/lib/classes";
 import { asList, asText, isObject } from "@/lib/json";
 import { singular } from "@/lib/names";
 import { useDraft } from "@/lib/useDraft";
-import { useInputColumns } from "@/workflow/ports";
+import { SourcePicker } from "@/node-view/SourcePicker";
+import { useWorkflow } from "@/workflow/document";
+import { sourcesOf } from "@/workflow/wires";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
-import { useTemplateEditor } from "../template/useTemplateEditor";
 import { TextAreaWidget } from "../widgets/basic";
+import { useColumnNames } from "../widgets/columns";
 import { ItemList } from "./ItemList";
 import { RecordList } from "./RecordList";
 
@@ -42,74 +44,31 @@ export function ListWidget(props: WidgetProps): ReactNode {
 }
 
 export function RecordsWidget(props: WidgetProps): ReactNode {
-  const { setting, value, onChange } = props;
+  const { node, setting, value, onChange } = props;
+  const workflow = useWorkflow();
+  const columnFields = setting.fields.filter(({ widget }) => widget === "inputColumn");
+  const unwired = columnFields.flatMap(({ port }) =>
+    port && sourcesOf(workflow, { node: node.id, port }).length === 0 ? [port] : [],
+  );
+  const noun = columnFields.length === 0 ? singular(setting.title) : columnFields.length === 1 ? "column" : "pair";
   const [records, setRecords] = useDraft(
     value,
     onChange,
-    (list) => asList(list).filter(isObject),
+    (list) => (list === undefined && columnFields.length > 0 ? [{}] : asList(list).filter(isObject)),
     (typed) => unlessEmpty(typed.filter((record) => Object.keys(record).length > 0)),
   );
   // A file may give the list as lines of text, which only the engine reads.
   if (typeof value === "string") return <TextAreaWidget {...props} />;
   return (
     <SettingField of={props}>
-      <RecordList noun={singular(setting.title)} fields={setting.fields} records={records} onChange={setRecords} />
+      {unwired.map((port) => (
+        <div key={port} className="flex items-center justify-between gap-3 text-muted">
+          Choose the {port} table first.
+          <SourcePicker input={{ node: node.id, port }} />
+        </div>
+      ))}
+      <RecordList node={node} noun={noun} fields={setting.fields} records={records} onChange={setRecords} />
     </SettingField>
-  );
-}
-
-type Pair = [name: string, template: string];
-
-/** Names, each with a one-line template. */
-export function TemplatesWidget(props: WidgetProps): ReactNode {
-  const { node, setting, value, onChange } = props;
-  const [pairs, setPairs] = useDraft(
-    value,
-    onChange,
-    (object) =>
-      Object.entries(isObject(object) ? object : {}).map(([name, template]): Pair => [name, asText(template)]),
-    (typed) => (typed.length > 0 ? Object.fromEntries(typed.filter(([name]) => name !== "")) : undefined),
-  );
-  return (
-    <SettingField of={props}>
-      <ItemList<Pair> noun={singular(setting.title)} items={pairs} blank={["", ""]} onChange={setPairs}>
-        {(pair, setPair, label) => <PairRow node={node.id} label={label} pair={pair} onChange={setPair} />}
-      </ItemList>
-    </SettingField>
-  );
-}
-
-function PairRow({
-  node,
-  label,
-  pair: [name, template],
-  onChange,
-}: {
-  node: string;
-  label: string;
-  pair: Pair;
-  onChange: (pair: Pair) => void;
-}): ReactNode {
-  const { editor } = useTemplateEditor({
-    node,
-    label: `Value of ${label}`,
-    hint: "Type {{ to insert a value",
-    oneLine: true,
-    className: "min-w-0 flex-2",
-    value: template,
-    onChange: (text) => onChange([name, text]),
-  });
-  return (
-    <div className="flex divide-x">
-      <TextInput
-        label={`Name of ${label}`}
-        placeholder="Name"
-        className="control-cell flex-1"
-        value={name}
-        onChange={(text) => onChange([text, template])}
-      />
-      {editor}
-    </div>
   );
 }
 
@@ -118,7 +77,7 @@ export function ColumnsWidget(props: WidgetProps): ReactNode {
   const { node, value, onChange } = props;
   const chosen = asList(value).map(asText);
   // A chosen column that has gone stays on offer, so that it can be unchosen.
-  const names = [...new Set([...useInputColumns(node.id).map(({ name }) => name), ...chosen])];
+  const names = [...new Set([...useColumnNames(node), ...chosen])];
   return (
     <SettingField of={props}>
       <div className="flex max-h-32 flex-wrap gap-1.5 overflow-y-auto p-0.5">

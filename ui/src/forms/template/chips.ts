@@ -1,9 +1,14 @@
-import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import type { CompletionSource } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import type { Variable } from "@/api/types";
+import type { Function as FormulaFunction, Variable } from "@/api/types";
+import { completing } from "../CodeEditor";
+import { completeNames, functionOptions, variableOptions } from "../formula/completion";
 
 const PLACEHOLDER = /\{\{\s*(.*?)\s*\}\}/g;
+const OPENED = /\{\{[^{}]*/;
+/** Sets a formula apart from a lone name. */
+const OPERATOR = /[(+*/~<>=]| - /;
 
 export function placeholderFor({ expression }: Variable): string {
   return `{{ ${expression} }}`;
@@ -51,8 +56,8 @@ const formula = Decoration.mark({ class: "rounded bg-hover py-0.5 font-mono text
 
 function completeFrom(variables: Variable[]): CompletionSource {
   return (context) => {
-    const opened = context.matchBefore(/\{\{[^{}]*/);
-    if (!opened) return null;
+    const opened = context.matchBefore(OPENED);
+    if (!opened || OPERATOR.test(opened.text.split("[")[0] ?? "")) return null;
     return {
       from: opened.from + opened.text.search(/[^{\s]|$/),
       options: variables.map((variable, index) => ({
@@ -73,8 +78,18 @@ function completeFrom(variables: Variable[]): CompletionSource {
   };
 }
 
-/** Shows variables as chips that move and delete as one, and completes them after `{{`. */
-export function chips(variables: Variable[]): Extension {
+function completeFormula(variables: Variable[], functions: FormulaFunction[]): CompletionSource {
+  const calls = functionOptions(functions);
+  return (context) => {
+    const opened = context.matchBefore(OPENED);
+    if (!opened) return null;
+    const names = OPERATOR.test(opened.text) ? variableOptions(variables) : [];
+    return completeNames([...names, ...calls], opened.from)(context);
+  };
+}
+
+/** Shows variables as chips that move and delete as one, and completes them and functions after `{{`. */
+export function chips(variables: Variable[], functions: FormulaFunction[]): Extension {
   const found = (view: EditorView): ReturnType<typeof placeholdersIn> =>
     placeholdersIn(view.state.doc.toString(), variables);
   const asChips = (view: EditorView): DecorationSet =>
@@ -89,6 +104,6 @@ export function chips(variables: Variable[]): Extension {
     EditorView.decorations.of(asChips),
     EditorView.decorations.of(asFormulas),
     EditorView.atomicRanges.of(asChips),
-    autocompletion({ override: [completeFrom(variables)], icons: false, interactionDelay: 0 }),
+    completing(completeFrom(variables), completeFormula(variables, functions)),
   ];
 }

@@ -1,18 +1,14 @@
-import { EditorState } from "@codemirror/state";
 import { type EditorView, placeholder } from "@codemirror/view";
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useMemo, useRef } from "react";
+import { useCommand } from "@/api/queries";
 import type { NodeId, Variable } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Popover } from "@/components/Popover";
 import { useNodeOutline } from "@/workflow/analysis";
-import { CodeEditor } from "../CodeEditor";
+import { CodeEditor, refuseLineBreaks } from "../CodeEditor";
 import { chips, placeholderFor } from "./chips";
 import { VariableList } from "./VariableList";
-
-const refuseLineBreaks = EditorState.transactionFilter.of((change) =>
-  change.isUserEvent("input") && change.newDoc.lines > change.startState.doc.lines ? [] : change,
-);
 
 type Options = {
   node: NodeId;
@@ -31,9 +27,10 @@ export function useTemplateEditor({ node, hint, oneLine, ...props }: Options): {
 } {
   const view = useRef<EditorView>(null);
   const variables = useNodeOutline(node)?.variables;
+  const functions = useCommand("functions").data;
   const extension = useMemo(
-    () => [chips(variables ?? []), placeholder(hint), oneLine ? refuseLineBreaks : []],
-    [variables, hint, oneLine],
+    () => [chips(variables ?? [], functions ?? []), placeholder(hint), oneLine ? refuseLineBreaks : []],
+    [variables, functions, hint, oneLine],
   );
   const insert = (variable: Variable): void => {
     view.current?.dispatch(view.current.state.replaceSelection(placeholderFor(variable)));
