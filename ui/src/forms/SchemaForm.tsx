@@ -16,7 +16,7 @@ import { AgentWidget } from "./widgets/AgentWidget";
 import { BooleanWidget, ChoiceWidget, ColumnWidget, NumberWidget, TextAreaWidget, TextWidget } from "./widgets/basic";
 import { InputColumnWidget } from "./widgets/columns";
 import { FileWidget } from "./widgets/FileWidget";
-import { ColumnTypesWidget, InputColumnWidget, SheetWidget } from "./widgets/files";
+import { ColumnTypesWidget, SheetWidget } from "./widgets/files";
 import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
 import { SqlWidget } from "./widgets/SqlWidget";
@@ -34,7 +34,6 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   saveFile: FileWidget,
   sheet: SheetWidget,
   columnTypes: ColumnTypesWidget,
-  inputColumn: InputColumnWidget,
   agent: AgentWidget,
   model: ModelWidget,
   models: ModelsWidget,

@@ -3,7 +3,6 @@ import type { ColumnType, JsonValue } from "@/api/types";
 import { Select } from "@/components/Select";
 import { asList, asText, isObject, withKey } from "@/lib/json";
 import { useNodeOutline } from "@/workflow/analysis";
-import { useInputColumns } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
@@ -18,19 +17,12 @@ const TYPE_NAMES: Record<ColumnType, string> = {
 };
 const DECLARABLE: ColumnType[] = ["text", "number", "date", "boolean"];
 
-function ChoiceAmong({ names, ...props }: WidgetProps & { names: string[] }): ReactNode {
-  const choices = names.map((name) => ({ value: name, label: name }));
-  return <ChoiceWidget {...props} setting={{ ...props.setting, choices }} />;
-}
-
 /** The sheets of the workbook that the node reads. Other files have none, and get no field. */
 export function SheetWidget(props: WidgetProps): ReactNode {
   const sheets = asList(useNodeOutline(props.node.id)?.generated[props.setting.name]).map(asText);
-  return (sheets.length > 0 || props.value !== undefined) && <ChoiceAmong {...props} names={sheets} />;
-}
-
-export function InputColumnWidget(props: WidgetProps): ReactNode {
-  return <ChoiceAmong {...props} names={useInputColumns(props.node.id).map(({ name }) => name)} />;
+  if (sheets.length === 0 && props.value === undefined) return null;
+  const choices = sheets.map((name) => ({ value: name, label: name }));
+  return <ChoiceWidget {...props} setting={{ ...props.setting, choices }} />;
 }
 
 /** Each of the node's own columns, with the type that it was found to have or was given. */
