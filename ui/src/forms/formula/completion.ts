@@ -19,7 +19,7 @@ export function nameBeingTyped(code: string): string | null {
 }
 
 export function variableOptions(variables: Variable[]): Completion[] {
-  return variables.map(({ expression }, index) => ({ label: expression, sortText: String(index).padStart(6, "0") }));
+  return variables.map(({ expression }) => ({ label: expression }));
 }
 
 export function functionOptions(functions: FormulaFunction[]): Completion[] {
@@ -35,10 +35,18 @@ export function functionOptions(functions: FormulaFunction[]): Completion[] {
   });
 }
 
+function words(name: string): string {
+  return ` ${name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")}`;
+}
+
 /** `start` is where the formula begins in the editor's text. */
 export function completeNames(options: Completion[], start = 0): CompletionSource {
   return ({ state, pos, explicit }) => {
     const name = nameBeingTyped(state.sliceDoc(start, pos));
-    return name === null || (name === "" && !explicit) ? null : { from: pos - name.length, options };
+    if (name === null || (name === "" && !explicit)) return null;
+    // CodeMirror's own matching is so loose that "rou" would find row.customer ahead of ROUND.
+    const typed = words(name);
+    const fits = ({ label }: Completion): boolean => words(label).includes(typed);
+    return { from: pos - name.length, options: options.filter(fits), filter: false };
   };
 }
