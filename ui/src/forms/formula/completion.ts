@@ -19,13 +19,15 @@ export function nameBeingTyped(code: string): string | null {
 }
 
 export function variableOptions(variables: Variable[]): Completion[] {
-  return variables.map(({ expression }) => ({ label: expression }));
+  return [...new Set(variables.map(({ expression }) => expression))].map((label) => ({ label }));
 }
 
-export function functionOptions(functions: FormulaFunction[]): Completion[] {
+/** `closing` is inserted after the call. */
+export function functionOptions(functions: FormulaFunction[], closing = ""): Completion[] {
   return functions.map(({ signature, help, example, result }) => {
     const name = signature.replace(/\(.*/, "");
-    return snippetCompletion(signature.endsWith("()") ? signature : `${name}(#{})`, {
+    const call = signature.endsWith("()") ? `${signature}#{}` : `${name}(#{})`;
+    return snippetCompletion(call + closing, {
       label: name,
       detail: signature.slice(name.length),
       info: `${help}\n${example} gives ${result}`,

@@ -3,6 +3,7 @@ import type { JsonValue } from "@/api/types";
 import { TextInput } from "@/components/inputs";
 import { Message } from "@/components/Status";
 import { isObject } from "@/lib/json";
+import { unique } from "@/lib/names";
 import { useDraft } from "@/lib/useDraft";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
@@ -30,34 +31,40 @@ type Props = {
 
 /** A setting that is an object, as a line for each of its names. */
 export function EntryList({ of, noun, blank, suggestName = () => "", children }: Props): ReactNode {
-  const nameOf = ({ name, value }: Entry): string => name || suggestName(value);
+  const namesOf = (list: Entry[]): string[] => {
+    const names = list.map(({ name }) => name);
+    for (const [index, { name, value }] of list.entries()) {
+      if (!name && suggestName(value)) names[index] = unique(suggestName(value), names);
+    }
+    return names;
+  };
   const [entries, setEntries] = useDraft(
     of.value,
     of.onChange,
     (object) => Object.entries(isObject(object) ? object : {}).map(([name, value]): Entry => ({ name, value })),
     (typed) => {
-      const named = typed.filter(nameOf).map((entry) => [nameOf(entry), entry.value]);
+      const named = namesOf(typed).flatMap((name, index) => (name ? [[name, typed[index]?.value]] : []));
       return named.length > 0 ? Object.fromEntries(named) : undefined;
     },
   );
-  const names = entries.map(nameOf).filter(Boolean);
-  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  const names = namesOf(entries);
+  const repeated = names.find((name, index) => name && names.indexOf(name) < index);
   return (
     <SettingField of={of}>
       <ItemList<Entry> noun={noun} items={entries} blank={{ name: "", value: blank }} onChange={setEntries}>
-        {(entry, setEntry, label) => {
+        {(entry, setEntry, label, index) => {
           const setName = (name: string): void => setEntry({ ...entry, name });
           const nameInput = (
             <TextInput
               label={`Name of ${label}`}
-              placeholder={nameOf(entry) || "Name"}
-              aria-invalid={nameOf(entry) === repeated}
+              placeholder={names[index] || "Name"}
+              aria-invalid={entry.name === repeated}
               className="control-cell flex-1"
               value={entry.name}
               onChange={setName}
             />
           );
-          const earlier = entries.slice(0, entries.indexOf(entry)).map(nameOf);
+          const earlier = names.slice(0, index);
           const setValue = (value: JsonValue): void => setEntry({ ...entry, value });
           return (
             <div className="flex divide-x">{children({ ...entry, label, earlier, setName, setValue, nameInput })}</div>

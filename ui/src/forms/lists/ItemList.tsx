@@ -14,7 +14,7 @@ type Props<T> = {
   /** Given, a paste of several lines becomes an item for each, made from that line's cells. */
   fromCells?: (cells: string[]) => T;
   /** `label` names the item, such as "case 2". */
-  children: (item: T, onChange: (item: T) => void, label: string) => ReactNode;
+  children: (item: T, onChange: (item: T) => void, label: string, index: number) => ReactNode;
 };
 
 /** An editable list. Enter in one of its text boxes starts the next item. */
@@ -50,7 +50,7 @@ export function ItemList<T>({ noun, items, blank, onChange, fromCells, children 
               onPaste={(event) => onPaste(event, index)}
             >
               <div className="min-w-0 flex-1 divide-y">
-                {children(item, (changed) => onChange(items.with(index, changed)), label)}
+                {children(item, (changed) => onChange(items.with(index, changed)), label, index)}
               </div>
               <IconButton
                 icon={X}

@@ -63,7 +63,7 @@ export function RecordsWidget(props: WidgetProps): ReactNode {
     <SettingField of={props}>
       {unwired.map((port) => (
         <div key={port} className="flex items-center justify-between gap-3 text-muted">
-          Choose the {port} table first.
+          The table for its {port} input
           <SourcePicker input={{ node: node.id, port }} />
         </div>
       ))}

@@ -7,6 +7,7 @@ import { completeNames, functionOptions, variableOptions } from "../formula/comp
 
 const PLACEHOLDER = /\{\{\s*(.*?)\s*\}\}/g;
 const OPENED = /\{\{[^{}]*/;
+const REST = /^[^{}\n]*\}\}/;
 /** Sets a formula apart from a lone name. */
 const OPERATOR = /[(+*/~<>=]| - /;
 
@@ -66,7 +67,7 @@ function completeFrom(variables: Variable[]): CompletionSource {
         detail: variable.group,
         sortText: String(index).padStart(6, "0"),
         apply(view, _completion, _from, to) {
-          const rest = /^[^{}\n]*\}\}/.exec(view.state.sliceDoc(to))?.[0] ?? "";
+          const rest = REST.exec(view.state.sliceDoc(to))?.[0] ?? "";
           const insert = placeholderFor(variable);
           view.dispatch({
             changes: { from: opened.from, to: to + rest.length, insert },
@@ -79,11 +80,12 @@ function completeFrom(variables: Variable[]): CompletionSource {
 }
 
 function completeFormula(variables: Variable[], functions: FormulaFunction[]): CompletionSource {
-  const calls = functionOptions(functions);
   return (context) => {
     const opened = context.matchBefore(OPENED);
     if (!opened) return null;
     const names = OPERATOR.test(opened.text) ? variableOptions(variables) : [];
+    const isClosed = REST.test(context.state.sliceDoc(context.pos));
+    const calls = functionOptions(functions, isClosed ? "" : " }}");
     return completeNames([...names, ...calls], opened.from)(context);
   };
 }
