@@ -7,7 +7,7 @@ import { resolve } from "node:path";
 
 const ROUNDS = 5;
 /** The fastest peer at each case. */
-const PEERS = { "10k": "rivet", 1: "rivet", "2k-200ms": "script" };
+const PEERS = { "10k": "rivet", 1: "rivet", "2k-200ms": "script", table: "script" };
 
 const root = resolve(import.meta.dirname, "..");
 const harness = process.env.PEERS_HARNESS ?? resolve(root, "../shared/peers");
