@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
 import { addWire } from "@/canvas/actions";
 import { Select } from "@/components/Select";
-import { nodeTitle, useWorkflow } from "@/workflow/document";
+import { currentWorkflow, nodeTitle, useWorkflow } from "@/workflow/document";
+import { findNode } from "@/workflow/nodes";
 import { currentOutputs } from "@/workflow/ports";
 import { type End, MAIN } from "@/workflow/wires";
 
 export function endTitle({ node, port }: End): string {
-  return port === MAIN ? nodeTitle(node) : `${nodeTitle(node)} (${port})`;
+  const outputs = currentOutputs(findNode(currentWorkflow(), node));
+  const label = outputs.find((output) => output.port === port)?.label ?? port;
+  return port === MAIN ? nodeTitle(node) : `${nodeTitle(node)} (${label})`;
 }
 
 /** Wires an input without the mouse. */

@@ -65,7 +65,9 @@ enum Tag {
 /// The cells of one column, packed into a single buffer.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Cells {
-    text: String,
+    /// Stored apart from the rest, so that saving need not copy it.
+    #[serde(skip)]
+    pub(crate) text: String,
     ends: Offsets,
     /// Stops after the last cell that is not text, so a column from a CSV file has none.
     tags: Vec<Tag>,

@@ -19,6 +19,7 @@ pub mod read;
 mod reshape;
 mod row;
 pub mod snapshot;
+mod statuses;
 mod table;
 mod value;
 pub mod write;

@@ -3,13 +3,14 @@
 //! A column's cells are a part of their own, which is the same in every table that shares the
 //! column. A store that keeps each distinct part once therefore keeps each column once.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::lineage::Lineage;
 use crate::value::Typing;
-use crate::{Column, Coverage, Heading, RowId, Table};
+use crate::{Cells, Column, Coverage, Heading, RowId, Table};
 
 #[derive(Debug, thiserror::Error)]
 #[error("a saved table is damaged")]
@@ -23,15 +24,17 @@ struct Outline {
 }
 
 /// The parts of `table`, each encoded only when it is asked for.
-pub fn encode(table: &Table) -> impl Iterator<Item = Vec<u8>> {
+pub fn encode(table: &Table) -> impl Iterator<Item = Cow<'_, [u8]>> {
     let outline = Outline {
         columns: table.columns.iter().map(|column| (column.heading.clone(), column.stored.typing)).collect(),
         coverage: table.coverage,
         lineage: table.lineage.clone(),
     };
-    let ids: Vec<u8> = table.ids.iter().flat_map(|id| id.0.to_le_bytes()).collect();
-    let columns = table.columns.iter().flat_map(|column| [to_part(&column.stored.cells), to_part(&column.order)]);
-    [to_part(&outline), ids, to_part(&table.statuses), to_part(&table.ranks)].into_iter().chain(columns)
+    let ids = Cow::from_iter(table.ids.iter().flat_map(|id| id.0.to_le_bytes()));
+    let columns = table.columns.iter().flat_map(|Column { stored, order, .. }| {
+        [stored.cells.text.as_bytes().into(), to_part(&stored.cells), to_part(order)]
+    });
+    [to_part(&outline), ids, to_part(&table.statuses()), to_part(&table.ranks)].into_iter().chain(columns)
 }
 
 pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged> {
@@ -39,9 +42,12 @@ pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged
     let outline: Outline = from_part(parts.next())?;
     let ids = parts.next().ok_or(Damaged)?;
     let ids: Arc<[RowId]> = ids.as_chunks().0.iter().map(|bytes| RowId(u64::from_le_bytes(*bytes))).collect();
-    let (statuses, ranks) = (from_part(parts.next())?, from_part(parts.next())?);
+    let (statuses, ranks) = (from_part::<Arc<[_]>>(parts.next())?.into(), from_part(parts.next())?);
     let read_column = |(heading, typing)| {
-        let column = Column::new(heading, from_part(parts.next())?, typing);
+        let text = parts.next().and_then(|part| String::from_utf8(part).ok()).ok_or(Damaged)?;
+        let mut cells: Cells = from_part(parts.next())?;
+        cells.text = text;
+        let column = Column::new(heading, cells, typing);
         let column = Column { order: from_part(parts.next())?, ..column };
         if column.len() == ids.len() { Ok(column) } else { Err(Damaged) }
     };
@@ -49,8 +55,8 @@ pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged
     Ok(Table { columns, ids, statuses, ranks, coverage: outline.coverage, lineage: outline.lineage })
 }
 
-fn to_part(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always encodes")
+fn to_part(value: &impl Serialize) -> Cow<'static, [u8]> {
+    postcard::to_stdvec(value).expect("plain data always encodes").into()
 }
 
 fn from_part<T: for<'a> Deserialize<'a>>(part: Option<Vec<u8>>) -> Result<T, Damaged> {

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
@@ -5,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::lineage::Lineage;
+use crate::statuses::Statuses;
 use crate::value::Typing;
 use crate::{Cell, Cells, Column, ColumnType, Heading, RowCounts, RowId, RowStatus};
 use crate::{counted, find_name, thousands, unused_name};
@@ -27,7 +29,7 @@ impl fmt::Display for Coverage {
 pub struct Table {
     pub(crate) columns: Arc<[Column]>,
     pub(crate) ids: Arc<[RowId]>,
-    pub(crate) statuses: Arc<[RowStatus]>,
+    pub(crate) statuses: Statuses,
     pub(crate) coverage: Option<Coverage>,
     pub(crate) lineage: Arc<Lineage>,
     /// Each row's position in the table that its source made, once rows have been picked.
@@ -40,7 +42,7 @@ impl Table {
         let ids = salted(&ids.into(), origin);
         Table {
             columns: Arc::new([]),
-            statuses: ids.iter().map(|_| RowStatus::Ok).collect(),
+            statuses: Statuses::all_ok(ids.len()),
             ids,
             coverage: None,
             ranks: None,
@@ -147,10 +149,17 @@ impl Table {
         self.columns.iter().rfind(|column| column.heading.origin == origin && column.heading.field == field)
     }
 
-    pub fn with_statuses(&self, statuses: impl Into<Arc<[RowStatus]>>) -> Table {
-        let statuses = statuses.into();
-        assert_eq!(statuses.len(), self.len(), "every row has a status");
-        Table { statuses, ..self.clone() }
+    pub fn with_statuses(&self, statuses: impl AsRef<[RowStatus]> + Into<Arc<[RowStatus]>>) -> Table {
+        assert_eq!(statuses.as_ref().len(), self.len(), "every row has a status");
+        let is_unchanged = statuses.as_ref() == self.statuses();
+        if is_unchanged { self.clone() } else { Table { statuses: statuses.into().into(), ..self.clone() } }
+    }
+
+    /// The same table with new statuses for the rows at these positions.
+    pub fn with_changed_statuses(&self, changes: impl IntoIterator<Item = (usize, RowStatus)>) -> Table {
+        let mut statuses = Cow::Borrowed(self.statuses());
+        changes.into_iter().for_each(|(row, status)| statuses.to_mut()[row] = status);
+        self.with_statuses(statuses)
     }
 
     pub fn has_pending(&self) -> bool {
@@ -165,7 +174,7 @@ impl Table {
 
     /// Whether both are the very same table, which is far quicker to tell than whether they are alike.
     pub fn is(&self, other: &Table) -> bool {
-        Arc::ptr_eq(&self.columns, &other.columns) && Arc::ptr_eq(&self.statuses, &other.statuses)
+        Arc::ptr_eq(&self.columns, &other.columns) && self.statuses.is(&other.statuses)
     }
 
     pub fn with_coverage(&self, coverage: Option<Coverage>) -> Table {
@@ -185,7 +194,7 @@ impl Table {
         Table {
             columns: self.columns.iter().map(pick_column).collect(),
             ids: pick_from(&self.ids, &rows),
-            statuses: pick_from(&self.statuses, &rows),
+            statuses: self.statuses.pick(&rows),
             coverage: self.coverage,
             lineage: self.lineage.clone(),
             ranks: Some(self.ranks.as_ref().map_or(rows.clone(), |ranks| pick_from(ranks, &rows))),

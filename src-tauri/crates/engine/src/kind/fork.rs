@@ -24,31 +24,31 @@ impl Fork {
     fn route(&self, cx: &Context, inputs: &Inputs) -> Result<Outputs, Halt> {
         let table = inputs.main();
         let bindings = cx.moment().bindings(table.clone(), inputs);
-        let (mut statuses, mut routes) = (table.statuses().to_vec(), Routes::new(&self.branches));
+        let (mut changes, mut routes) = (Vec::new(), Routes::new(&self.branches));
         let mut evaluator = self.expression.evaluator(&bindings);
-        for (row, status) in statuses.iter_mut().enumerate() {
+        for (row, before) in table.statuses().iter().enumerate() {
             cx.control().check()?;
-            match status.is_usable().then(|| evaluator.evaluate(row)) {
-                None => {}
+            let status = match before.is_usable().then(|| evaluator.evaluate(row)) {
                 Some(Err(error @ RenderError::TooMuchWork)) => {
                     return Err(Halt::Failed(format!("It cannot be worked out: {error}.")));
                 }
-                Some(_) if bindings.has_guessed() => {
-                    *status = if status.is_ok() { RowStatus::Pending } else { status.clone() }
-                }
-                Some(value) => match value.map_err(|error| error.to_string()).and_then(|value| (self.pick)(&value)) {
+                Some(value) if !bindings.has_guessed() => match value
+                    .map_err(|error| error.to_string())
+                    .and_then(|value| (self.pick)(&value))
+                {
                     Ok(branch) => {
                         routes.send(row, branch);
                         continue;
                     }
-                    Err(cause) => {
-                        *status = RowStatus::failed(cx.node().as_str(), format!("It cannot be worked out: {cause}."))
-                    }
+                    Err(cause) => RowStatus::failed(cx.node().as_str(), format!("It cannot be worked out: {cause}.")),
                 },
-            }
-            routes.hold(row, status, cx);
+                Some(_) if before.is_ok() => RowStatus::Pending,
+                _ => before.clone(),
+            };
+            routes.hold(row, &status, cx);
+            changes.push((row, status));
         }
-        Ok(routes.outputs(&table.with_statuses(statuses), cx.node()))
+        Ok(routes.outputs(&table.with_changed_statuses(changes), cx.node()))
     }
 }
 

@@ -99,12 +99,11 @@ impl Columns {
 
 fn calculate(table: &Table, name: &str, formula: &Template, cx: &Context, inputs: &Inputs) -> Result<Table, Halt> {
     let bindings = cx.moment().bindings(table.clone(), inputs);
-    let (mut cells, mut statuses, mut evaluator) =
-        (Cells::default(), table.statuses().to_vec(), formula.evaluator(&bindings));
+    let (mut cells, mut changes, mut evaluator) = (Cells::default(), Vec::new(), formula.evaluator(&bindings));
     let replaced = table.columns().iter().find(|column| column.name() == name);
-    for (row, status) in statuses.iter_mut().enumerate() {
+    for (row, before) in table.statuses().iter().enumerate() {
         cx.control().check()?;
-        match status.is_usable().then(|| {
+        let status = match before.is_usable().then(|| {
             evaluator.evaluate(row).and_then(|value| {
                 if bindings.has_guessed() { Ok(false) } else { value.push_to(&mut cells).map(|()| true) }
             })
@@ -114,15 +113,16 @@ fn calculate(table: &Table, name: &str, formula: &Template, cx: &Context, inputs
                 return Err(format!("{name} cannot be worked out: {error}.").into());
             }
             Some(Err(error)) if !bindings.has_guessed() => {
-                *status = RowStatus::failed(cx.node().as_str(), format!("{name} cannot be worked out: {error}."))
+                RowStatus::failed(cx.node().as_str(), format!("{name} cannot be worked out: {error}."))
             }
-            Some(_) if status.is_ok() => *status = RowStatus::Pending,
-            _ => {}
-        }
+            Some(_) if before.is_ok() => RowStatus::Pending,
+            _ => before.clone(),
+        };
         // A row that is passed over keeps what it had.
         cells.push(replaced.filter(|_| !status.is_pending()).map_or(Cell::Missing, |column| column.cell(row)));
+        changes.push((row, status));
     }
-    Ok(with_cells(&table.with_statuses(statuses), cx.node(), name, cells))
+    Ok(with_cells(&table.with_changed_statuses(changes), cx.node(), name, cells))
 }
 
 fn with_cells(table: &Table, node: &NodeId, name: &str, cells: Cells) -> Table {

@@ -45,9 +45,7 @@ impl<'a> Routes<'a> {
     /// A table for each branch, beside the whole of `table` as the main output.
     pub fn outputs(self, table: &Table, node: &NodeId) -> Outputs {
         let mut outputs = main_output(table.clone());
-        let mut statuses = table.statuses().to_vec();
-        self.undecided.iter().for_each(|&row| statuses[row] = RowStatus::Possible);
-        let sent = table.with_statuses(statuses);
+        let sent = table.with_changed_statuses(self.undecided.iter().map(|&row| (row, RowStatus::Possible)));
         for (Branch { port, is_exclusive, .. }, rows) in self.branches.iter().zip(self.rows) {
             let missing = self.held.iter().filter(|row| rows.binary_search(row).is_err()).count();
             let taken = sent.pick(rows).holding_back(node.as_str(), missing);

@@ -1,5 +1,7 @@
 //! The tables that runs leave behind.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 use rowmill_table::{Table, snapshot};
 use rusqlite::{Connection, OptionalExtension, params};
@@ -19,7 +21,7 @@ type Layout = Vec<Vec<i64>>;
 
 impl Store {
     pub fn save_node(&self, run: RunId, node: &NodeId, record: &NodeRecord, outputs: &Outputs) -> Result<()> {
-        let save_part = |part: Vec<u8>| part.chunks(CHUNK_BYTES).map(|chunk| self.save_chunk(chunk)).collect();
+        let save_part = |part: Cow<[u8]>| part.chunks(CHUNK_BYTES).map(|chunk| self.save_chunk(chunk)).collect();
         let save_table = |table: &Table| snapshot::encode(table).map(save_part).collect::<Result<Layout>>();
         let layouts =
             outputs.iter().map(|(port, table)| Ok((port, save_table(table)?))).collect::<Result<IndexMap<_, _>>>()?;
