@@ -57,7 +57,7 @@ impl Table {
 
     /// The same table, with ids that follow all of its cells.
     pub fn identified_by_content(&self) -> Table {
-        self.with_ids(salted(&RowId::of_rows(&self.columns, self.len()), &self.lineage.source))
+        self.with_ids(salted(RowId::of_rows(&self.columns, self.len()), &self.lineage.source))
     }
 
     /// As `pick`, where the new order is the one that a later merge is to restore.

@@ -14,16 +14,16 @@ pub struct RowId(pub u64);
 
 impl RowId {
     /// Ids from the text of `columns` and, for rows that are alike, which occurrence each is.
-    pub(crate) fn of_rows(columns: &[Column], len: usize) -> Arc<[RowId]> {
+    pub(crate) fn of_rows(columns: &[Column], len: usize) -> impl Iterator<Item = RowId> + use<> {
         let content = |row| columns.iter().fold(0, |hash, c| xxh3_64_with_seed(c.cell(row).text().as_bytes(), hash));
         let contents: Vec<u64> = (0..len).map(content).collect();
         let may_repeat = possible_repeats(&contents);
         let mut occurrences = HashMap::<u64, u64>::new();
-        let id_of = |&content: &u64| match may_repeat(content) {
+        let id_of = move |content: u64| match may_repeat(content) {
             true => RowId(content).derive(*occurrences.entry(content).and_modify(|seen| *seen += 1).or_default()),
             false => RowId(content).derive(0),
         };
-        contents.iter().map(id_of).collect()
+        contents.into_iter().map(id_of)
     }
 
     /// What a node derives its rows' ids with, so that no two nodes make the same one.
@@ -39,7 +39,7 @@ impl RowId {
 
 /// A test that every repeated hash passes, and few others. It takes four bytes a row, where a map of
 /// them all would be as large as a table of short rows and take as long to fill as the file to read.
-fn possible_repeats(hashes: &[u64]) -> impl Fn(u64) -> bool {
+fn possible_repeats(hashes: &[u64]) -> impl Fn(u64) -> bool + use<> {
     let words = hashes.len() / 4 + 1;
     let place = move |hash: u64| ((hash >> 6) as usize % words, 1_u64 << (hash % 64));
     let (mut seen, mut again) = (vec![0; words], vec![0; words]);

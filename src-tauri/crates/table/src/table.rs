@@ -38,8 +38,8 @@ pub struct Table {
 
 impl Table {
     /// A table of these rows, which `origin` made, with no columns yet.
-    pub fn of_rows(origin: &str, ids: impl Into<Arc<[RowId]>>) -> Table {
-        let ids = salted(&ids.into(), origin);
+    pub fn of_rows(origin: &str, ids: impl IntoIterator<Item = RowId>) -> Table {
+        let ids = salted(ids, origin);
         Table {
             columns: Arc::new([]),
             statuses: Statuses::all_ok(ids.len()),
@@ -133,7 +133,7 @@ impl Table {
     /// The same table with row ids that follow `key` alone, so they survive edits to other cells.
     pub fn keyed_by(&self, key: &Column) -> Table {
         Table {
-            ids: salted(&RowId::of_rows(std::slice::from_ref(key), self.len()), &self.lineage.source),
+            ids: salted(RowId::of_rows(std::slice::from_ref(key), self.len()), &self.lineage.source),
             ..self.clone()
         }
     }
@@ -226,7 +226,7 @@ fn pick_from<T: Clone>(items: &[T], rows: &[u32]) -> Arc<[T]> {
     rows.iter().map(|&row| items[row as usize].clone()).collect()
 }
 
-pub(crate) fn salted(ids: &[RowId], node: &str) -> Arc<[RowId]> {
+pub(crate) fn salted(ids: impl IntoIterator<Item = RowId>, node: &str) -> Arc<[RowId]> {
     let salt = RowId::salt(node);
-    ids.iter().map(|id| id.derive(salt)).collect()
+    ids.into_iter().map(|id| id.derive(salt)).collect()
 }

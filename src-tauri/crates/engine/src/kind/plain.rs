@@ -47,7 +47,7 @@ pub fn made_from(result: Table, inputs: &[&Table], most_new: usize, cx: &Context
     if pending == 0 || cx.mode() == Mode::Preview {
         return result.with_coverage(inputs.iter().find_map(|input| input.coverage_using(input.counts().ok())));
     }
-    let unknown = Table::of_rows("", (0..pending.min(most_new) as u64).map(RowId).collect::<Vec<_>>());
+    let unknown = Table::of_rows("", (0..pending.min(most_new) as u64).map(RowId));
     let parts = [(result, RowStatus::Pending), (unknown, RowStatus::Possible)];
     Table::merge(cx.node().as_str(), &parts.map(|(table, status)| table.with_statuses(vec![status; table.len()])), &[])
 }

@@ -122,7 +122,7 @@ impl Group {
                 Heading { name: name.trim().to_owned(), origin: node.to_string(), field: name.trim().to_owned() };
             aggregate.column(table, groups.values(), heading).map_err(|cause| format!("{name}: {cause}"))
         });
-        let rows = Table::of_rows(node.as_str(), groups.keys().map(|key| RowId(*key as u64)).collect::<Vec<_>>());
+        let rows = Table::of_rows(node.as_str(), groups.keys().map(|key| RowId(*key as u64)));
         Ok(rows.with_columns(firsts.chain(totals).collect::<Result<Vec<_>, _>>()?))
     }
 }

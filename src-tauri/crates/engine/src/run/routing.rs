@@ -10,7 +10,7 @@ use crate::workflow::{MAIN, NodeId};
 /// Which of a node's branches each row takes.
 pub struct Routes<'a> {
     branches: &'a [Branch],
-    rows: Vec<Vec<usize>>,
+    rows: Vec<Vec<u32>>,
     held: Vec<usize>,
     undecided: Vec<usize>,
 }
@@ -22,7 +22,7 @@ impl<'a> Routes<'a> {
 
     /// Rows are to be given in order.
     pub fn send(&mut self, row: usize, branch: usize) {
-        self.rows[branch].push(row);
+        self.rows[branch].push(row as u32);
     }
 
     /// For a row that has failed, was not run, or waits for an answer that its branch depends on. A
@@ -30,7 +30,7 @@ impl<'a> Routes<'a> {
     pub fn hold(&mut self, row: usize, status: &RowStatus, cx: &Context) {
         if status.is_pending() && cx.mode() != Mode::Preview {
             self.undecided.push(row);
-            self.rows.iter_mut().for_each(|rows| rows.push(row));
+            self.rows.iter_mut().for_each(|rows| rows.push(row as u32));
         } else if !cx.leaves_by_error_port(status) {
             self.held.push(row);
         }
@@ -47,8 +47,8 @@ impl<'a> Routes<'a> {
         let mut outputs = main_output(table.clone());
         let sent = table.with_changed_statuses(self.undecided.iter().map(|&row| (row, RowStatus::Possible)));
         for (Branch { port, is_exclusive, .. }, rows) in self.branches.iter().zip(self.rows) {
-            let missing = self.held.iter().filter(|row| rows.binary_search(row).is_err()).count();
-            let taken = sent.pick(rows).holding_back(node.as_str(), missing);
+            let missing = self.held.iter().filter(|&&row| rows.binary_search(&(row as u32)).is_err()).count();
+            let taken = sent.pick(rows.into_iter().map(|row| row as usize)).holding_back(node.as_str(), missing);
             outputs.insert(port.clone(), if *is_exclusive { taken.turned(node.as_str(), port) } else { taken });
         }
         outputs.insert(HELD.to_owned(), table.pick(self.held).held_at(node.as_str()));

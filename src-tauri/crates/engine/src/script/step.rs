@@ -195,7 +195,7 @@ impl ScriptStep {
 }
 
 fn new_rows(node: &NodeId, count: usize) -> Table {
-    Table::of_rows(node.as_str(), (0..count as u64).map(|index| RowId(0).derive(index)).collect::<Vec<_>>())
+    Table::of_rows(node.as_str(), (0..count as u64).map(|index| RowId(0).derive(index)))
 }
 
 /// The input rows that the script returned, in its order, and then those that it was not shown.

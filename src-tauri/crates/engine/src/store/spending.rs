@@ -155,7 +155,7 @@ impl Store {
                 }
             }
         }
-        let table = Table::of_rows("", (0..columns[0].1.len() as u64).map(RowId).collect::<Vec<_>>());
+        let table = Table::of_rows("", (0..columns[0].1.len() as u64).map(RowId));
         Ok(columns.into_iter().fold(table, |table, (name, cells)| {
             table.with_column(Heading { field: name.clone(), name, origin: String::new() }, ColumnType::Text, cells)
         }))
