@@ -83,7 +83,11 @@ function completeFormula(variables: Variable[], functions: FormulaFunction[]): C
   return (context) => {
     const opened = context.matchBefore(OPENED);
     if (!opened) return null;
-    const names = OPERATOR.test(opened.text) ? variableOptions(variables) : [];
+    const isFormula = OPERATOR.test(opened.text);
+    const typed = opened.text.slice(2).trimStart().toLowerCase();
+    // Functions would be listed first, and "text" would find TEXT ahead of the column.
+    if (!isFormula && variables.some(({ label }) => label.toLowerCase().startsWith(typed))) return null;
+    const names = isFormula ? variableOptions(variables) : [];
     const isClosed = REST.test(context.state.sliceDoc(context.pos));
     const calls = functionOptions(functions, isClosed ? "" : " }}");
     return completeNames([...names, ...calls], opened.from)(context);
