@@ -78,3 +78,16 @@ fn only_a_workbook_takes_several_wires_or_a_chart() {
     );
     desk.run("").exits(2).says(&["only one wire", "Only a workbook can hold a chart", "not a column of numbers"]);
 }
+
+#[test]
+fn formulas_that_nothing_has_calculated_are_pointed_out() {
+    const WRITE: &str = "import openpyxl\n\
+        book = openpyxl.Workbook()\n\
+        for row in [['size', 'twice'], [1, 2], [2, '=A3*2'], [3, '=A4*2']]: book.active.append(row)\n\
+        book.save('in.xlsx')";
+    let desk = Desk::bare();
+    Outcome::from(desk.command("/usr/bin/python3").args(["-c", WRITE]).output().unwrap()).exits(0);
+    desk.workflow(&[read("in.xlsx")], &[]);
+    let said = desk.rowmill("run flow.json").exits(0).stderr;
+    assert!(said.contains("2 formulas with no saved value as empty, the first in row 3"), "{said}");
+}

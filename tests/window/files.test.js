@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { story } from "./support/app.js";
+import { node, story } from "./support/app.js";
 import { eventually } from "./support/wait.js";
 
 const WORKBOOK = `
@@ -13,6 +13,10 @@ for row in [["Orders in March"], [], ["id", "due", "price"], ["007", "03/04/2026
 people = book.create_sheet("People")
 people["A1"], people["A2"] = "name", "Ada"
 book.save(sys.argv[1])`;
+
+const CHART_VALUES = `
+import openpyxl, sys
+print(openpyxl.load_workbook(sys.argv[1]).active._charts[0].series[0].val.numRef.f)`;
 
 const { app, step } = story();
 const workbook = join(app.folder, "orders.xlsx");
@@ -47,4 +51,18 @@ step("a dropped folder gives a row for each document, and shows an image beside 
   await eventually(async () =>
     assert.equal(await app.evaluate(() => document.querySelector("aside img").naturalWidth), 240),
   );
+});
+
+step("a workbook is saved with a chart of the chosen column", async () => {
+  await app.dropFile(app.writeFile("sales.csv", "region,total\nNorth,12\nSouth,30\n"), { x: 250, y: 380 });
+  await app.shows(/2 rows/, node("sales"));
+  await app.addNode("file.write");
+  await app.press("Enter");
+  await app.click("Browse…");
+  const saved = await app.answerDialog("Save a table", "chart.xlsx");
+  await app.click({ css: "[data-setting=chartValues] button:last-of-type" });
+  await app.click("Back to the canvas");
+  await app.click("Run");
+  await app.shows(/Wrote 2 rows/);
+  assert.match(execFileSync("/usr/bin/python3", ["-c", CHART_VALUES, saved], { encoding: "utf8" }), /\$B\$2:\$B\$3/);
 });

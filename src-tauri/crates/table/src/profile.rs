@@ -38,7 +38,7 @@ impl Column {
             let mut commonest: Vec<_> = counts.into_iter().collect();
             commonest.sort_unstable_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
             let (top, count) = commonest[0];
-            let summary = format!("{} {}%", top.chars().take(24).collect::<String>(), percent(count));
+            let summary = format!("{} ({}%)", top.chars().take(24).collect::<String>(), percent(count));
             (commonest.iter().take(BARS).map(|(_, count)| *count).collect(), Some(summary))
         } else if let Some((bars, low, high)) = self.histogram() {
             (bars, Some(format!("{low} to {high}")))

@@ -13,8 +13,8 @@ use crate::run::{NodeRecord, RunId};
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
-/// Small enough that a commit never holds the library for long.
-const CHUNK_BYTES: usize = 4 << 20;
+/// Small enough that a commit never holds the library for long, and that SQLite's copies of one take little memory.
+const CHUNK_BYTES: usize = 512 << 10;
 
 /// For each part of a table, the ids of its chunks.
 type Layout = Vec<Vec<i64>>;

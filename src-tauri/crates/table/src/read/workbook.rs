@@ -3,12 +3,12 @@
 use std::io::Cursor;
 use std::panic::catch_unwind;
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets, Xlsx, XlsxError};
 
 use super::draft::Draft;
 use super::grid::Grid;
 use super::{Error, MAX_UNPACKED_BYTES, Options, check_size, check_unpacked_size, ods, sheet_cell};
-use crate::{Cell, Cells, find_name};
+use crate::{Cell, Cells, counted, find_name};
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
@@ -48,14 +48,21 @@ fn read_chosen_sheet(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
 fn read_sheet(workbook: &mut Workbook, name: &str, options: &Options) -> Result<Draft, Error> {
     let grid = Grid::new(options, "row", &|row| row + 1);
     let mut rows = Rows { grid, number: None, cells: Cells::default(), text_bytes: 0 };
+    let mut uncalculated = None;
     if let Sheets::Xlsx(workbook) = workbook {
+        let mut has_empty_cells = false;
         // Cell by cell, because one stray cell in a far corner would make a range of billions.
         let mut reader = workbook.worksheet_cells_reader(name).map_err(Error::damaged)?;
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(Error::damaged)? {
             let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             let (row, column) = cell.get_position();
             let format = format.map(|format| format.format_code.as_str());
+            has_empty_cells |= *cell.get_value() == DataRef::Empty;
             rows.put(row.into(), column as usize, &cell.get_value().clone().into(), format)?;
+        }
+        drop(reader);
+        if has_empty_cells {
+            uncalculated = uncalculated_formulas(workbook, name).map_err(Error::damaged)?;
         }
     } else {
         let range = workbook.worksheet_range(name).map_err(Error::damaged)?;
@@ -65,7 +72,28 @@ fn read_sheet(workbook: &mut Workbook, name: &str, options: &Options) -> Result<
         }
     }
     rows.end_row()?;
-    rows.grid.finish(&format!("Sheet \"{name}\""))
+    let mut draft = rows.grid.finish(&format!("Sheet \"{name}\""))?;
+    draft.notes.extend(uncalculated);
+    Ok(draft)
+}
+
+/// A note about formulas that have no saved value, as in a workbook that a program wrote.
+fn uncalculated_formulas(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Option<String>, XlsxError> {
+    let mut reader = workbook.worksheet_cells_reader(name)?;
+    let (mut count, mut first_row) = (0, None);
+    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            count += 1;
+            first_row.get_or_insert(cell.pos.0 + 1);
+        }
+    }
+    Ok(first_row.map(|row| {
+        let formulas = counted(count, "formula");
+        format!(
+            "Read {formulas} with no saved value as empty, the first in row {row}. \
+             To calculate them, open the workbook in a spreadsheet and save it."
+        )
+    }))
 }
 
 /// Gathers cells, which come in reading order, into rows.

@@ -136,7 +136,7 @@ fn a_row_keeps_its_id_in_a_resorted_file_and_twins_differ() {
 fn a_header_describes_its_column() {
     let table = csv("id,topic,n\na,x,1\nb,x,2\nc,y,3\nd,,10\n");
     let captions: Vec<_> = table.columns().iter().map(|column| column.profile().caption).collect();
-    assert_eq!(captions, ["all unique", "x 50% · 25% empty", "1 to 10"]);
+    assert_eq!(captions, ["all unique", "x (50%) · 25% empty", "1 to 10"]);
     assert_eq!(table.columns()[1].profile().bars, [1.0, 0.5]);
 }
 
