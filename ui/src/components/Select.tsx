@@ -41,7 +41,11 @@ export function Select<T>({
         >
           <Radix.Viewport>
             {choices.map((choice, index) => (
-              <Radix.Item key={JSON.stringify([choice.value, choice.label])} value={String(index)} className="option justify-between">
+              <Radix.Item
+                key={JSON.stringify([choice.value, choice.label])}
+                value={String(index)}
+                className="option justify-between"
+              >
                 <Radix.ItemText>{choice.label}</Radix.ItemText>
                 <Check className={classes("text-accent", index !== chosen && "invisible")} />
               </Radix.Item>
