@@ -167,8 +167,8 @@ impl<'a> Scope<'a> {
 
     /// Marks the node as one that asks a model, for each row or once. Call it before `template`.
     pub fn asks(&mut self, run_on: RunOn, whole_table: bool) {
-        (self.found.asks, self.found.run_on, self.found.whole_table) = (true, Some(run_on), whole_table);
-        self.offer_names(!whole_table);
+        (self.found.asks, self.found.run_on) = (true, Some(run_on));
+        self.works_on(!whole_table);
     }
 
     /// Says that the node's rows are not those of its input, and whether it gives just one.
@@ -176,7 +176,7 @@ impl<'a> Scope<'a> {
         (self.found.makes_new_rows, self.found.whole_table) = (true, only_one);
     }
 
-    /// Says whether a node that asks no model works on each row, or on the whole table at once.
+    /// Says whether the node works on each row, or on the whole table at once.
     pub fn works_on(&mut self, per_row: bool) {
         self.found.whole_table = !per_row;
         self.offer_names(per_row);

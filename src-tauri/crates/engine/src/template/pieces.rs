@@ -3,9 +3,9 @@
 
 use std::sync::LazyLock;
 
-use minijinja::{Environment, Error, Value};
+use minijinja::{Environment, Value};
 
-use super::values::{Spelled, display, to_json};
+use super::values::{display, to_json};
 use super::{Bindings, RenderError, Template, environment};
 
 /// Random, so that no cell can hold it and pass for the template's own text.
@@ -17,7 +17,7 @@ static PIECES: LazyLock<Environment> = LazyLock::new(|| {
         // What a macro or a captured block gives has been through here once already.
         let flat = value.as_str().filter(|text| text.contains(&*MARK)).map(|text| Value::from(flatten(text)));
         let (value, mark) = (flat.as_ref().unwrap_or(value), &*MARK);
-        Ok(write!(out, "{mark}{}{mark}{}{mark}", display(value)?, as_json(value)?)?)
+        Ok(write!(out, "{mark}{}{mark}{}{mark}", display(value)?, to_json(value)?)?)
     });
     env
 });
@@ -56,15 +56,4 @@ fn split(marked: &str) -> Vec<Piece> {
 
 fn flatten(marked: &str) -> String {
     split(marked).iter().map(Piece::text).collect()
-}
-
-/// A number keeps its digits wherever JSON can spell it as the cell does.
-fn as_json(value: &Value) -> Result<String, Error> {
-    match value.downcast_object_ref::<Spelled>() {
-        Some(cell) if cell.value.is_number() && cell.text.parse::<serde_json::Number>().is_ok() => {
-            Ok(cell.text.clone())
-        }
-        Some(cell) => to_json(&cell.value),
-        None => to_json(value),
-    }
 }
