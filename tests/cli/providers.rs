@@ -103,10 +103,9 @@ fn a_published_price_applies_and_a_refresh_replaces_it() {
     desk.rowmill("provider add keyless --kind openai --model m").exits(2).says(&["needs a key"]);
 }
 
-/// The share of requests refused depends on timing, so the limiter's own tests bound it, on a simulated clock.
 #[test]
-fn under_a_fixed_rate_limit_no_row_fails() {
-    const ROWS: usize = 800;
+fn under_a_fixed_rate_limit_no_row_fails_and_few_requests_are_refused() {
+    const ROWS: usize = 2000;
     const PER_SECOND: f64 = 200.0;
     let desk = Desk::with_concurrency(64);
     desk.tickets(ROWS);
@@ -129,4 +128,5 @@ fn under_a_fixed_rate_limit_no_row_fails() {
     });
     desk.run("").exits(0);
     assert_eq!(answered.load(Ordering::Relaxed), ROWS);
+    assert!((ROWS + 1..ROWS * 115 / 100).contains(&desk.provider.count()), "{} requests", desk.provider.count());
 }
