@@ -20,7 +20,7 @@ export function Popover({ trigger, align = "start", children }: Props): ReactNod
 }
 
 /** What was picked may have moved the focus on purpose, as into the prompt; it must not be taken back. */
-function keepMovedFocus(event: Event): void {
+export function keepMovedFocus(event: Event): void {
   if (document.activeElement !== document.body) event.preventDefault();
 }
 
