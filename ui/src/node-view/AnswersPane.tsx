@@ -9,6 +9,7 @@ import { progressLook, RUN_STATUS } from "@/run/wording";
 import { columnsOf } from "@/table/columns";
 import { Grid } from "@/table/grid/Grid";
 import { NoTable } from "@/table/NoTable";
+import { OutOfDate } from "@/table/OutOfDate";
 import { everyRow, useFirstPage, useRowsAt, useTableAt } from "@/table/rows";
 import { kindOf } from "@/workflow/document";
 import { MAIN } from "@/workflow/wires";
@@ -40,6 +41,7 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
         <Verdict node={node.id} report={testing.last} />
       </PaneBar>
       {page === null && <NoTable node={node.id} />}
+      {page && <OutOfDate node={node.id} />}
       {page && (
         <Grid
           label="Output rows"

@@ -10,6 +10,7 @@ import { useAnalysis, useNodePreview } from "@/workflow/analysis";
 import { useOutputs } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 import { NoTable } from "./NoTable";
+import { OutOfDate } from "./OutOfDate";
 import { useTableAt } from "./rows";
 import { TableView } from "./TableView";
 
@@ -44,7 +45,11 @@ export function NodeTable({ node, title, trial, children }: Props): ReactNode {
   const showsLastRun = wantsLastRun && earlier !== undefined;
 
   const notice = verdict && (
-    <Notice {...verdict} reason={showsLastRun ? "These are the rows as the last run left them." : verdict.reason}>
+    <Notice
+      {...verdict}
+      node={node.id}
+      reason={showsLastRun ? "These are the rows as the last run left them." : verdict.reason}
+    >
       {earlier !== undefined && (
         <Button variant="link" className="font-medium underline" onClick={() => setWantsLastRun(!showsLastRun)}>
           {showsLastRun ? "Show current rows" : "Show last run"}
@@ -79,11 +84,12 @@ export function NodeTable({ node, title, trial, children }: Props): ReactNode {
 
 /** Why the rows beneath are not the finished article. */
 function Notice({
+  node,
   state,
   reason,
   children,
-}: Pick<NodePreview, "state" | "reason"> & { children: ReactNode }): ReactNode {
-  if (state !== "stale" && state !== "failed") return null;
+}: Pick<NodePreview, "state" | "reason"> & { node: Node["id"]; children: ReactNode }): ReactNode {
+  if (state !== "stale" && state !== "failed") return <OutOfDate node={node} />;
   return (
     <div className="flex shrink-0 gap-3 border-b bg-sunken px-4 py-1">
       <Message tone={state === "failed" ? "bad" : "warn"}>{reason}</Message>

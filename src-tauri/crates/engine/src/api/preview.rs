@@ -72,7 +72,9 @@ impl Engine {
         if control.is_halted() {
             return Ok(None);
         }
-        session.board.keep_only(|node| checked.nodes.get(node).is_some_and(|node| node.step.is_some()));
+        // A formula is faulty for most of the time that it is being typed, so its node's last rows stay in view.
+        let stays = |node: &CheckedNode| node.step.is_some() || !node.wires.is_empty();
+        session.board.keep_only(|node| checked.nodes.get(node).is_some_and(stays));
         let showing = Course { mode: Mode::Preview, now: self.shown_time(id)?, ..course.clone() };
         let run = Arc::new(Run::new(
             None,
