@@ -72,3 +72,20 @@ async fn spending_counts_tests_and_runs_and_what_reuse_saved() {
         ["Tickets", "ask", "mock/small"]
     );
 }
+
+#[tokio::test]
+async fn a_formula_named_by_a_year_has_a_key_that_javascript_leaves_in_place_and_a_plain_one_in_files() {
+    let editor = Editor::new(1, json!({})).await;
+    editor.add("years", "table.columns", json!({ "set": { "base": "7", "2024": "row.base * 2" } }), Some("in"));
+    let workflow = editor.engine.open_workflow(editor.id).unwrap();
+    let sent = serde_json::to_value(&workflow).unwrap();
+    assert!(sent["nodes"][2]["config"]["set"].as_object().unwrap().keys().all(|key| key.parse::<u32>().is_err()));
+    assert_eq!(serde_json::from_value::<Workflow>(sent).unwrap(), workflow);
+    editor.engine.export_workflow(editor.id, &editor.path("flow.json")).unwrap();
+    assert!(std::fs::read_to_string(editor.path("flow.json")).unwrap().contains(r#""2024": "row.base * 2""#));
+
+    editor.preview().await;
+    editor.set("years", json!({ "set": { "base": "7", "2024": "row.base *" } }));
+    assert_eq!(editor.state("years").await.0, NodeState::NeedsSetup);
+    assert_eq!(editor.answers(&editor.at("years")), ["14"], "the last good rows stay");
+}

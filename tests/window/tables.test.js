@@ -49,6 +49,34 @@ step("a formula is completed from columns and functions, and can use the one abo
   await app.click("Back to the canvas");
 });
 
+step(
+  "the last good rows stay while a formula is faulty, and formulas keep the order that they are put in",
+  async () => {
+    await app.openNode("edit_columns");
+    await app.click("Add formula");
+    await app.type("2024");
+    await app.press("Tab");
+    await app.type("row.total +");
+    await app.shows(/These are the last good rows/);
+    await tableIs(["total"], "10", "30", "3.3", "7");
+    await app.type(" 1");
+    await tableIs(["2024"], "11", "31", "4.3", "8");
+
+    await app.drag("Move formula 3", { css: "[aria-label='Move formula 1']" });
+    await app.shows(/total/, { css: "[data-setting=set] [role=alert]" });
+    await app.click("Move formula 1");
+    await app.press("ArrowDown");
+    await app.has(0, "[role=alert]");
+    await app.quit();
+    await app.launch();
+    await app.openNode("edit_columns");
+    await app.shows(/^2024$/, "Name of formula 2");
+    await tableIs(["2024"], "11", "31", "4.3", "8");
+    await app.click("Remove formula 2");
+    await app.click("Back to the canvas");
+  },
+);
+
 step("rows are sorted by a column", async () => {
   await addAndOpen("table.sort");
   await app.choose("Column of column 1", "total");

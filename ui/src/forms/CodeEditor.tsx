@@ -1,7 +1,9 @@
 import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { standardKeymap } from "@codemirror/commands";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 import { type ReactNode, type RefObject, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { classes } from "@/lib/classes";
 import { difference } from "./difference";
@@ -44,6 +46,13 @@ const theme = EditorView.theme({
   ".cm-completionMatchedText": { textDecoration: "none", fontWeight: 600 },
 });
 
+const colours = HighlightStyle.define([
+  { tag: tags.keyword, color: "var(--color-accent)", fontWeight: 600 },
+  { tag: [tags.string, tags.regexp], color: "var(--color-good)" },
+  { tag: [tags.number, tags.bool, tags.null], color: "var(--color-warn)" },
+  { tag: tags.comment, color: "var(--color-muted)", fontStyle: "italic" },
+]);
+
 export const refuseLineBreaks = EditorState.transactionFilter.of((change) =>
   change.isUserEvent("input") && change.newDoc.lines > change.startState.doc.lines ? [] : change,
 );
@@ -73,6 +82,7 @@ export function CodeEditor({ label, value, onChange, extension, className, viewR
       parent: parent.current ?? undefined,
       extensions: [
         theme,
+        syntaxHighlighting(colours),
         configurable.of([]),
         keymap.of(standardKeymap),
         // Completions would otherwise be cut off by a list that scrolls.

@@ -51,6 +51,7 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   records: RecordsWidget,
   inputs: RecordsWidget,
   columns: ColumnsWidget,
+  orderedColumns: ColumnsWidget,
   workflow: WorkflowWidget,
   inputColumn: InputColumnWidget,
   formulas: FormulasWidget,

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import type { JsonValue } from "@/api/types";
 import { TextInput } from "@/components/inputs";
 import { Message } from "@/components/Status";
-import { isObject } from "@/lib/json";
 import { unique } from "@/lib/names";
 import { useDraft } from "@/lib/useDraft";
+import { entriesOf, objectOf } from "../named";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 import { ItemList } from "./ItemList";
@@ -41,10 +41,12 @@ export function EntryList({ of, noun, blank, suggestName = () => "", children }:
   const [entries, setEntries] = useDraft(
     of.value,
     of.onChange,
-    (object) => Object.entries(isObject(object) ? object : {}).map(([name, value]): Entry => ({ name, value })),
+    (object) => entriesOf(object).map(([name, value]): Entry => ({ name, value })),
     (typed) => {
-      const named = namesOf(typed).flatMap((name, index) => (name ? [[name, typed[index]?.value]] : []));
-      return named.length > 0 ? Object.fromEntries(named) : undefined;
+      const named = namesOf(typed)
+        .map((name, index): [string, JsonValue] => [name, typed[index]?.value ?? blank])
+        .filter(([name]) => name);
+      return named.length > 0 ? objectOf(named) : undefined;
     },
   );
   const names = namesOf(entries);

@@ -1,7 +1,8 @@
-import { Plus, X } from "lucide-react";
-import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef } from "react";
+import { GripVertical, Plus, X } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Button, IconButton } from "@/components/Button";
+import { classes } from "@/lib/classes";
 import { sameJson } from "@/lib/json";
 import { parseTsv } from "@/lib/tsv";
 
@@ -17,12 +18,33 @@ type Props<T> = {
   children: (item: T, onChange: (item: T) => void, label: string, index: number) => ReactNode;
 };
 
-/** An editable list. Enter in one of its text boxes starts the next item. */
+const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+
+/** An editable list. Enter in one of its text boxes starts the next item, and a grip moves one by drag or arrow key. */
 export function ItemList<T>({ noun, items, blank, onChange, fromCells, children }: Props<T>): ReactNode {
   const list = useRef<HTMLUListElement>(null);
   const addAt = (index: number): void => {
     flushSync(() => onChange(items.toSpliced(index, 0, blank)));
     list.current?.children[index]?.querySelector<HTMLElement>("input, button")?.focus();
+  };
+  const [dragged, setDragged] = useState<number | null>(null);
+  const move = (from: number, to: number): void =>
+    flushSync(() => onChange(items.toSpliced(from, 1).toSpliced(to, 0, ...items.slice(from, from + 1))));
+  const onGripKey = (event: KeyboardEvent, index: number): void => {
+    const to = index + (STEPS[event.key] ?? Number.NaN);
+    if (!(to in items)) return;
+    event.preventDefault();
+    move(index, to);
+    list.current?.children[to]?.querySelector<HTMLElement>("[data-grip]")?.focus();
+  };
+  const onDrag = ({ clientY }: PointerEvent): void => {
+    if (dragged === null) return;
+    // An item takes the place of each other one whose middle the pointer has passed.
+    const boxes = [...(list.current?.children ?? [])].map((item) => item.getBoundingClientRect());
+    const to = boxes.filter(({ y, height }, index) => index !== dragged && y + height / 2 <= clientY).length;
+    if (to === dragged) return;
+    setDragged(to);
+    move(dragged, to);
   };
   const onKeyDown = (event: KeyboardEvent, index: number): void => {
     const isPlainEnter = event.key === "Enter" && !event.ctrlKey && !event.metaKey && !event.defaultPrevented;
@@ -45,13 +67,30 @@ export function ItemList<T>({ noun, items, blank, onChange, fromCells, children 
             <li
               // biome-ignore lint/suspicious/noArrayIndexKey: an item changes as it is typed, so only its place names it.
               key={index}
-              className="flex items-start border-b border-edge"
+              className={classes("flex items-start border-b border-edge", index === dragged && "bg-selected")}
               onKeyDown={(event) => onKeyDown(event, index)}
               onPaste={(event) => onPaste(event, index)}
             >
               <div className="min-w-0 flex-1 divide-y">
                 {children(item, (changed) => onChange(items.with(index, changed)), label, index)}
               </div>
+              <button
+                type="button"
+                data-grip
+                aria-label={`Move ${label}`}
+                title="Drag, or press the up and down arrows"
+                disabled={items.length < 2}
+                className="order-first -mr-1.5 h-8 cursor-grab touch-none pl-1 text-wire -outline-offset-2 hover:text-ink disabled:invisible z-1"
+                onKeyDown={(event) => onGripKey(event, index)}
+                onPointerDown={(event) => {
+                  event.currentTarget.setPointerCapture(event.pointerId);
+                  setDragged(index);
+                }}
+                onPointerMove={onDrag}
+                onLostPointerCapture={() => setDragged(null)}
+              >
+                <GripVertical />
+              </button>
               <IconButton
                 icon={X}
                 label={`Remove ${label}`}

@@ -72,10 +72,11 @@ export function RecordsWidget(props: WidgetProps): ReactNode {
   );
 }
 
-/** Several of the node's input columns. */
+/** Several of the node's input columns. Where their order counts, each shows its place in it. */
 export function ColumnsWidget(props: WidgetProps): ReactNode {
-  const { node, value, onChange } = props;
+  const { node, setting, value, onChange } = props;
   const chosen = asList(value).map(asText);
+  const ordered = setting.widget === "orderedColumns";
   // A chosen column that has gone stays on offer, so that it can be unchosen.
   const names = [...new Set([...useColumnNames(node), ...chosen])];
   return (
@@ -96,7 +97,8 @@ export function ColumnsWidget(props: WidgetProps): ReactNode {
                 onChange(unlessEmpty(pressed ? chosen.filter((other) => other !== name) : [...chosen, name]))
               }
             >
-              {pressed && <Check />}
+              {pressed && !ordered && <Check />}
+              {pressed && ordered && <span className="font-semibold tabular-nums">{chosen.indexOf(name) + 1}</span>}
               {name}
             </button>
           );

@@ -1,5 +1,6 @@
 import type { JsonValue } from "@/api/types";
 import { asList, asText, isObject, type JsonObject, parseJson, sameJson, withKey } from "@/lib/json";
+import { entriesOf, objectOf } from "../named";
 
 /** The Output columns form and the JSON Schema it stands for. Keywords that the form does not know pass through it. */
 
@@ -29,7 +30,7 @@ export function toFields(value: JsonValue | undefined): OutputField[] | null {
   const properties = value.properties ?? {};
   if (!isObject(properties)) return null;
   const required = asList(value.required);
-  const fields = Object.entries(properties).flatMap(([name, schema]) =>
+  const fields = entriesOf(properties).flatMap(([name, schema]) =>
     isObject(schema) ? [{ name, required: required.includes(name), schema }] : [],
   );
   return fields.length === Object.keys(properties).length ? fields : null;
@@ -47,7 +48,7 @@ export function toSchema(fields: OutputField[], previous: JsonValue | undefined)
   if (named.length === 0) return undefined;
   return {
     type: "object",
-    properties: Object.fromEntries(named.map(({ name, schema }) => [name.trim(), schema])),
+    properties: objectOf(named.map(({ name, schema }) => [name.trim(), schema])),
     required: named.filter(({ required }) => required).map(({ name }) => name.trim()),
     ...others,
   };

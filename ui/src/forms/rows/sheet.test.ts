@@ -27,3 +27,11 @@ test("columns with no name, or the same name, lose no cell", () => {
     ]),
   ).toEqual([{ a: "1", a_2: "2", column3: "3" }]);
 });
+
+test("columns named by years stay where they were typed", () => {
+  const sheet = [
+    ["region", "2025", "2024"],
+    ["North", "7", "5"],
+  ];
+  expect(toSheet(JSON.parse(JSON.stringify(toRows(sheet))))).toEqual(sheet);
+});

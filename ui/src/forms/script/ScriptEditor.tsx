@@ -1,32 +1,16 @@
 import { autocompletion, type CompletionSource, closeBrackets } from "@codemirror/autocomplete";
 import { javascript, localCompletionSource } from "@codemirror/lang-javascript";
-import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
 import { type ReactNode, useMemo } from "react";
 import { useCommand } from "@/api/queries";
 import { CodeEditor } from "../CodeEditor";
-
-const colours = HighlightStyle.define([
-  { tag: tags.keyword, color: "var(--color-accent)", fontWeight: 600 },
-  { tag: [tags.string, tags.regexp], color: "var(--color-good)" },
-  { tag: [tags.number, tags.bool, tags.null], color: "var(--color-warn)" },
-  { tag: tags.comment, color: "var(--color-muted)", fontStyle: "italic" },
-]);
 
 const gutter = EditorView.theme({
   ".cm-gutters": { background: "none", border: "none", color: "var(--color-muted)" },
 });
 
-const language = [
-  javascript(),
-  syntaxHighlighting(colours),
-  lineNumbers(),
-  gutter,
-  closeBrackets(),
-  bracketMatching(),
-  indentOnInput(),
-];
+const language = [javascript(), lineNumbers(), gutter, closeBrackets(), bracketMatching(), indentOnInput()];
 
 function completeFrom(names: string[]): CompletionSource {
   return (context) => {

@@ -1,4 +1,5 @@
 import type { CompletionSource } from "@codemirror/autocomplete";
+import { SQLite } from "@codemirror/lang-sql";
 import { placeholder } from "@codemirror/view";
 import { type ReactNode, useMemo } from "react";
 import type { JsonValue } from "@/api/types";
@@ -44,7 +45,10 @@ export function SqlWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
   const generated = useNodeOutline(node.id)?.generated[setting.name];
   const tables = useMemo(() => tablesIn(generated), [generated]);
-  const extension = useMemo(() => [completing(completeFrom(tables)), placeholder(`SELECT * FROM ${FIRST}`)], [tables]);
+  const extension = useMemo(
+    () => [SQLite.language, completing(completeFrom(tables)), placeholder(`SELECT * FROM ${FIRST}`)],
+    [tables],
+  );
   return (
     <SettingField of={props}>
       <CodeEditor

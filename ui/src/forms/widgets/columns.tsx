@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
 import { Select } from "@/components/Select";
 import { classes } from "@/lib/classes";
-import { asText, isObject } from "@/lib/json";
+import { asText } from "@/lib/json";
 import { kindOf } from "@/workflow/document";
 import { useInputColumns } from "@/workflow/ports";
+import { entriesOf } from "../named";
 import { SettingField } from "../SettingField";
 import { settingsOf, type WidgetProps } from "../settings";
 
@@ -12,8 +13,8 @@ import { settingsOf, type WidgetProps } from "../settings";
 export function useColumnNames(node: Node, port?: string): string[] {
   const calculated = settingsOf(kindOf(node))
     .filter(({ widget }) => widget === "formulas")
-    .map(({ name }) => node.config[name])
-    .flatMap((formulas) => (isObject(formulas) ? Object.keys(formulas) : []));
+    .flatMap(({ name }) => entriesOf(node.config[name]))
+    .map(([name]) => name);
   return [...new Set([...useInputColumns(node.id, port).map(({ name }) => name), ...calculated])];
 }
 

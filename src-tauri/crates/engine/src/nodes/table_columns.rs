@@ -28,9 +28,9 @@ pub struct Columns {
     #[serde(default)]
     #[schemars(title = "Drop", extend("x-widget" = "columns"))]
     drop: Vec<String>,
-    /// These come first, in this order, and the others follow.
+    /// These come first, in the order that they are chosen, and the others follow.
     #[serde(default)]
-    #[schemars(title = "Put first", extend("x-widget" = "columns"))]
+    #[schemars(title = "Put first", extend("x-widget" = "orderedColumns"))]
     order: Vec<String>,
 }
 

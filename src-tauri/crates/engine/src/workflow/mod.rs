@@ -1,6 +1,7 @@
 //! The workflow as a document: what is saved, exported and frozen with each run.
 
 mod graph;
+mod key_order;
 mod paths;
 
 use std::fmt;
@@ -75,7 +76,8 @@ pub struct Node {
     pub label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<Position>,
-    #[serde(default)]
+    #[serde(default, with = "key_order")]
+    #[ts(as = "Map<String, Value>")]
     pub config: Map<String, Value>,
     /// The input rows that tests use.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,7 +134,7 @@ impl Workflow {
 
     /// The file's text: stable and ordered, so that it diffs well.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a workflow is plain data") + "\n"
+        key_order::unmarked(&serde_json::to_string_pretty(self).expect("a workflow is plain data")) + "\n"
     }
 
     /// Whether the two differ only in names, labels and positions.
