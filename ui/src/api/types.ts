@@ -30,6 +30,27 @@ export type ColumnProfile = { bars: Array<number>, caption: string, };
 export type ColumnType = "text" | "number" | "date" | "boolean" | "json";
 
 /**
+ * What a person has said about one row's answer. Both kinds of value serve as labels.
+ */
+export type Correction = { row: RowId, 
+/**
+ * The input columns that the node read for this row.
+ */
+reads: Array<string>, 
+/**
+ * A hash of the row's cells in those columns. The correction holds for as long as it matches.
+ */
+input: string, 
+/**
+ * Values that take the place of the model's, by field.
+ */
+fixed?: { [key in string]: JsonValue }, 
+/**
+ * Values that the model gave and that were found right. They change no later answer.
+ */
+confirmed?: { [key in string]: JsonValue }, };
+
+/**
  * Each end is `node`, for its main port, or `node.port`.
  */
 export type Edge = { from: string, to: string, };
@@ -117,7 +138,11 @@ export type Node = { id: NodeId, kind: string, label?: string, position?: Positi
 /**
  * The input rows that tests use.
  */
-sample?: Array<RowId>, };
+sample?: Array<RowId>, 
+/**
+ * Rows that are kept by value, and that the node can be tested on in place of its input.
+ */
+pinned?: Array<{ [key in string]: JsonValue }>, corrections?: Array<Correction>, };
 
 export type NodeId = string;
 

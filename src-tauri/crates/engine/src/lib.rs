@@ -39,4 +39,4 @@ pub use script::SavedFunction;
 pub use store::{Settings, SpendLine, Spending, WorkflowId};
 pub use template::{Function, functions};
 pub use web::NamedSecret;
-pub use workflow::{NodeId, Workflow};
+pub use workflow::{Correction, NodeId, Workflow};

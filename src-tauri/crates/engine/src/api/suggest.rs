@@ -75,6 +75,7 @@ impl Engine {
             id: format!("{node}_suggestions").as_str().into(),
             kind,
             config: suggest::config_for(&original.config, from_unsure),
+            corrections: Vec::new(),
             ..original.clone()
         };
         let (id, edges) = (asker.id.clone(), vec![Edge { from: source.id.to_string(), to: asker.id.to_string() }]);

@@ -1,5 +1,6 @@
 //! The workflow as a document: what is saved, exported and frozen with each run.
 
+mod correction;
 mod graph;
 mod key_order;
 mod paths;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+pub use correction::Correction;
 pub(crate) use graph::{Graph, Source, Wire};
 
 use crate::error::unknown;
@@ -82,6 +84,13 @@ pub struct Node {
     /// The input rows that tests use.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<Vec<RowId>>,
+    /// Rows that are kept by value, and that the node can be tested on in place of its input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Map<String, Value>>>", optional)]
+    pub pinned: Vec<Map<String, Value>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Correction>>", optional)]
+    pub corrections: Vec<Correction>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

@@ -37,7 +37,7 @@ impl Workflow {
     pub(crate) fn portable(&self, folder: &Path) -> Workflow {
         let mut copy = self.clone();
         for node in &mut copy.nodes {
-            node.sample = None;
+            (node.sample, node.pinned, node.corrections) = Default::default();
             for usage in [PathUse::Read, PathUse::Write] {
                 let setting = node.path_setting(usage).and_then(|setting| node.config.get_mut(setting));
                 if let Some(Value::String(path)) =
