@@ -32,5 +32,6 @@ pub use locale::Locale;
 pub use number::{counted, thousands};
 pub use profile::ColumnProfile;
 pub use row::{Failure, RowCounts, RowId, RowStatus};
+pub use statuses::Statuses;
 pub use table::{Coverage, Table};
 pub use value::{ColumnType, Value};

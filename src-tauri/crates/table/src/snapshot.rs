@@ -12,12 +12,16 @@ use crate::lineage::Lineage;
 use crate::value::Typing;
 use crate::{Cells, Column, Coverage, Heading, RowId, Table};
 
+/// Ids have to be copied to be encoded, so that is done a few at a time.
+const IDS_PER_PART: usize = 1 << 16;
+
 #[derive(Debug, thiserror::Error)]
 #[error("a saved table is damaged")]
 pub struct Damaged;
 
 #[derive(Serialize, Deserialize)]
 struct Outline {
+    rows: usize,
     columns: Vec<(Heading, Typing)>,
     coverage: Option<Coverage>,
     lineage: Arc<Lineage>,
@@ -26,23 +30,27 @@ struct Outline {
 /// The parts of `table`, each encoded only when it is asked for.
 pub fn encode(table: &Table) -> impl Iterator<Item = Cow<'_, [u8]>> {
     let outline = Outline {
+        rows: table.len(),
         columns: table.columns.iter().map(|column| (column.heading.clone(), column.stored.typing)).collect(),
         coverage: table.coverage,
         lineage: table.lineage.clone(),
     };
-    let ids = Cow::from_iter(table.ids.iter().flat_map(|id| id.0.to_le_bytes()));
+    let ids = table.ids.chunks(IDS_PER_PART).map(|ids| ids.iter().flat_map(|id| id.0.to_le_bytes()).collect());
     let columns = table.columns.iter().flat_map(|Column { stored, order, .. }| {
         [stored.cells.text.as_bytes().into(), to_part(&stored.cells), to_part(order)]
     });
-    [to_part(&outline), ids, to_part(&table.statuses()), to_part(&table.ranks)].into_iter().chain(columns)
+    [to_part(&outline), to_part(&table.statuses), to_part(&table.ranks)].into_iter().chain(ids).chain(columns)
 }
 
 pub fn decode(parts: impl IntoIterator<Item = Vec<u8>>) -> Result<Table, Damaged> {
     let mut parts = parts.into_iter();
     let outline: Outline = from_part(parts.next())?;
-    let ids = parts.next().ok_or(Damaged)?;
+    let (statuses, ranks) = (from_part(parts.next())?, from_part(parts.next())?);
+    let ids = Vec::from_iter(parts.by_ref().take(outline.rows.div_ceil(IDS_PER_PART))).concat();
     let ids: Arc<[RowId]> = ids.as_chunks().0.iter().map(|bytes| RowId(u64::from_le_bytes(*bytes))).collect();
-    let (statuses, ranks) = (from_part::<Arc<[_]>>(parts.next())?.into(), from_part(parts.next())?);
+    if ids.len() != outline.rows {
+        return Err(Damaged);
+    }
     let read_column = |(heading, typing)| {
         let text = parts.next().and_then(|part| String::from_utf8(part).ok()).ok_or(Damaged)?;
         let mut cells: Cells = from_part(parts.next())?;

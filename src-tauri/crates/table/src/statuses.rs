@@ -1,53 +1,69 @@
 //! The status of each of a table's rows.
 
-use std::iter::repeat_n;
-use std::ops::Deref;
+use std::iter::{Chain, RepeatN, repeat_n};
+use std::ops::Index;
+use std::slice;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::RowStatus;
 
-/// Most tables have only sound rows, so those picked from one borrow the start of its statuses.
-#[derive(Debug, Clone)]
-pub(crate) struct Statuses {
-    shared: Arc<[RowStatus]>,
+static OK: RowStatus = RowStatus::Ok;
+
+/// Most tables have only sound rows, and those take no memory.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Statuses {
+    /// None where every row is sound.
+    each: Option<Arc<[RowStatus]>>,
     len: usize,
 }
 
 impl Statuses {
-    pub fn all_ok(len: usize) -> Statuses {
-        repeat_n(RowStatus::Ok, len).collect()
+    pub(crate) fn all_ok(len: usize) -> Statuses {
+        Statuses { each: None, len }
     }
 
-    pub fn pick(&self, rows: &[u32]) -> Statuses {
-        let picked = rows.iter().map(|&row| &self[row as usize]);
-        match self.shared.get(..rows.len()) {
-            Some(start) if picked.clone().eq(start) => Statuses { shared: self.shared.clone(), len: rows.len() },
-            _ => picked.cloned().collect(),
+    pub fn iter(&self) -> <&Statuses as IntoIterator>::IntoIter {
+        let each = self.each.as_deref().unwrap_or_default();
+        repeat_n(&OK, self.len - each.len()).chain(each)
+    }
+
+    pub(crate) fn pick(&self, rows: &[u32]) -> Statuses {
+        match &self.each {
+            None => Statuses::all_ok(rows.len()),
+            Some(each) => rows.iter().map(|&row| each[row as usize].clone()).collect(),
         }
     }
 
     /// Whether both are the very same statuses, and not just alike.
-    pub fn is(&self, other: &Statuses) -> bool {
-        std::ptr::eq::<[RowStatus]>(&**self, &**other)
+    pub(crate) fn is(&self, other: &Statuses) -> bool {
+        self.len == other.len && self.each.as_ref().map(Arc::as_ptr) == other.each.as_ref().map(Arc::as_ptr)
     }
 }
 
-impl Deref for Statuses {
-    type Target = [RowStatus];
+impl Index<usize> for Statuses {
+    type Output = RowStatus;
 
-    fn deref(&self) -> &[RowStatus] {
-        &self.shared[..self.len]
+    #[inline]
+    fn index(&self, row: usize) -> &RowStatus {
+        assert!(row < self.len, "the row is in the table");
+        self.each.as_ref().map_or(&OK, |each| &each[row])
     }
 }
 
-impl From<Arc<[RowStatus]>> for Statuses {
-    fn from(shared: Arc<[RowStatus]>) -> Statuses {
-        Statuses { len: shared.len(), shared }
+impl<'a> IntoIterator for &'a Statuses {
+    type Item = &'a RowStatus;
+    type IntoIter = Chain<RepeatN<&'a RowStatus>, slice::Iter<'a, RowStatus>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 
 impl FromIterator<RowStatus> for Statuses {
     fn from_iter<I: IntoIterator<Item = RowStatus>>(statuses: I) -> Statuses {
-        Arc::from_iter(statuses).into()
+        let each = Arc::from_iter(statuses);
+        Statuses { len: each.len(), each: Some(each).filter(|each| !each.iter().all(RowStatus::is_ok)) }
     }
 }

@@ -1,5 +1,4 @@
-use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -106,7 +105,7 @@ impl Table {
         &self.ids
     }
 
-    pub fn statuses(&self) -> &[RowStatus] {
+    pub fn statuses(&self) -> &Statuses {
         &self.statuses
     }
 
@@ -149,17 +148,20 @@ impl Table {
         self.columns.iter().rfind(|column| column.heading.origin == origin && column.heading.field == field)
     }
 
-    pub fn with_statuses(&self, statuses: impl AsRef<[RowStatus]> + Into<Arc<[RowStatus]>>) -> Table {
-        assert_eq!(statuses.as_ref().len(), self.len(), "every row has a status");
-        let is_unchanged = statuses.as_ref() == self.statuses();
-        if is_unchanged { self.clone() } else { Table { statuses: statuses.into().into(), ..self.clone() } }
+    pub fn with_statuses(&self, statuses: impl AsRef<[RowStatus]>) -> Table {
+        let statuses = statuses.as_ref();
+        assert_eq!(statuses.len(), self.len(), "every row has a status");
+        let is_unchanged = self.statuses.iter().eq(statuses);
+        if is_unchanged { self.clone() } else { Table { statuses: statuses.iter().cloned().collect(), ..self.clone() } }
     }
 
     /// The same table with new statuses for the rows at these positions.
     pub fn with_changed_statuses(&self, changes: impl IntoIterator<Item = (usize, RowStatus)>) -> Table {
-        let mut statuses = Cow::Borrowed(self.statuses());
-        changes.into_iter().for_each(|(row, status)| statuses.to_mut()[row] = status);
-        self.with_statuses(statuses)
+        let mut changed: Option<Vec<RowStatus>> = None;
+        for (row, status) in changes {
+            changed.get_or_insert_with(|| self.statuses.iter().cloned().collect())[row] = status;
+        }
+        changed.map_or_else(|| self.clone(), |statuses| self.with_statuses(statuses))
     }
 
     pub fn has_pending(&self) -> bool {
@@ -184,20 +186,23 @@ impl Table {
     /// The rows at these positions, in this order. No cell is copied.
     pub fn pick(&self, rows: impl IntoIterator<Item = usize>) -> Table {
         let rows: Arc<[u32]> = rows.into_iter().map(|row| row as u32).collect();
-        let pick_column = |column: &Column| {
-            let order = match &column.order {
-                None => rows.clone(),
-                Some(order) => pick_from(order, &rows),
-            };
-            Column { order: Some(order), ..column.clone() }
+        // Columns that were picked together share their order, and go on sharing it.
+        let mut orders = HashMap::new();
+        let mut pick_order = |order: &Option<Arc<[u32]>>| match order {
+            None => Some(rows.clone()),
+            Some(order) => Some(orders.entry(Arc::as_ptr(order)).or_insert_with(|| pick_from(order, &rows)).clone()),
         };
         Table {
-            columns: self.columns.iter().map(pick_column).collect(),
+            columns: self
+                .columns
+                .iter()
+                .map(|column| Column { order: pick_order(&column.order), ..column.clone() })
+                .collect(),
             ids: pick_from(&self.ids, &rows),
             statuses: self.statuses.pick(&rows),
             coverage: self.coverage,
             lineage: self.lineage.clone(),
-            ranks: Some(self.ranks.as_ref().map_or(rows.clone(), |ranks| pick_from(ranks, &rows))),
+            ranks: pick_order(&self.ranks),
         }
     }
 

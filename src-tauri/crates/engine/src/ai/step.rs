@@ -78,7 +78,9 @@ impl AiStep {
     pub(super) fn subject(&self, inputs: &Inputs, searched: Option<&Table>, reach: Reach, moment: &Moment) -> Subject {
         let inputs = searched.map_or_else(
             || inputs.clone(),
-            |searched| inputs.with_main(&inputs.main().with_statuses(searched.statuses())),
+            |searched| {
+                inputs.with_main(&inputs.main().with_statuses(Vec::from_iter(searched.statuses().iter().cloned())))
+            },
         );
         let findings = searched.and_then(|searched| searched.field(self.node.as_str(), FINDINGS)).cloned();
         Subject::new(&inputs, (!self.per_row).then_some((&self.node, reach)), findings, |table| {

@@ -109,14 +109,14 @@ impl Kind for Group {
 impl Group {
     fn group(&self, table: &Table, node: &NodeId) -> Result<Table, String> {
         let by = columns(table, &self.by)?;
-        let (mut keys, mut groups) = (Keys::new(by.clone(), self.ignore_case), IndexMap::<_, Vec<usize>>::new());
-        (0..table.len()).for_each(|row| groups.entry(keys.of(row)).or_default().push(row));
+        let (mut keys, mut groups) = (Keys::new(by.clone(), self.ignore_case), IndexMap::<_, Vec<u32>>::new());
+        (0..table.len()).for_each(|row| groups.entry(keys.of(row)).or_default().push(row as u32));
         if by.is_empty() && groups.is_empty() {
             groups.insert(0, Vec::new());
         }
         let firsts = by
             .into_iter()
-            .map(|column| Ok(column.gathered(groups.values().map(|rows| rows.first().copied()), Cell::Null)));
+            .map(|column| Ok(column.gathered(groups.values().map(|rows| Some(*rows.first()? as usize)), Cell::Null)));
         let totals = self.aggregates.iter().map(|(name, aggregate)| {
             let heading =
                 Heading { name: name.trim().to_owned(), origin: node.to_string(), field: name.trim().to_owned() };
@@ -131,7 +131,7 @@ impl Aggregate {
     fn column<'a>(
         &self,
         table: &Table,
-        groups: impl Iterator<Item = &'a Vec<usize>>,
+        groups: impl Iterator<Item = &'a Vec<u32>>,
         heading: Heading,
     ) -> Result<Column, String> {
         let mut cells = Cells::default();
@@ -143,8 +143,9 @@ impl Aggregate {
         }
         let find = if matches!(self.op, Operation::Count | Operation::List) { column } else { calculable };
         let source = find(table, &self.column)?;
-        let filled =
-            groups.map(|rows| rows.iter().map(|&row| (source.value(row), row)).filter(|(value, _)| !value.is_blank()));
+        let filled = groups.map(|rows| {
+            rows.iter().map(|&row| (source.value(row as usize), row as usize)).filter(|(value, _)| !value.is_blank())
+        });
         match self.op {
             Operation::Min => {
                 return Ok(source
