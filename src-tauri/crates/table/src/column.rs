@@ -100,6 +100,11 @@ impl Column {
         Some(time.map_or_else(|| date.to_string(), |time| format!("{date} {time}")))
     }
 
+    /// Whether its type is to follow from cells that it does not have yet, as when a formula's column is predicted.
+    pub fn is_untyped(&self) -> bool {
+        self.stored.cells.is_empty() && !matches!(self.stored.typing, Typing::Declared(_))
+    }
+
     pub fn is_doubtful(&self) -> bool {
         matches!(self.reading(), Reading::Doubtful(_))
     }

@@ -77,6 +77,12 @@ impl<'a> Scope<'a> {
         &self.node.id
     }
 
+    /// What the canvas calls a node.
+    pub fn title_of(&self, id: &NodeId) -> String {
+        let node = self.workflow.nodes.iter().find(|node| node.id == *id);
+        node.and_then(|node| node.label.clone()).unwrap_or_else(|| id.to_string())
+    }
+
     pub fn variables(&self) -> &'a Map<String, Value> {
         &self.workflow.variables
     }

@@ -76,7 +76,8 @@ impl Kind for FileWrite {
         if chart.is_some() && !is_workbook {
             scope.problem(Some("chartValues"), "Only a workbook can hold a chart. End the file's name in .xlsx.");
         }
-        Some(Arc::new(Write { destination, separator: self.separator, chart }))
+        let sheet_names = scope.inputs()?.wired_to(MAIN).map(|(source, _)| sheet_name(source, scope)).collect();
+        Some(Arc::new(Write { sheet_names, destination, separator: self.separator, chart }))
     }
 }
 
@@ -85,14 +86,7 @@ impl FileWrite {
         if self.chart_values.is_empty() {
             return self.chart.and_then(|_| scope.refuse(Some("chartValues"), "Choose the columns to draw."));
         }
-        for name in &self.chart_values {
-            let flaw = match input.column(name) {
-                None => unknown("column", name, input.names()),
-                Some(column) if column.kind() == ColumnType::Number => continue,
-                Some(column) => {
-                    column.doubt().unwrap_or(format!("\"{name}\" is not a column of numbers, so it cannot be drawn."))
-                }
-            };
+        for flaw in self.chart_values.iter().filter_map(|name| undrawable(input, name)) {
             scope.problem(Some("chartValues"), flaw);
         }
         let labels = self.chart_labels.as_deref().or(input.names().next())?;
@@ -104,7 +98,19 @@ impl FileWrite {
     }
 }
 
+/// Why a column cannot be a series of a chart. A calculated one shows its type only in the run.
+fn undrawable(table: &Table, name: &str) -> Option<String> {
+    match table.column(name) {
+        None => Some(unknown("column", name, table.names())),
+        Some(column) if column.kind() == ColumnType::Number || column.is_untyped() => None,
+        Some(column) => {
+            column.doubt().or(Some(format!("\"{name}\" is not a column of numbers, so it cannot be drawn.")))
+        }
+    }
+}
+
 struct Write {
+    sheet_names: Vec<String>,
     destination: Destination,
     separator: Option<Separator>,
     chart: Option<Chart>,
@@ -113,13 +119,17 @@ struct Write {
 #[async_trait]
 impl Step for Write {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
-        let sheets = inputs.wired_to(MAIN).map(|(source, table)| (sheet_name(source), table.clone())).collect();
+        let sheets =
+            self.sheet_names.iter().cloned().zip(inputs.wired_to(MAIN).map(|(_, table)| table.clone())).collect();
+        let drawn = self.chart.iter().flat_map(|chart| &chart.values);
+        drawn.filter_map(|name| undrawable(&inputs.main(), name)).for_each(|flaw| cx.note(flaw));
         let contents = Contents { sheets, separator: self.separator, chart: self.chart.clone() };
         cx.write_table(&self.destination, contents).await?;
         Ok(main_output(inputs.main()))
     }
 }
 
-fn sheet_name(Source { node, port }: &Source) -> String {
-    if port == MAIN { node.to_string() } else { format!("{node} {port}") }
+fn sheet_name(Source { node, port }: &Source, scope: &Scope) -> String {
+    let title = scope.title_of(node);
+    if port == MAIN { title } else { format!("{title} {port}") }
 }
