@@ -3,6 +3,7 @@
 mod ai_kinds;
 mod bad_input;
 mod branches;
+mod built_in;
 mod composition;
 mod desk;
 mod documents;

@@ -1,24 +1,56 @@
-//! The gallery, and the built-in model that its first template runs on.
+//! Every template in the gallery, run on its sample data.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use scripted_provider::{Call, Response, Site};
+use serde_json::{Value, json};
 
+use crate::built_in::with_built_in_model;
 use crate::desk::*;
 
 pub fn template(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../workflows").join(name)
 }
 
-/// A desk with no provider, whose built-in model is downloaded once for all tests.
-fn with_built_in_model() -> Desk {
-    let cache =
-        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), PathBuf::from);
-    let (desk, models) = (Desk::bare(), cache.join("rowmill-tests"));
-    std::fs::create_dir_all(&models).unwrap();
-    std::fs::create_dir(desk.home()).unwrap();
-    std::os::unix::fs::symlink(models, desk.home().join("models")).unwrap();
+/// Copies a template and its data to the desk, as `flow.json`.
+fn open(desk: Desk, id: &str) -> Desk {
+    desk.write("flow.json", std::fs::read(template(&format!("{id}.json"))).unwrap());
+    Outcome::from(desk.command("cp").arg("-r").arg(template(id)).arg(".").output().unwrap()).exits(0);
+    desk.script(Call::about_samples);
     desk
+}
+
+/// Runs the open template, and reads the workbook that it writes.
+fn deliver(desk: &Desk, workbook: &str) -> Value {
+    desk.run("--trust").exits(0);
+    let reader = desk.command("/usr/bin/python3").arg(template("../tests/read_workbook.py")).arg(workbook).output();
+    Outcome::from(reader.unwrap()).exits(0).json()
+}
+
+/// These cells of each of a sheet's rows, as a line.
+#[track_caller]
+fn lines(sheet: &Value, columns: &[&str]) -> Vec<String> {
+    let text = |cell: &Value| cell.as_str().map_or_else(|| cell.to_string(), str::to_owned);
+    let line = |row: &Value| columns.iter().map(|name| text(&row[name])).collect::<Vec<_>>().join(" | ");
+    sheet["rows"].as_array().expect("there is such a sheet").iter().map(line).collect()
+}
+
+/// Gives back the text whole, behind the name of the language that was asked for.
+fn translator(call: &Call) -> Response {
+    if !call.system().is_some_and(|system| system.starts_with("Translate")) {
+        return call.echo();
+    }
+    let language =
+        ["German", "French"].into_iter().find(|name| call.body.to_string().contains(name)).unwrap_or("English");
+    let translation = format!("{language}: {}", call.prompt().lines().nth(2).unwrap());
+    call.say(&json!({ "detectedSourceLanguage": "English", "translatedText": translation }).to_string())
+}
+
+#[test]
+fn every_template_has_a_test_here() {
+    for entry in rowmill_engine::templates() {
+        assert!(include_str!("templates.rs").contains(&format!("\"{}", entry.id)), "{} has none", entry.id);
+    }
 }
 
 #[test]
@@ -32,63 +64,152 @@ fn the_first_template_runs_with_no_key_and_costs_nothing() {
 }
 
 #[test]
-fn with_no_provider_the_built_in_model_decides_and_a_node_that_writes_says_what_it_needs() {
-    let desk = with_built_in_model();
-    desk.texts(["My parcel never came", "Please refund my payment"]);
-    let branches = json!([{ "id": "money", "description": "Refunds and payments" }, { "id": "post", "description": "Parcels and deliveries" }]);
-    desk.workflow(
-        &[
-            read("in.csv"),
-            ai("it", "ai.decision", json!({ "branches": branches, "context": "{{ row.text }}" })),
-            save("out.csv"),
-        ],
-        &["in>it", "it.post>save"],
+fn survey_answers_are_counted_by_theme_and_charted_with_a_provider_or_without() {
+    for desk in [Desk::new(), with_built_in_model()] {
+        let book = deliver(&open(desk, "code-survey"), "survey-themes.xlsx");
+        let themes = &book["Themes, largest first"];
+        assert_eq!(
+            lines(themes, &["theme", "answers"]),
+            ["Price | 7", "Crowding | 6", "Classes | 4", "Staff | 3", "Cleanliness | 3", "No answer | 1"]
+        );
+        assert_eq!(themes["charts"], json!(["$B$2:$B$7"]));
+        assert_eq!(
+            lines(&book["Coded answers"], &["respondent", "theme"])[17..19],
+            ["R018 | No answer", "R019 | Crowding"]
+        );
+    }
+}
+
+#[test]
+fn expenses_are_booked_to_the_accounts_of_a_second_file_and_totalled() {
+    let book = deliver(&open(with_built_in_model(), "sort-expenses"), "expenses-by-account.xlsx");
+    assert_eq!(
+        lines(&book["Totals by account"], &["account", "total"]),
+        ["Lodging | 323", "Travel | 268.4", "Meals | 180", "Software | 171.99", "Office supplies | 42.35"]
     );
+    assert_eq!(lines(&book["Booked expenses"], &["account"]).len(), 14);
+}
+
+#[test]
+fn contacts_are_tidied_and_kept_once_and_those_with_no_sound_email_are_all_set_aside() {
+    let book = deliver(&open(Desk::bare(), "clean-contacts"), "clean-contacts.xlsx");
+    let kept = lines(&book["Contacts, once each"], &["name", "email", "phone", "postcode"]);
+    assert_eq!((kept.len(), &*kept[0]), (7, "Priya Nair | priya.nair@alder.example.com | 02079460101 | EC1A 1AA"));
+    assert_eq!(lines(&book["To check by hand"], &["name"]), ["Ada Lindqvist", "Inês Duarte", "Owen Reid"]);
+}
+
+#[test]
+fn paid_orders_are_priced_and_totalled_by_month() {
+    let book = deliver(&open(Desk::bare(), "report-sales"), "sales-report.xlsx");
+    let months = lines(&book["Totals by month"], &["month", "orders", "revenue", "margin"]);
+    assert_eq!((months.len(), &*months[0]), (6, "Jan 2026 | 6 | 349.3 | 201.5"));
+    assert_eq!(book["Totals by month"]["charts"], json!(["$C$2:$C$7", "$D$2:$D$7"]));
+    assert_eq!(lines(&book["Orders with margin"], &["status"]), ["paid"; 33]);
+}
+
+#[test]
+fn price_lists_in_two_spellings_are_compared() {
+    let book = deliver(&open(Desk::bare(), "compare-prices"), "price-changes.xlsx");
+    assert_eq!(
+        lines(&book["Changed prices"], &["code", "change %"]),
+        ["0114 | 30", "0102 | -4", "0107 | 10", "0125 | 4"]
+    );
+    assert_eq!(lines(&book["New items"], &["code"]), ["0140", "0142"]);
+    assert_eq!(lines(&book["Items that have gone"], &["code"]), ["0131"]);
+}
+
+#[test]
+fn invoices_are_read_from_their_pdfs_and_each_way_of_missing_the_ledger_is_found() {
+    let book = deliver(&open(Desk::new(), "reconcile-invoices"), "reconciliation.xlsx");
+    assert_eq!(
+        lines(&book["Checked invoices"], &["invoice", "verdict", "difference"]),
+        [
+            "AP-10442 | Agrees | 0",
+            "BC/0318 | Agrees | 0",
+            "CC-77120 | Agrees | 0",
+            "2026-041 | Amounts differ | -27",
+            "EC-5531 | Not in the ledger | null",
+            "FP-00917 | Agrees | 0"
+        ]
+    );
+    assert_eq!(lines(&book["Entries with no invoice"], &["entry", "reference"]), ["00893 | GW-2209"]);
+}
+
+#[test]
+fn urgent_tickets_go_to_a_person_and_only_the_others_get_a_draft_from_the_policies() {
+    let desk = open(Desk::new(), "triage-tickets");
+    let book = deliver(&desk, "triaged-tickets.xlsx");
+    assert_eq!(
+        lines(&book["Urgent, by team"], &["ticket", "team"]),
+        ["T-2042 | Account", "T-2049 | Billing", "T-2046 | Returns"]
+    );
+    let drafts = &book["Draft replies"];
+    assert!(lines(drafts, &["reply"])[0].ends_with("Can you put that right?"));
+    let with_policies = desk.provider.calls().iter().filter(|call| call.prompt().contains("within 30 days")).count();
+    assert_eq!((lines(drafts, &["ticket"]).len(), with_policies), (7, 7));
+}
+
+#[test]
+fn the_sample_companies_are_enriched_from_saved_pages_and_any_other_from_its_website() {
+    let desk = open(Desk::new(), "enrich-companies");
+    let site = Site::start(|_| {
+        Response::raw(200, "<h1>Eider</h1><p>Chilled haulage for food producers.</p>")
+            .header("content-type", "text/html")
+    });
+    // The template's own grant is for public sites, which this computer is not.
+    desk.write(
+        "flow.json",
+        desk.read("flow.json").replace(r#""publicSites": true"#, &format!(r#""hosts": ["{}"]"#, site.host)),
+    );
+    let list = "enrich-companies/companies.csv";
+    desk.write(list, format!("{}Eider North,{},Tom\n", desk.read(list), site.url));
+
+    let book = deliver(&desk, "enriched-companies.xlsx");
+    let companies = lines(&book["Enriched companies"], &["company", "industry", "city", "hiring"]);
+    assert_eq!(
+        companies[5..],
+        ["Fable & Finch | Services | null | false", "Eider North | Logistics | Rotterdam | true"]
+    );
+    assert_eq!(site.count(), 1);
+}
+
+#[test]
+fn a_catalogue_gets_a_column_for_each_language_and_only_a_new_product_is_paid_for_again() {
+    let desk = open(Desk::new(), "translate-catalogue");
+    desk.script(translator);
     desk.run("").exits(0);
-    assert_eq!(desk.column("out.csv", "text"), ["My parcel never came"]);
-    desk.flow(json!({}));
-    desk.run("").exits(2).says(&["ask (modelId)", "Connect"]);
+    let list = "translate-catalogue/catalogue.csv";
+    desk.write(list, desk.read(list) + "00440,Cap,A warm cap.,9.00\n");
+    let book = deliver(&desk, "translated-catalogue.xlsx");
+    let products = lines(&book["Translated catalogue"], &["sku", "German", "French"]);
+    assert_eq!((&*products[6], desk.provider.count()), ("00440 | German: A warm cap. | French: A warm cap.", 14));
 }
 
 #[test]
-fn a_model_that_cannot_be_fetched_pauses_the_run_and_a_folder_will_do() {
-    let (source, desk) = (with_built_in_model(), Desk::bare());
-    let template = template("sort-tickets.json");
-    source.rowmill(&format!("run {}", template.display())).exits(0);
-    let mut offline = desk.command(ROWMILL);
-    offline.arg("run").arg(&template).env("HF_ENDPOINT", desk.provider.url());
-    Outcome::from(offline.output().unwrap()).exits(4).says(&["topic: ", "choose a folder"]);
-
-    desk.rowmill("model builtin/default --folder .").exits(2).says(&["lacks"]);
-    desk.rowmill(&format!("model builtin/default --folder {}", source.home().join("models/default").display()))
-        .exits(0);
-    desk.rowmill("resume 1").exits(0);
-}
-
-#[test]
-fn the_shared_classify_example_runs_as_it_is() {
-    let Some(examples) = shared("examples") else { return };
-    let desk = with_built_in_model();
-    desk.rowmill(&format!("run {}/classify.json --output save=out.csv", examples.display())).exits(0);
-    let categories = desk.column("out.csv", "category");
-    assert_eq!([&categories[0], &categories[2]], ["Billing", "Delivery"]);
+fn reviews_are_digested_with_one_call_for_each_product() {
+    let desk = open(Desk::new(), "digest-reviews");
+    let digest = &deliver(&desk, "review-digest.xlsx")["Review digest"];
+    assert_eq!(
+        lines(digest, &["product", "stars"]),
+        ["Tarn flask | 3.5", "Glim head torch | 2.75", "Fellside 28 rucksack | 4.5"]
+    );
+    assert!(lines(digest, &["fix_first"])[1].contains("Sent it back"));
+    assert_eq!(desk.provider.count(), 3);
 }
 
 #[test]
 fn the_template_with_every_ai_kind_gives_back_every_ticket() {
     let desk = Desk::new();
-    desk.script(|call| match call.system() {
-        Some(system) if system.starts_with("Translate") => call.say(
-            &json!({ "detectedSourceLanguage": "English", "translatedText": call.prompt().lines().nth(2) }).to_string(),
-        ),
-        _ => call.echo(),
-    });
+    desk.script(translator);
     let path = template("handle-tickets.json");
     let rows = rows_of(&desk.rowmill(&format!("run {}", path.display())).exits(0).stdout);
-    let tickets = rows_of(&std::fs::read_to_string(template("tickets.csv")).unwrap());
+    let tickets = rows_of(&std::fs::read_to_string(template("handle-tickets/tickets.csv")).unwrap());
     assert!(
         rows.len() == tickets.len()
-            && rows.iter().zip(&tickets).all(|(row, ticket)| row["translatedText"] == ticket["text"])
+            && rows
+                .iter()
+                .zip(&tickets)
+                .all(|(row, ticket)| row["translatedText"] == format!("English: {}", ticket["text"]))
     );
     for column in
         ["summary", "category", "sentiment", "order", "answer", "team_routing", "branch", "reply_result", "idea_result"]

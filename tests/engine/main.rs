@@ -5,5 +5,6 @@ mod editor;
 mod generated;
 mod library;
 mod previews;
+mod templates;
 mod tests_in_place;
 mod web;

@@ -1,10 +1,15 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 use crate::Response;
 
 const ECHOED_CHARS: usize = 60;
+
+/// Model-labelled, each under a phrase from its row.
+static SAMPLE_ANSWERS: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(include_str!("sample_answers.json")).expect("it is JSON"));
 
 /// A request, as the provider received it.
 #[derive(Debug)]
@@ -50,13 +55,34 @@ impl Call {
     /// A sound answer in whatever form was asked for. Its text is the end of the prompt, so that a test
     /// can tell which row it belongs to.
     pub fn echo(&self) -> Response {
+        self.answer_with(&Value::Null)
+    }
+
+    /// As `echo`, but with the right answer where the prompt quotes the sample data of a template.
+    pub fn about_samples(&self) -> Response {
+        let mut answers = SAMPLE_ANSWERS.as_object().into_iter().flatten();
+        self.answer_with(
+            answers.find(|(phrase, _)| self.prompt().contains(*phrase)).map_or(&Value::Null, |found| found.1),
+        )
+    }
+
+    /// `known` gives its values to those of its fields that are asked for.
+    fn answer_with(&self, known: &Value) -> Response {
         let skipped = self.prompt().chars().count().saturating_sub(ECHOED_CHARS);
         let text: String = self.prompt().chars().skip(skipped).collect();
         let (tool, format) = (&self.body["tools"][0]["function"], &self.body["response_format"]);
+        let answer = |schema: &Value| {
+            let mut answer = fitting(schema, &text);
+            for (field, value) in answer.as_object_mut().into_iter().flatten() {
+                known.get(field).into_iter().for_each(|known| value.clone_from(known));
+            }
+            answer.to_string()
+        };
         match format["type"].as_str() {
-            _ if tool.is_object() => self
-                .tool_call(tool["name"].as_str().unwrap_or_default(), &fitting(&tool["parameters"], &text).to_string()),
-            Some("json_schema") => self.say(&fitting(&format["json_schema"]["schema"], &text).to_string()),
+            _ if tool.is_object() => {
+                self.tool_call(tool["name"].as_str().unwrap_or_default(), &answer(&tool["parameters"]))
+            }
+            Some("json_schema") => self.say(&answer(&format["json_schema"]["schema"])),
             Some(_) => self.say(&json!({ "echo": text }).to_string()),
             None => self.say(&text),
         }

@@ -1,7 +1,8 @@
 //! The scripted provider as a program, for tests of the window.
 //!
 //! `scripted-provider [--latency-ms N] [--key K]` prints its base URL, and serves until it is ended.
-//! It echoes each prompt, except that one holding `[malformed]` gets prose.
+//! It echoes each prompt, except that one holding `[malformed]` gets prose, and that it knows the answers about the
+//! templates' sample data.
 
 use scripted_provider::Provider;
 
@@ -11,7 +12,7 @@ fn main() {
     let latency = option("--latency-ms").map_or(0, |text| text.parse().expect("--latency-ms takes a whole number"));
     let provider = Provider::start(move |call| {
         let is_malformed = call.prompt().contains("[malformed]");
-        if is_malformed { call.say("Here is what I think of it.") } else { call.echo() }.after_ms(latency)
+        if is_malformed { call.say("Here is what I think of it.") } else { call.about_samples() }.after_ms(latency)
     });
     if let Some(key) = option("--key") {
         provider.require_key(key);

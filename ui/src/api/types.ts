@@ -431,7 +431,15 @@ export type TableRef = {
  */
 workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId, };
 
-export type TemplateEntry = { id: string, name: string, description: string, };
+export type TemplateEntry = { id: string, name: string, description: string, 
+/**
+ * Whether it has a step that the built-in model cannot do.
+ */
+needsProvider: boolean, 
+/**
+ * What sort of node each of its steps is.
+ */
+steps: Array<Category>, };
 
 /**
  * A test of a whole workflow.

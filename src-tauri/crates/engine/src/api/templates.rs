@@ -1,70 +1,77 @@
-//! The gallery in `workflows/`, which is compiled in.
+//! The gallery in `workflows/`, which is compiled in. A template is `<id>.json`, and its sample data is in `<id>/`.
 
+use std::io;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::Engine;
 use crate::error::unknown;
-use crate::kind::PathUse;
+use crate::kind::Category;
 use crate::store::WorkflowId;
 use crate::workflow::Workflow;
-use crate::{Error, Result};
+use crate::{Error, Result, nodes};
 
-struct Template {
-    id: &'static str,
-    json: &'static str,
-    /// The name and the text of the file that its first node reads.
-    data: (&'static str, &'static str),
-}
-
-macro_rules! template {
-    ($id:literal, $data:literal) => {
-        Template {
-            id: $id,
-            json: include_str!(concat!("../../../../../workflows/", $id, ".json")),
-            data: ($data, include_str!(concat!("../../../../../workflows/", $data))),
-        }
-    };
-}
-
-/// The first needs no key.
-const GALLERY: [Template; 2] = [template!("sort-tickets", "tickets.csv"), template!("handle-tickets", "tickets.csv")];
+static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../workflows");
 
 #[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct TemplateEntry {
     pub id: &'static str,
     pub name: String,
     pub description: String,
+    /// Whether it has a step that the built-in model cannot do.
+    pub needs_provider: bool,
+    /// What sort of node each of its steps is.
+    pub steps: Vec<Category>,
 }
 
-fn parse(json: &str) -> Workflow {
-    Workflow::parse(json).expect("every template runs as a test")
+fn gallery() -> impl Iterator<Item = (&'static str, Workflow)> {
+    GALLERY.files().filter_map(|file| {
+        let id = file.path().to_str()?.strip_suffix(".json")?;
+        Some((id, Workflow::parse(file.contents_utf8()?).expect("every template runs as a test")))
+    })
 }
 
+/// Those that need no provider come first, and among them and the rest, the simplest.
 pub fn templates() -> Vec<TemplateEntry> {
-    let entry = |&Template { id, json, .. }| {
-        let Workflow { name, description, .. } = parse(json);
-        TemplateEntry { id, name, description: description.unwrap_or_default() }
+    let entry = |(id, Workflow { name, description, nodes, .. })| {
+        let kinds: Vec<_> = nodes.iter().filter_map(|node| Some(&nodes::find(&node.kind)?.about)).collect();
+        TemplateEntry {
+            id,
+            name,
+            description: description.unwrap_or_default(),
+            needs_provider: kinds.iter().any(|kind| kind.category == Category::Ai && !kind.built_in),
+            steps: kinds.iter().map(|kind| kind.category).collect(),
+        }
     };
-    GALLERY.iter().map(entry).collect()
+    let mut entries: Vec<_> = gallery().map(entry).collect();
+    entries.sort_by_key(|entry| (entry.needs_provider, entry.steps.len(), entry.id));
+    entries
 }
 
 impl Engine {
     /// Adds a copy of a template to the library, and puts its sample data in the library's folder.
     pub fn create_from_template(&self, id: &str) -> Result<WorkflowId> {
-        let found = GALLERY.iter().find(|template| template.id == id);
-        let Template { json, data: (name, data), .. } =
-            found.ok_or_else(|| Error::Refused(unknown("template", id, GALLERY.iter().map(|template| template.id))))?;
-        let folder = self.home().join("samples");
-        let path = folder.join(name);
-        // The user may have changed an earlier copy.
-        if !path.exists() {
-            let written = std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(&path, data));
-            written.map_err(|error| Error::Failed(format!("{} could not be written: {error}.", path.display())))?;
-        }
-        let mut workflow = parse(json);
-        let reader = workflow.nodes[0].id.clone();
-        workflow.set_path(reader.as_str(), PathUse::Read, &path)?;
-        self.create_workflow(&workflow)
+        let (_, workflow) = gallery()
+            .find(|(other, _)| *other == id)
+            .ok_or_else(|| Error::Refused(unknown("template", id, gallery().map(|(id, _)| id))))?;
+        let samples = self.home().join("samples");
+        GALLERY.get_dir(id).into_iter().try_for_each(|data| unpack(data, &samples)).map_err(|error| {
+            Error::Failed(format!("The sample data could not be written to {}: {error}.", samples.display()))
+        })?;
+        // What it writes keeps its bare name, and so lands beside whichever file the user has it read.
+        self.create_workflow(&workflow.reading_from(&samples))
     }
+}
+
+/// Leaves alone the files that are there, since the user may have changed an earlier copy.
+fn unpack(data: &Dir, into: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(into.join(data.path()))?;
+    for file in data.files().filter(|file| !into.join(file.path()).exists()) {
+        std::fs::write(into.join(file.path()), file.contents())?;
+    }
+    data.dirs().try_for_each(|inner| unpack(inner, into))
 }

@@ -26,6 +26,17 @@ impl Workflow {
         Ok(())
     }
 
+    /// With the files that it reads taken from `folder`.
+    pub(crate) fn reading_from(mut self, folder: &Path) -> Workflow {
+        for node in &mut self.nodes {
+            let setting = node.path_setting(PathUse::Read).and_then(|setting| node.config.get_mut(setting));
+            if let Some(Value::String(path)) = setting {
+                *path = folder.join(&path).to_string_lossy().into_owned();
+            }
+        }
+        self
+    }
+
     /// The folder of the first file that is read by its full path.
     pub(crate) fn input_folder(&self) -> Option<PathBuf> {
         let path_of = |node: &Node| node.config.get(node.path_setting(PathUse::Read)?)?.as_str().map(PathBuf::from);
