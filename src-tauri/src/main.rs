@@ -4,17 +4,26 @@
 
 mod commands;
 mod dialogs;
+#[cfg(target_os = "linux")]
+mod graphics;
 
 use rowmill_engine::Engine;
-use tauri::{App, Manager};
+use tauri::{App, AppHandle, Manager};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
+use tauri_plugin_window_state::StateFlags;
+
+const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 
 fn main() -> tauri::Result<()> {
     rowmill_engine::document::serve_if_asked();
     tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| come_forward(app)))
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(REMEMBERED).build())
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(commands::handler())
         .setup(|app| {
+            #[cfg(target_os = "linux")]
+            app.webview_windows().values().try_for_each(graphics::suit_the_machine)?;
             match Engine::default_home().and_then(|home| Engine::open(&home)) {
                 Ok(engine) => {
                     rowmill_engine::log_to(engine.home()).unwrap_or_else(|error| eprintln!("{error}"));
@@ -25,6 +34,14 @@ fn main() -> tauri::Result<()> {
             Ok(())
         })
         .run(tauri::generate_context!())
+}
+
+/// A second launch ends at once, and has this done in the first.
+fn come_forward(app: &AppHandle) {
+    for window in app.webview_windows().values() {
+        // A desktop may refuse either, and the window is then no worse off.
+        let _ = (window.unminimize(), window.set_focus());
+    }
 }
 
 fn refuse_to_start(app: &App, reason: &str) -> tauri::Result<()> {
