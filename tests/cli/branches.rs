@@ -305,3 +305,23 @@ fn a_row_is_still_known_after_its_table_was_put_together_with_another() {
         [["ticket 0"; 2], ["ticket 1"; 2], ["typed", ""]]
     );
 }
+
+#[test]
+fn rows_go_around_a_disabled_node_and_a_disabled_filter_lets_none_through() {
+    let desk = Desk::new();
+    desk.tickets(3);
+    let run_without = |disabled: &str| {
+        let keep = ("keep", "flow.if", json!({ "condition": "row.id > 0" }));
+        let nodes = [read("in.csv"), keep, prompt("ask", json!({})), save(&format!("no-{disabled}.csv"))];
+        desk.workflow(&nodes, &["in>keep", "keep.true>ask", "ask>save"]);
+        let id = format!(r#""id":"{disabled}""#);
+        desk.write("flow.json", desk.read("flow.json").replace(&id, &format!(r#"{id},"disabled":true"#)));
+        desk.run("").exits(0).json()["nodes"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+
+    assert_eq!(run_without("ask"), ["in", "keep", "save"]);
+    assert_eq!(desk.read("no-ask.csv").lines().collect::<Vec<_>>(), ["id,text", "1,ticket 1", "2,ticket 2"]);
+    assert_eq!(run_without("keep"), ["in"]);
+    assert!(!desk.path("no-keep.csv").exists());
+    assert_eq!(desk.provider.count(), 0);
+}

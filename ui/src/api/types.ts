@@ -134,7 +134,7 @@ variable: string | null, };
 /**
  * `config` holds only what the user set, and need not be valid: a draft is saved as it is.
  */
-export type Node = { id: NodeId, kind: string, label?: string, position?: Position, config: { [key in string]: JsonValue }, 
+export type Node = { id: NodeId, kind: string, label?: string, position?: Position, disabled?: boolean, config: { [key in string]: JsonValue }, 
 /**
  * The input rows that tests use.
  */
@@ -204,7 +204,16 @@ ports: { [key in string]: number }, heldBack: number, notes: Array<string>, erro
 
 export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "failed";
 
-export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: NodeOutline }, };
+/**
+ * Text on the canvas, for whoever reads the workflow.
+ */
+export type Note = { text: string, position: Position, width: number, height: number, };
+
+export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: NodeOutline }, 
+/**
+ * The disabled nodes, and those that they cut off.
+ */
+skipped: Array<NodeId>, };
 
 /**
  * `columns` is empty where they are not known yet.
@@ -460,7 +469,7 @@ export type Usd = number;
  */
 export type Variable = { expression: string, label: string, group: string, description: string, };
 
-export type Workflow = { rowmill: number, name: string, description?: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, };
+export type Workflow = { rowmill: number, name: string, description?: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, notes?: Array<Note>, };
 
 export type WorkflowEntry = { id: WorkflowId, name: string, nodes: number, updatedAt: string, lastRun: RunReport | null, };
 

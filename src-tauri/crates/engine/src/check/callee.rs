@@ -87,7 +87,8 @@ impl Scope<'_> {
         exit: Option<&str>,
     ) -> Option<Callee> {
         let (input, callees) = (self.input()?, self.around.callees);
-        let (key, CalledWorkflow { mut workflow, base }) = self.accept(setting, find(reference, self.around))?;
+        let (key, CalledWorkflow { workflow, base }) = self.accept(setting, find(reference, self.around))?;
+        let mut workflow = workflow.enabled().into_owned();
         self.summarise(&workflow.name);
         callees.count.set(callees.count.get() + 1);
         if callees.stack.borrow().contains(&key) {

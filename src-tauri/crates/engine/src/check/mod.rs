@@ -53,6 +53,8 @@ pub(crate) struct Checked {
     pub graph: Graph,
     /// In an order in which they can run.
     pub nodes: IndexMap<NodeId, CheckedNode>,
+    /// The disabled nodes, and those that they cut off.
+    pub skipped: Vec<NodeId>,
     pub problems: Vec<Problem>,
     pub variables: Map<String, Value>,
 }
@@ -97,7 +99,8 @@ pub(crate) struct Fingerprint {
     pub upstream: u64,
 }
 
-pub(crate) fn check(workflow: &Workflow, around: &Surroundings) -> Checked {
+pub(crate) fn check(drawn: &Workflow, around: &Surroundings) -> Checked {
+    let workflow = &*drawn.enabled();
     let mut problems = Vec::new();
     let graph = Graph::new(workflow, &mut problems);
     let by_id: HashMap<&NodeId, &Node> = workflow.nodes.iter().map(|node| (&node.id, node)).collect();
@@ -121,7 +124,8 @@ pub(crate) fn check(workflow: &Workflow, around: &Surroundings) -> Checked {
     }
     problems.extend(clashing_files(&nodes));
     around.sources.forget_all_but(|node| nodes.contains_key(node));
-    Checked { graph, nodes, problems, variables: workflow.variables.clone() }
+    let skipped = drawn.nodes.iter().map(|node| &node.id).filter(|id| !by_id.contains_key(id)).cloned().collect();
+    Checked { graph, nodes, skipped, problems, variables: workflow.variables.clone() }
 }
 
 fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, CheckedNode>) -> CheckedNode {
@@ -184,6 +188,9 @@ impl Checked {
 
     /// Fails on any problem, or with `focus` on one that bears on that node.
     pub fn require_sound(&self, focus: Option<&NodeId>) -> Result<()> {
+        if let Some(node) = focus.filter(|node| self.skipped.contains(node)) {
+            return Err(Error::Invalid(vec![Problem::of_node(node, "It is disabled, or a node that it needs is.")]));
+        }
         let focus = focus.filter(|node| self.nodes.contains_key(*node));
         let needed = self.needed(focus);
         let bears =

@@ -17,6 +17,8 @@ use crate::workflow::NodeId;
 pub struct Outline {
     pub problems: Vec<Problem>,
     pub nodes: IndexMap<NodeId, NodeOutline>,
+    /// The disabled nodes, and those that they cut off.
+    pub skipped: Vec<NodeId>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -48,6 +50,7 @@ impl Checked {
     pub fn outline(&self) -> Outline {
         Outline {
             problems: self.problems.clone(),
+            skipped: self.skipped.clone(),
             nodes: self.nodes.iter().map(|(id, node)| (id.clone(), node.outline())).collect(),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::IndexMap;
 
-use super::{MAIN, Node, NodeId, Workflow};
+use super::{MAIN, Node, NodeId, Workflow, split_end};
 use crate::error::unknown;
 use crate::kind::Category;
 use crate::kind::ports::{CTX, is_hidden};
@@ -43,7 +43,7 @@ impl Graph {
         }
         for edge in &workflow.edges {
             let [from, to] = [&edge.from, &edge.to].map(|end| {
-                let (node, port) = end.split_once('.').unwrap_or((end, MAIN));
+                let (node, port) = split_end(end);
                 Source { node: node.into(), port: port.to_owned() }
             });
             if let Some(end) = [&from, &to].into_iter().find(|end| !inputs.contains_key(&end.node)) {

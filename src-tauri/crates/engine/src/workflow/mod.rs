@@ -1,6 +1,7 @@
 //! The workflow as a document: what is saved, exported and frozen with each run.
 
 mod correction;
+mod disabled;
 mod graph;
 mod key_order;
 mod paths;
@@ -65,6 +66,9 @@ pub struct Workflow {
     pub nodes: Vec<Node>,
     #[serde(default)]
     pub edges: Vec<Edge>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Note>>", optional)]
+    pub notes: Vec<Note>,
 }
 
 /// `config` holds only what the user set, and need not be valid: a draft is saved as it is.
@@ -78,6 +82,9 @@ pub struct Node {
     pub label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<Position>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub disabled: bool,
     #[serde(default, with = "key_order")]
     #[ts(as = "Map<String, Value>")]
     pub config: Map<String, Value>,
@@ -105,6 +112,21 @@ pub struct Position {
 pub struct Edge {
     pub from: String,
     pub to: String,
+}
+
+/// The node and the port that an end of an edge names.
+fn split_end(end: &str) -> (&str, &str) {
+    end.split_once('.').unwrap_or((end, MAIN))
+}
+
+/// Text on the canvas, for whoever reads the workflow.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Note {
+    pub text: String,
+    pub position: Position,
+    pub width: u32,
+    pub height: u32,
 }
 
 impl Workflow {
@@ -148,7 +170,8 @@ impl Workflow {
 
     /// Whether the two differ only in names, labels and positions.
     pub(crate) fn does_the_same_as(&self, other: &Workflow) -> bool {
-        let same = |(a, b): (&Node, &Node)| (&a.id, &a.kind, &a.config) == (&b.id, &b.kind, &b.config);
+        let same =
+            |(a, b): (&Node, &Node)| (&a.id, &a.kind, a.disabled, &a.config) == (&b.id, &b.kind, b.disabled, &b.config);
         (&self.edges, &self.variables, self.nodes.len()) == (&other.edges, &other.variables, other.nodes.len())
             && self.nodes.iter().zip(&other.nodes).all(same)
     }
