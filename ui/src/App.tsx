@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AppActions } from "@/actions/AppActions";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { ErrorBoundary } from "@/components/ErrorBoundary";
 import { Toaster } from "@/components/Toaster";
@@ -6,12 +7,15 @@ import { Editor } from "@/editor/Editor";
 import { useScreen } from "@/editor/navigation";
 import { Library } from "@/library/Library";
 import { SettingsDialogs } from "@/settings/SettingsDialogs";
+import { useWorkflowId } from "@/workflow/document";
 
 export function App(): ReactNode {
   const screen = useScreen();
+  const workflow = useWorkflowId();
   return (
     <ErrorBoundary>
-      {screen === "editor" ? <Editor /> : <Library />}
+      {screen === "editor" ? <Editor key={workflow} /> : <Library />}
+      <AppActions />
       <SettingsDialogs />
       <ConfirmDialog />
       <Toaster />

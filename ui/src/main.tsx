@@ -1,6 +1,8 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { performShortcut } from "@/actions/handlers";
+import { showMenuBar } from "@/actions/menuBar";
 import { queryClient } from "@/api/queries";
 import { beforeClose } from "@/api/window";
 import { notifyError } from "@/components/toasts";
@@ -16,7 +18,9 @@ window.addEventListener("unhandledrejection", (event) => notifyError(event.reaso
 window.addEventListener("contextmenu", (event) => {
   if (!isWithin(event.target, "input, textarea, .passage, .select-text")) event.preventDefault();
 });
+window.addEventListener("keydown", performShortcut);
 beforeClose(mayQuit);
+showMenuBar();
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 reopenLastWorkflow().finally(() =>

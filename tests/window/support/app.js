@@ -8,7 +8,8 @@ import { TARGET } from "./processes.js";
 import { startProvider } from "./provider.js";
 import { startSession } from "./webdriver.js";
 
-const TITLE = "Rowmill";
+export const TITLE = "Rowmill";
+export const PROGRAM = join(TARGET, "debug/rowmill-app");
 
 export const CANVAS = { css: "[aria-label=Canvas]" };
 export const node = (id) => ({ css: `.react-flow__node[data-id="${id}"]` });
@@ -27,18 +28,22 @@ export class App extends Page {
     super((path, body) => this.#session.send(path, body));
   }
 
-  async launch() {
+  get env() {
     // Whatever the app might look for or download by itself is pointed at a server of this test's.
     const { baseUrl } = this.localServer;
-    const env = {
+    return {
       ROWMILL_HOME: this.home,
       XDG_DATA_HOME: join(this.folder, "data"),
+      XDG_CONFIG_HOME: join(this.folder, "config"),
       OLLAMA_HOST: baseUrl,
       ROWMILL_LM_STUDIO_URL: baseUrl,
       ROWMILL_PRICES_URL: `${baseUrl}/prices`,
       HF_ENDPOINT: baseUrl,
     };
-    this.#session = await startSession(join(TARGET, "debug/rowmill-app"), env);
+  }
+
+  async launch(env = {}) {
+    this.#session = await startSession(PROGRAM, { ...this.env, ...env });
     await desktop.focus(TITLE);
     await this.has(1, "header");
   }

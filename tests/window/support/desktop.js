@@ -28,6 +28,20 @@ export async function focus(title) {
   await xdotool("windowfocus", "--sync", await windowTitled(title));
 }
 
+/** Presses real keys, which reach the menu bar first. WebDriver's go straight to the page. */
+export function press(...chords) {
+  return xdotool("key", ...chords);
+}
+
+export async function sizeOf(title) {
+  return (await xdotool("getwindowgeometry", await windowTitled(title))).match(/Geometry: (\S+)/)[1];
+}
+
+export async function resize(title, width, height) {
+  await xdotool("windowsize", await windowTitled(title), width, height);
+  await eventually(async () => assert.equal(await sizeOf(title), `${width}x${height}`));
+}
+
 /** Drags a file from another program, as from a file manager, and drops it at a point in a window. */
 export async function dropFile(path, title, { x, y }, isHovering) {
   const { child, line: source } = await startAndListen(PYTHON, [join(import.meta.dirname, "drag_source.py"), path]);

@@ -12,9 +12,13 @@ const KEYS = {
   Space: " ",
   End: "\uE010",
   Home: "\uE011",
+  ArrowLeft: "\uE012",
+  ArrowUp: "\uE013",
   ArrowRight: "\uE014",
   ArrowDown: "\uE015",
   Delete: "\uE017",
+  F1: "\uE031",
+  F2: "\uE032",
 };
 
 /** Runs in the page: the usable control of this accessible name, or else one whose name starts so. */
@@ -94,15 +98,23 @@ export class Page {
   }
 
   /** For a line, which has no box for WebDriver to click in. */
-  async clickMiddleOf(target) {
+  async clickMiddleOf(target, button = 0) {
     await this.#pointer(
       { type: "pointerMove", ...(await this.middleOf(target)) },
-      { type: "pointerDown", button: 0 },
-      { type: "pointerUp", button: 0 },
+      { type: "pointerDown", button },
+      { type: "pointerUp", button },
     );
   }
 
+  rightClick(target) {
+    return this.clickMiddleOf(target, 2);
+  }
+
   async drag(from, to) {
+    if (!from.css)
+      await eventually(async () =>
+        this.evaluate((element) => element.scrollIntoView({ block: "nearest" }), await this.#find(from)),
+      );
     const [start, end] = [await this.middleOf(from), to.css ? await this.middleOf(to) : to];
     await this.#pointer(
       { type: "pointerMove", ...start },

@@ -10,6 +10,10 @@ export function beforeClose(mayClose: () => Promise<boolean>): void {
   });
 }
 
+export function closeWindow(): Promise<void> {
+  return getCurrentWindow().destroy();
+}
+
 /** Receives files dropped from the desktop, and tells whether some are being held over the window. */
 export function useFileDrop(onDrop: (paths: string[], at: Position) => void): boolean {
   const [hovering, setHovering] = useState(false);

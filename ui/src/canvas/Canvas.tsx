@@ -1,29 +1,41 @@
-import { Plus } from "lucide-react";
+import { PanelLeft, Plus } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import { ActionIcon } from "@/actions/ActionButton";
+import type { ActionId } from "@/actions/catalogue";
+import { itemsOf, useActions } from "@/actions/handlers";
 import type { Position } from "@/api/types";
 import { useFileDrop } from "@/api/window";
 import { Button, ButtonNote } from "@/components/Button";
-import { isWithin, useShortcuts } from "@/lib/shortcuts";
+import { MenuAt } from "@/components/Menu";
+import { useRemembered } from "@/lib/remembered";
+import { isWithin } from "@/lib/shortcuts";
+import { useDocument } from "@/workflow/document";
 import { readersOf } from "@/workflow/dropped";
 import { fileDraft, type NodeDraft } from "@/workflow/nodes";
-import {
-  afterSelection,
-  clearSelection,
-  deleteSelection,
-  duplicateSelection,
-  type LooseEnd,
-  openSelection,
-  placeNode,
-  selectAll,
-} from "./actions";
+import { afterSelection, inSelectedWire, type Place, placeAt } from "./actions";
 import { CanvasToolbar, SelectionToolbar } from "./CanvasToolbars";
 import { FirstSteps } from "./FirstSteps";
-import { Flow, FlowProvider } from "./flow/Flow";
+import { Flow, FlowProvider, type Pointed } from "./flow/Flow";
 import { useCamera } from "./flow/useCamera";
+import { wireAt } from "./flow/Wire";
+import { NodePalette } from "./NodePalette";
 import { NodeSearch } from "./NodeSearch";
+import { useCanvasActions } from "./useCanvasActions";
 
-/** A search for a node to add: where it opens on screen, where the node goes, and the wire that waits for it. */
-type Search = { anchor: Position; spot: Position; loose: LooseEnd | null; mustFit: boolean };
+/** Until the user says otherwise, a workflow with this many nodes has a minimap. */
+const MAPPED_FROM = 12;
+
+const MENUS: Record<Pointed, ActionId[][]> = {
+  card: [["open", "rename", "disable", "enable"], ["cut", "copy", "duplicate"], ["remove"]],
+  wire: [["addNode"], ["remove"]],
+  nothing: [
+    ["addNode", "addNote", "paste"],
+    ["selectAll", "tidy", "fit"],
+  ],
+};
+
+/** A search for a node to add: where it opens on screen, and where the node goes. */
+type Search = { anchor: Position; place: Place; mustFit: boolean };
 
 export function Canvas(): ReactNode {
   return (
@@ -38,71 +50,93 @@ function Surface(): ReactNode {
   const addButton = useRef<HTMLButtonElement>(null);
   const camera = useCamera(surface);
   const [search, setSearch] = useState<Search | null>(null);
+  const [menu, setMenu] = useState<{ on: Pointed; at: Position } | null>(null);
+  const [hasPalette, setHasPalette] = useRemembered("palette", false);
+  const [wantsMinimap, setWantsMinimap] = useRemembered<boolean | null>("minimap", null);
+  const isLarge = useDocument((state) => state.history.present.nodes.length >= MAPPED_FROM);
+  const hasMinimap = wantsMinimap ?? isLarge;
 
-  const add = (draft: NodeDraft, spot: Position, loose: LooseEnd | null = null): void => {
-    camera.reveal(placeNode(draft, spot, loose));
+  const add = (draft: NodeDraft, place: Place): void => {
+    camera.reveal(placeAt(draft, place));
     surface.current?.focus();
   };
   const hovering = useFileDrop(async (paths, at) => {
-    for (const draft of await readersOf(paths)) add(draft, camera.spotAt(at));
+    for (const draft of await readersOf(paths)) add(draft, { spot: camera.spotAt(at) });
   });
-  const searchAfterSelection = (): void => {
+  const spot = (): Position => camera.spotAt(menu?.at ?? null);
+  const nextPlace = (): Place => (menu?.on !== "nothing" && (inSelectedWire() ?? afterSelection())) || { spot: spot() };
+  const startSearch = (at = menu?.at): void => {
     const { left = 0, bottom = 0 } = addButton.current?.getBoundingClientRect() ?? {};
-    const { spot, loose } = afterSelection() ?? { spot: camera.spotAt(null), loose: null };
-    setSearch({ anchor: { x: left, y: bottom }, spot, loose, mustFit: false });
+    const place = nextPlace();
+    setSearch({ anchor: at ?? { x: left, y: bottom }, place, mustFit: Boolean(place.onWire) });
   };
 
-  // Tab and Enter keep their usual work on anything that was reached by keyboard.
-  const atRest = ({ target }: KeyboardEvent): boolean => target === document.body || target === surface.current;
-  useShortcuts({ Tab: searchAfterSelection, Enter: openSelection }, atRest);
-  useShortcuts(
-    {
-      Delete: deleteSelection,
-      Backspace: deleteSelection,
-      "Mod+D": duplicateSelection,
-      "Mod+A": selectAll,
-      Escape: clearSelection,
-    },
-    (event) => atRest(event) || isWithin(event.target, "[data-canvas]"),
-  );
+  useCanvasActions(camera, spot);
+  useActions({
+    addNode: () => startSearch(),
+    palette: () => setHasPalette(!hasPalette),
+    minimap: () => setWantsMinimap(!hasMinimap),
+  });
 
   return (
-    <section
-      ref={surface}
-      data-canvas
-      data-dropping={hovering}
-      aria-label="Canvas"
-      tabIndex={-1}
-      className="relative h-full outline-none"
-    >
-      <Button ref={addButton} className="absolute top-4 left-4 z-10 shadow-card" onClick={searchAfterSelection}>
-        <Plus />
-        Add node <ButtonNote>Tab</ButtonNote>
-      </Button>
-      <Flow
-        onFirstShown={camera.fit}
-        onPointerDone={() => surface.current?.focus()}
-        onWireDropped={(loose, at) =>
-          setSearch({ anchor: at, spot: camera.spotBeside(at, loose.side), loose, mustFit: true })
-        }
-      />
-      <CanvasToolbar camera={camera} />
-      <SelectionToolbar />
-      <FirstSteps onFile={(path) => add(fileDraft(path), camera.spotAt(null))} />
-      {hovering && (
-        <div className="pointer-events-none absolute inset-2 rounded-xl border-2 border-dashed border-accent bg-accent/5" />
-      )}
-      {search && (
-        <NodeSearch
-          anchor={search.anchor}
-          loose={search.loose}
-          mustFit={search.mustFit}
-          onPick={(draft) => add(draft, search.spot, search.loose)}
-          onClose={() => setSearch(null)}
-          // Leaving the search lands on a button, from which Tab moves on: the canvas is no keyboard trap.
-          onEscape={() => addButton.current?.focus()}
+    <div className="flex h-full">
+      {hasPalette && (
+        <NodePalette
+          onPick={(draft, at) => add(draft, at ? { spot: camera.spotAt(at), onWire: wireAt(at) } : nextPlace())}
         />
       )}
-    </section>
+      <section
+        ref={surface}
+        data-canvas
+        data-dropping={hovering}
+        aria-label="Canvas"
+        tabIndex={-1}
+        className="relative min-w-0 flex-1 outline-none"
+      >
+        <div className="absolute top-4 left-4 z-10 flex gap-2">
+          <Button ref={addButton} className="shadow-card" onClick={() => startSearch()}>
+            <Plus />
+            Add node <ButtonNote>Tab</ButtonNote>
+          </Button>
+          <ActionIcon action="palette" icon={PanelLeft} variant="plain" aria-pressed={hasPalette} />
+        </div>
+        <Flow
+          hasMinimap={hasMinimap}
+          onFirstShown={camera.fit}
+          onPointerDone={({ target }) => isWithin(target, "input, textarea") || menu || surface.current?.focus()}
+          onMenu={(on, at) => setMenu({ on, at })}
+          onWireOpened={startSearch}
+          onWireDropped={(loose, at) =>
+            setSearch({ anchor: at, place: { spot: camera.spotBeside(at, loose.side), loose }, mustFit: true })
+          }
+        />
+        <CanvasToolbar hasMinimap={hasMinimap} />
+        <SelectionToolbar />
+        <FirstSteps onFile={(path) => add(fileDraft(path), { spot: spot() })} />
+        {hovering && (
+          <div className="pointer-events-none absolute inset-2 rounded-xl border-2 border-dashed border-accent bg-accent/5" />
+        )}
+        {menu && (
+          <MenuAt
+            label="Canvas actions"
+            at={menu.at}
+            groups={MENUS[menu.on].map(itemsOf)}
+            onClose={() => {
+              setMenu(null);
+              surface.current?.focus();
+            }}
+          />
+        )}
+        {search && !menu && (
+          <NodeSearch
+            {...search}
+            onPick={(draft) => add(draft, search.place)}
+            onClose={() => setSearch(null)}
+            // Leaving the search lands on a button, from which Tab moves on: the canvas is no keyboard trap.
+            onEscape={() => addButton.current?.focus()}
+          />
+        )}
+      </section>
+    </div>
   );
 }

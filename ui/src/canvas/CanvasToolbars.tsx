@@ -1,58 +1,51 @@
-import { Copy, Minus, Plus, Redo2, Trash2, Undo2 } from "lucide-react";
+import { Copy, Map as MapIcon, Minus, Plus, Power, PowerOff, Redo2, StickyNote, Trash2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, IconButton } from "@/components/Button";
+import { ActionButton, ActionIcon } from "@/actions/ActionButton";
+import { useHandlers } from "@/actions/handlers";
 import { useView } from "@/editor/view";
-import { chordLabel } from "@/lib/shortcuts";
-import { edit, redo, undo, useDocument } from "@/workflow/document";
-import { tidy } from "@/workflow/layout";
-import { deleteSelection, duplicateSelection } from "./actions";
-import { type Camera, useZoom } from "./flow/useCamera";
-import { heightOf } from "./geometry";
+import { useZoom } from "./flow/useCamera";
 
-const BAR = "absolute bottom-4 flex items-center rounded-lg border border-edge bg-surface p-0.5 shadow-card";
+const BAR = "absolute flex items-center rounded-lg border border-edge bg-surface p-0.5 shadow-card";
+const DIVIDER = <span className="mx-1 h-4 border-l" />;
 
-export function CanvasToolbar({ camera }: { camera: Camera }): ReactNode {
-  const zoom = useZoom();
-  const canUndo = useDocument((state) => state.history.past.length > 0);
-  const canRedo = useDocument((state) => state.history.future.length > 0);
-  const tidyAndFit = (): void => {
-    edit((workflow) => tidy(workflow, heightOf));
-    camera.fit();
-  };
+export function CanvasToolbar({ hasMinimap }: { hasMinimap: boolean }): ReactNode {
   return (
-    <div className={`${BAR} left-4`}>
-      <IconButton icon={Minus} label="Zoom out" onClick={camera.zoomOut} />
-      <span className="w-10 text-center tabular-nums">{Math.round(zoom * 100)}%</span>
-      <IconButton icon={Plus} label="Zoom in" onClick={camera.zoomIn} />
-      <Button variant="quiet" onClick={camera.fit}>
-        Fit
-      </Button>
-      <Button variant="quiet" onClick={tidyAndFit}>
-        Tidy
-      </Button>
-      <span className="mx-1 h-4 border-l" />
-      <IconButton icon={Undo2} label={`Undo (${chordLabel("Mod+Z")})`} disabled={!canUndo} onClick={undo} />
-      <IconButton icon={Redo2} label={`Redo (${chordLabel("Mod+Shift+Z")})`} disabled={!canRedo} onClick={redo} />
+    <div className={`${BAR} bottom-4 left-4`}>
+      <ActionIcon action="zoomOut" icon={Minus} />
+      <Zoom />
+      <ActionIcon action="zoomIn" icon={Plus} />
+      <ActionButton action="fit">Fit</ActionButton>
+      <ActionButton action="tidy">Tidy</ActionButton>
+      {DIVIDER}
+      <ActionIcon action="addNote" icon={StickyNote} />
+      <ActionIcon action="minimap" icon={MapIcon} aria-pressed={hasMinimap} />
+      {DIVIDER}
+      <ActionIcon action="undo" icon={Undo2} />
+      <ActionIcon action="redo" icon={Redo2} />
     </div>
   );
 }
 
+function Zoom(): ReactNode {
+  return <span className="w-10 text-center tabular-nums">{Math.round(useZoom() * 100)}%</span>;
+}
+
 export function SelectionToolbar(): ReactNode {
-  const hasNodes = useView((view) => view.selectedNodes.length > 0);
-  const hasWires = useView((view) => view.selectedWires.length > 0);
-  if (!hasNodes && !hasWires) return null;
+  const { remove, duplicate, disable, enable } = useHandlers();
+  const isWire = useView((view) => view.selectedWires.length === 1) && !duplicate;
+  if (!remove) return null;
   return (
-    <div className={`${BAR} right-4`}>
-      {hasNodes && (
-        <Button variant="quiet" title={chordLabel("Mod+D")} onClick={duplicateSelection}>
-          <Copy />
-          Duplicate
-        </Button>
+    <div className={`${BAR} top-4 right-4`}>
+      {isWire && (
+        <ActionButton action="addNode">
+          <Plus />
+          Insert node
+        </ActionButton>
       )}
-      <Button variant="quiet" onClick={deleteSelection}>
-        <Trash2 />
-        Delete
-      </Button>
+      {disable && <ActionIcon action="disable" icon={PowerOff} />}
+      {enable && <ActionIcon action="enable" icon={Power} />}
+      {duplicate && <ActionIcon action="duplicate" icon={Copy} />}
+      <ActionIcon action="remove" icon={Trash2} />
     </div>
   );
 }

@@ -1,24 +1,28 @@
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
-import type { NodeId } from "@/api/types";
+import type { Node, NodeId } from "@/api/types";
+import { TextInput } from "@/components/inputs";
+import { useView } from "@/editor/view";
 import { classes } from "@/lib/classes";
 import { count, facts } from "@/lib/format";
 import { range } from "@/lib/numbers";
-import { useAnalysis, useNodeOutline } from "@/workflow/analysis";
+import { useAnalysis, useIsSkipped, useNodeOutline } from "@/workflow/analysis";
 import { CategoryIcon } from "@/workflow/CategoryIcon";
-import { kindOf, useDocument, useNode } from "@/workflow/document";
+import { edit, kindOf, useDocument, useNode } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
-import { titleOf } from "@/workflow/nodes";
+import { relabel, titleOf } from "@/workflow/nodes";
 import { type OutputPort, useOutputs } from "@/workflow/ports";
 import { MAIN, wiredOutputs } from "@/workflow/wires";
 import { Port, usePortLayout } from "./flow/Port";
 import { PORT_LINE } from "./geometry";
-import { NodeFooter } from "./NodeFooter";
+import { NodeFooter, SkippedFooter } from "./NodeFooter";
+import { typingProps } from "./typing";
 
 export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): ReactNode {
   const node = useNode(id);
   const kind = kindOf(node);
   const summary = useNodeOutline(id)?.summary;
+  const skipped = useIsSkipped(id);
   const trialNotes = useAnalysis((state) => state.trial?.nodes[id]?.notes);
   const inputs = kind?.inputs.map(({ name }) => name) ?? [];
   const offered = useOutputs(node);
@@ -42,15 +46,16 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
     <div
       style={{ width: NODE_SIZE.width }}
       className={classes(
-        "rounded-[10px] border bg-surface",
+        "rounded-[10px] border",
+        skipped ? "border-dashed bg-sunken text-muted" : "bg-surface",
         selected ? "border-accent ring-3 ring-accent/20" : "border-edge shadow-card",
       )}
     >
       <div className="relative flex h-13 items-center gap-2.5 px-2.5">
         {inputs.includes(MAIN) && <Port side="input" name={MAIN} />}
-        <CategoryIcon category={kind?.category} />
-        <div className="min-w-0">
-          <div className="truncate font-semibold">{titleOf(node)}</div>
+        <CategoryIcon category={kind?.category} kind={node.kind} />
+        <div className="min-w-0 flex-1">
+          <Title node={node} />
           <div className="truncate text-xs text-muted" title={summary}>
             {summary || (kind?.title ?? node.kind)}
           </div>
@@ -66,7 +71,12 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
             style={{ height: PORT_LINE }}
           >
             <span>{input}</span>
-            <span className={classes("truncate", output && gone.includes(output.port) && "text-bad line-through")}>
+            <span
+              className={classes(
+                "truncate",
+                output && !skipped && gone.includes(output.port) && "text-bad line-through",
+              )}
+            >
               {output && labelOf(output)}
             </span>
             {input && <Port side="input" name={input} />}
@@ -74,7 +84,7 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
           </div>
         );
       })}
-      <NodeFooter id={id} />
+      {skipped ? <SkippedFooter disabled={node.disabled} /> : <NodeFooter id={id} />}
       {trialNotes && trialNotes.length > 0 && (
         <p
           title={trialNotes.join(" ")}
@@ -84,5 +94,21 @@ export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): R
         </p>
       )}
     </div>
+  );
+}
+
+function Title({ node }: { node: Node }): ReactNode {
+  const typing = useView((view) => view.typingIn === node.id);
+  if (!typing)
+    return <div className={classes("truncate font-semibold", node.disabled && "line-through")}>{titleOf(node)}</div>;
+  return (
+    <TextInput
+      label="Label"
+      className="nodrag -mx-1 block w-full rounded-sm px-1 font-semibold outline-1 outline-offset-0"
+      placeholder={titleOf(node)}
+      value={node.label ?? ""}
+      onChange={(label) => edit((workflow) => relabel(workflow, node.id, label), `label ${node.id}`)}
+      {...typingProps(["Enter", "Escape"])}
+    />
   );
 }

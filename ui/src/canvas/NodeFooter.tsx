@@ -1,4 +1,14 @@
-import { Check, Circle, CircleDashed, CirclePause, CircleX, Contrast, History, TriangleAlert } from "lucide-react";
+import {
+  Check,
+  Circle,
+  CircleDashed,
+  CirclePause,
+  CircleX,
+  Contrast,
+  History,
+  PowerOff,
+  TriangleAlert,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { NodeId, NodeProgress, NodeReport, NodeState } from "@/api/types";
 import { Status, type StatusLook } from "@/components/Status";
@@ -72,6 +82,11 @@ export function NodeFooter({ id }: { id: NodeId }): ReactNode {
       )}
     </Footer>
   );
+}
+
+export function SkippedFooter({ disabled }: { disabled?: boolean }): ReactNode {
+  const look: StatusLook = { icon: PowerOff, word: disabled ? "Disabled" : "Skipped", tone: "muted" };
+  return <Footer look={look} text={disabled ? undefined : "after a disabled node"} />;
 }
 
 type FooterProps = { look: StatusLook; reason?: string | null; text?: string; children?: ReactNode };

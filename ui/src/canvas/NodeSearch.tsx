@@ -1,47 +1,38 @@
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
-import type { Category, KindInfo, Position } from "@/api/types";
+import type { KindInfo, Position } from "@/api/types";
 import { PopoverPanel } from "@/components/Popover";
 import { type Item, SearchList } from "@/components/SearchList";
 import { CategoryIcon } from "@/workflow/CategoryIcon";
 import { useKinds } from "@/workflow/document";
 import type { NodeDraft } from "@/workflow/nodes";
-import type { LooseEnd } from "./actions";
-
-const GROUPS: Record<Category, string> = {
-  input: "Bring rows in",
-  ai: "AI",
-  table: "Shape the table",
-  flow: "Branch and combine",
-  tool: "Web and code",
-  output: "Send rows out",
-  trigger: "Start",
-};
+import type { Place } from "./actions";
+import { byGroup, draftOf, GROUPS } from "./kinds";
 
 type Props = {
   anchor: Position;
-  loose: LooseEnd | null;
-  /** Leaves out the kinds that cannot take the loose wire, which otherwise only come last. */
+  place: Place;
+  /** Leaves out the kinds that cannot take the wire, which otherwise only come last. */
   mustFit: boolean;
   onPick: (draft: NodeDraft) => void;
   onClose: () => void;
   onEscape: () => void;
 };
 
-export function NodeSearch({ anchor, loose, mustFit, onPick, onClose, onEscape }: Props): ReactNode {
-  const order = Object.keys(GROUPS);
-  const fits = (kind: KindInfo): boolean => !loose || (loose.side === "output" ? kind.inputs : kind.outputs).length > 0;
+export function NodeSearch({ anchor, place, mustFit, onPick, onClose, onEscape }: Props): ReactNode {
+  const side = place.onWire ? "output" : place.loose?.side;
+  const fits = (kind: KindInfo): boolean => !side || (side === "output" ? kind.inputs : kind.outputs).length > 0;
   const items = useKinds()
     .filter((kind) => !mustFit || fits(kind))
-    .sort((a, b) => Number(fits(b)) - Number(fits(a)) || order.indexOf(a.category) - order.indexOf(b.category))
+    .sort((a, b) => Number(fits(b)) - Number(fits(a)) || byGroup(a, b))
     .map(
-      ({ kind, title, description, category }): Item => ({
-        key: kind,
-        label: title,
-        description,
-        group: GROUPS[category],
-        icon: <CategoryIcon category={category} />,
-        pick: () => onPick({ name: title, kind, config: {} }),
+      (kind): Item => ({
+        key: kind.kind,
+        label: kind.title,
+        description: kind.description,
+        group: GROUPS[kind.category],
+        icon: <CategoryIcon category={kind.category} kind={kind.kind} />,
+        pick: () => onPick(draftOf(kind)),
       }),
     );
   return (

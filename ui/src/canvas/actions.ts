@@ -1,13 +1,20 @@
-import type { NodeId, Position, Workflow } from "@/api/types";
-import { openNode, selectNodes, useView } from "@/editor/view";
-import { currentWorkflow, edit, kindOf } from "@/workflow/document";
+import type { Edge, NodeId, Position, Workflow } from "@/api/types";
+import { select, selectNodes, useView } from "@/editor/view";
+import { amend, currentWorkflow, edit, kindOf } from "@/workflow/document";
 import { after } from "@/workflow/layout";
-import { addNode, duplicateNodes, findNode, type NodeDraft, removeNodes } from "@/workflow/nodes";
+import { addNode, findNode, type NodeDraft } from "@/workflow/nodes";
+import { addNotes, blankNote } from "@/workflow/notes";
 import { currentOutputs } from "@/workflow/ports";
-import { connect, disconnect, type End, MAIN, wiredOutputs } from "@/workflow/wires";
+import { splice } from "@/workflow/splice";
+import { connect, type End, MAIN, parseEnd, wiredOutputs, wireId } from "@/workflow/wires";
+
+/** Adding nodes, wires and notes. */
 
 /** The end of a wire that waits for a node at its other end. */
 export type LooseEnd = End & { side: "output" | "input" };
+
+/** Where a new node goes: near a spot, at the end of a loose wire or in the middle of a whole one. */
+export type Place = { spot: Position; loose?: LooseEnd; onWire?: string };
 
 function withWire(workflow: Workflow, from: End, to: End): Workflow {
   const input = kindOf(findNode(workflow, to.node))?.inputs.find(({ name }) => name === to.port);
@@ -19,7 +26,10 @@ export function addWire(from: End, to: End): void {
   edit((workflow) => withWire(workflow, from, to));
 }
 
-/** Adds and selects a node, wired to `loose` if it has a main port to take that wire. */
+function findWire(id: string | undefined): Edge | undefined {
+  return currentWorkflow().edges.find((edge) => wireId(edge) === id);
+}
+
 export function placeNode(draft: NodeDraft, near: Position, loose: LooseEnd | null = null): NodeId {
   const [workflow, id] = addNode(currentWorkflow(), draft, near);
   const own = { node: id, port: MAIN };
@@ -31,7 +41,31 @@ export function placeNode(draft: NodeDraft, near: Position, loose: LooseEnd | nu
   return id;
 }
 
-/** The place and the wire for a node that follows the selected one, or the only one. */
+/** Adds and selects a node, and wires it in as far as its ports allow. */
+export function placeAt(draft: NodeDraft, { spot, loose, onWire }: Place): NodeId {
+  const id = placeNode(draft, spot, loose);
+  if (onWire) dropOnWire(id, onWire);
+  select({ nodes: [id] });
+  return id;
+}
+
+export function canDropOnWire(id: NodeId): boolean {
+  const workflow = currentWorkflow();
+  const isWired = workflow.edges.some((edge) => [edge.from, edge.to].some((end) => parseEnd(end).node === id));
+  return !isWired && Boolean(kindOf(findNode(workflow, id))?.inputs.some(({ name }) => name === MAIN));
+}
+
+/** Part of the edit that put the node there. One with no output only takes the wire's rows as well. */
+export function dropOnWire(node: NodeId, wire: string): void {
+  const edge = findWire(wire);
+  if (!edge || !canDropOnWire(node)) return;
+  const [output] = currentOutputs(findNode(currentWorkflow(), node));
+  amend((workflow) =>
+    output ? splice(workflow, edge, node, output.port) : withWire(workflow, parseEnd(edge.from), { node, port: MAIN }),
+  );
+}
+
+/** The place for a node that follows the selected one, or the only one. */
 export function afterSelection(): { spot: Position; loose: LooseEnd } | null {
   const { nodes, edges } = currentWorkflow();
   const selected = useView.getState().selectedNodes.at(-1);
@@ -44,27 +78,17 @@ export function afterSelection(): { spot: Position; loose: LooseEnd } | null {
   return { spot: after(previous), loose: { node: previous.id, port, side: "output" } };
 }
 
-export function openSelection(): void {
-  const id = useView.getState().selectedNodes.at(-1);
-  if (id) openNode(id);
-}
-
-export function deleteSelection(): void {
+/** The place for a node in the selected wire, if a wire is all that is selected. */
+export function inSelectedWire(): Place | null {
   const { selectedNodes, selectedWires } = useView.getState();
-  edit((workflow) => removeNodes(disconnect(workflow, selectedWires), selectedNodes));
-  clearSelection();
+  const edge = selectedNodes.length === 0 ? findWire(selectedWires.at(-1)) : undefined;
+  const source = edge && findNode(currentWorkflow(), parseEnd(edge.from).node);
+  return source ? { spot: after(source), onWire: wireId(edge) } : null;
 }
 
-export function duplicateSelection(): void {
-  const [workflow, copies] = duplicateNodes(currentWorkflow(), useView.getState().selectedNodes);
+export function placeNote(spot: Position): void {
+  const [workflow, notes] = addNotes(currentWorkflow(), [blankNote(spot)]);
   edit(() => workflow);
-  selectNodes(copies);
-}
-
-export function selectAll(): void {
-  selectNodes(currentWorkflow().nodes.map(({ id }) => id));
-}
-
-export function clearSelection(): void {
-  useView.setState({ selectedNodes: [], selectedWires: [] });
+  select({ notes });
+  useView.setState({ typingIn: notes[0] });
 }

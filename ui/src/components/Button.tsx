@@ -14,7 +14,8 @@ const VARIANTS = {
 type Props = ComponentProps<"button"> & { variant?: keyof typeof VARIANTS };
 
 export function Button({ variant = "plain", className, ...props }: Props): ReactNode {
-  const shared = "inline-flex shrink-0 items-center gap-1.5 rounded-md whitespace-nowrap disabled:opacity-50";
+  const shared =
+    "inline-flex shrink-0 items-center gap-1.5 rounded-md whitespace-nowrap disabled:opacity-50 aria-pressed:text-accent";
   return <button type="button" className={classes(shared, VARIANTS[variant], className)} {...props} />;
 }
 

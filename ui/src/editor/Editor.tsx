@@ -1,22 +1,20 @@
 import { type ReactNode, useEffect } from "react";
+import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
-import { isWithin, useShortcuts } from "@/lib/shortcuts";
 import { NodeView } from "@/node-view/NodeView";
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
 import { RunBanner } from "@/run/RunBanner";
 import { useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
 import { SpendingTab } from "@/spending/SpendingTab";
-import { redo, undo, useNode, useWorkflowId } from "@/workflow/document";
+import { redo, undo, useDocument, useNode, useWorkflowId } from "@/workflow/document";
 import { reanalyse } from "@/workflow/sync";
 import { EditorHeader } from "./EditorHeader";
+import { openLibrary } from "./navigation";
 import { ShownTable } from "./ShownTable";
 import { closeNode, useView } from "./view";
-
-/** A search box is no part of the workflow, so it keeps its own undo. */
-const editsWorkflow = (event: KeyboardEvent): boolean => !isWithin(event.target, "input[type=search]");
 
 export function Editor(): ReactNode {
   const id = useWorkflowId();
@@ -25,7 +23,10 @@ export function Editor(): ReactNode {
   const opened = useView((view) => view.opened);
   const node = useNode(opened?.node);
 
-  useShortcuts({ "Mod+Z": undo, "Mod+Shift+Z": redo, "Mod+Y": redo }, editsWorkflow);
+  const canUndo = useDocument((state) => state.history.past.length > 0);
+  const canRedo = useDocument((state) => state.history.future.length > 0);
+
+  useActions({ undo: canUndo && undo, redo: canRedo && redo, library: openLibrary });
   useEffect(() => {
     // The user may be back from editing an input file.
     window.addEventListener("focus", reanalyse);

@@ -4,7 +4,7 @@ import { refetch } from "@/api/queries";
 import type { Workflow, WorkflowId } from "@/api/types";
 import { recall, remember } from "@/lib/remembered";
 import { placeUnplaced } from "@/workflow/layout";
-import { attach, detach } from "@/workflow/sync";
+import { attach, detach, flush } from "@/workflow/sync";
 import { useView } from "./view";
 
 const LAST_OPEN = "lastOpenWorkflow";
@@ -12,6 +12,7 @@ const LAST_OPEN = "lastOpenWorkflow";
 export const useScreen = create<"library" | "editor">(() => "library");
 
 export async function openWorkflow(id: WorkflowId): Promise<void> {
+  await flush();
   const [workflow, kinds] = await Promise.all([call("open_workflow", { id }), call("kinds")]);
   attach(id, placeUnplaced(workflow), kinds);
   useView.setState(useView.getInitialState());

@@ -8,7 +8,12 @@ export type Opened = { node: NodeId; setting: string | null };
 type View = {
   tab: "editor" | "runs" | "spending";
   selectedNodes: NodeId[];
+  selectedNotes: number[];
   selectedWires: string[];
+  /** The wire that the node which is being dragged would be put into. */
+  wireInReach: string | undefined;
+  /** The node whose label, or the note whose text, is being typed on the canvas. */
+  typingIn: NodeId | number | null;
   /** The node whose rows are beneath the canvas. It stays when the selection is cleared. */
   shownNode: NodeId | null;
   opened: Opened | null;
@@ -18,7 +23,10 @@ type View = {
 export const useView = create<View>(() => ({
   tab: "editor",
   selectedNodes: [],
+  selectedNotes: [],
   selectedWires: [],
+  wireInReach: undefined,
+  typingIn: null,
   shownNode: null,
   opened: null,
   viewport: null,
@@ -28,8 +36,16 @@ export function selectNodes(selectedNodes: NodeId[]): void {
   useView.setState((view) => ({ selectedNodes, shownNode: selectedNodes.at(-1) ?? view.shownNode }));
 }
 
+type Selection = { nodes?: NodeId[]; notes?: number[]; wires?: string[] };
+
+/** Selects these, and nothing else. */
+export function select({ nodes = [], notes = [], wires = [] }: Selection): void {
+  useView.setState({ selectedNotes: notes, selectedWires: wires });
+  selectNodes(nodes);
+}
+
 export function openNode(node: NodeId, setting: string | null = null): void {
-  selectNodes([node]);
+  select({ nodes: [node] });
   useView.setState({ tab: "editor", opened: { node, setting } });
 }
 

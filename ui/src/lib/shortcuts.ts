@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 
-const IS_MAC = navigator.userAgent.includes("Mac");
+export const IS_MAC = navigator.userAgent.includes("Mac");
 
 /** How to write a chord such as "Mod+Enter" for this platform. */
 export function chordLabel(chord: string): string {

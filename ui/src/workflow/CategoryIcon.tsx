@@ -1,4 +1,38 @@
-import { Box, Braces, FileOutput, type LucideIcon, Sigma, Sparkles, Split, Table2, Zap } from "lucide-react";
+import {
+  ArrowDownWideNarrow,
+  Blend,
+  Box,
+  Braces,
+  Columns3,
+  CopyMinus,
+  Database,
+  FileOutput,
+  FolderOpen,
+  Funnel,
+  Globe,
+  Languages,
+  ListEnd,
+  ListPlus,
+  type LucideIcon,
+  Merge,
+  MessageCircleQuestionMark,
+  Route,
+  Rows3,
+  ScanText,
+  Sigma,
+  Signpost,
+  Smile,
+  Sparkles,
+  Split,
+  Table2,
+  Tags,
+  TextCursorInput,
+  TextQuote,
+  Variable,
+  WandSparkles,
+  Workflow,
+  Zap,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Category } from "@/api/types";
 import { classes } from "@/lib/classes";
@@ -13,8 +47,36 @@ const ICONS: Record<Category, LucideIcon> = {
   trigger: Zap,
 };
 
-export function CategoryIcon({ category }: { category: Category | undefined }): ReactNode {
-  const Icon = category ? ICONS[category] : Box;
+/** A kind that is not listed has its category's icon. */
+const OWN_ICONS: Record<string, LucideIcon> = {
+  "folder.read": FolderOpen,
+  "table.inline": TextCursorInput,
+  "ai.classify": Tags,
+  "ai.extract": ScanText,
+  "ai.summarize": TextQuote,
+  "ai.translate": Languages,
+  "ai.sentiment": Smile,
+  "ai.transform": WandSparkles,
+  "ai.ask": MessageCircleQuestionMark,
+  "ai.decision": Signpost,
+  "ai.route": Route,
+  "table.columns": Columns3,
+  "table.sort": ArrowDownWideNarrow,
+  "table.limit": ListEnd,
+  "table.dedupe": CopyMinus,
+  "table.split": Rows3,
+  "table.join": Blend,
+  "table.sql": Database,
+  "table.new": ListPlus,
+  "flow.if": Funnel,
+  "flow.merge": Merge,
+  "flow.variables": Variable,
+  "flow.call": Workflow,
+  "http.request": Globe,
+};
+
+export function CategoryIcon({ category, kind = "" }: { category?: Category; kind?: string }): ReactNode {
+  const Icon = OWN_ICONS[kind] ?? (category ? ICONS[category] : Box);
   const colours = category === "ai" ? "bg-accent-soft text-accent" : "bg-hover text-ink";
   return (
     <span className={classes("grid size-7 shrink-0 place-items-center rounded-md", colours)}>

@@ -64,6 +64,11 @@ export function useNodeOutline(id: NodeId): NodeOutline | undefined {
   return useAnalysis((state) => state.outline?.nodes[id]);
 }
 
+/** Whether the node is disabled, or cut off by one that is. */
+export function useIsSkipped(id: NodeId): boolean {
+  return useAnalysis((state) => state.outline?.skipped.includes(id) ?? false);
+}
+
 export function useNodePreview(id: NodeId): NodePreview | undefined {
   return useAnalysis((state) => state.preview?.nodes[id]);
 }

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { fragmentOf, insertFragment, selfContained } from "./fragment";
 import { moveNodes, placeUnplaced, tidy } from "./layout";
-import { addNode, configure, duplicateNodes, emptyWorkflow, fileDraft, meaningOf, removeNodes } from "./nodes";
+import { addNode, configure, emptyWorkflow, fileDraft, meaningOf, removeNodes } from "./nodes";
+import { splice } from "./splice";
 import { connect, disconnect, parseEnd, wireId } from "./wires";
 
 const origin = { x: 0, y: 0 };
@@ -33,9 +35,36 @@ test("deleting a node takes its wires with it", () => {
   expect(removeNodes(chain, ["read"]).edges).toEqual([{ from: "ask", to: "write" }]);
 });
 
+test("deleting nodes in the middle closes the wire over them, but never over a branch", () => {
+  const longer = { ...chain, edges: [...chain.edges, { from: "write", to: "end" }, { from: "ask.error", to: "log" }] };
+  expect(removeNodes(longer, ["write", "ask"]).edges).toEqual([{ from: "read", to: "end" }]);
+});
+
+test("a node that is put into a wire takes its rows, and the later nodes make room", () => {
+  const [added, id] = addNode(tidy(chain), { name: "Filter", kind: "any", config: {} }, { x: 0, y: 500 });
+  const { nodes, edges } = splice(added, chain.edges[0], id, "true");
+  expect(edges.map(wireId)).toEqual(["filter.true>ask", "ask>write", "read>filter"]);
+  const order = nodes.toSorted((a, b) => a.position.x - b.position.x);
+  expect(order.map((node) => node.id)).toEqual(["read", "filter", "ask", "write"]);
+  expect(new Set(order.slice(1).map((node, at) => node.position.x - order[at].position.x)).size).toBe(1);
+});
+
+test("a copy's expressions name the copies, and nodes that were not copied as before", () => {
+  const prompt =
+    '{{ outputs.ask.result }} {{ lookups["ask"] }} {{ outputs.read.id }} {{ outputs.asked.id }} {{ row.ask }}';
+  const source = configure(chain, "write", "prompt", prompt);
+  const [{ nodes }] = insertFragment(source, fragmentOf(source, { nodes: ["ask", "write"], notes: [] }), origin);
+  expect(nodes.at(-1).config.prompt).toBe(prompt.replace("ask.result", "ask_2.result").replace('"ask"', '"ask_2"'));
+});
+
+test("nodes pasted into another workflow keep their ids and only the wires among them", () => {
+  const fragment = selfContained(fragmentOf(chain, { nodes: ["ask", "write"], notes: [] }));
+  expect(insertFragment(emptyWorkflow(""), fragment, origin)[0].edges).toEqual([{ from: "ask", to: "write" }]);
+});
+
 test("duplicates keep the wires among them and the wires that feed them", () => {
-  const [copied, ids] = duplicateNodes(chain, ["ask", "write"]);
-  expect(ids).toEqual(["ask_2", "write_2"]);
+  const [copied, { nodes }] = insertFragment(chain, fragmentOf(chain, { nodes: ["ask", "write"], notes: [] }), origin);
+  expect(nodes).toEqual(["ask_2", "write_2"]);
   expect(copied.edges.slice(2)).toEqual([
     { from: "read", to: "ask_2" },
     { from: "ask_2", to: "write_2" },

@@ -19,19 +19,28 @@ export function after(node: Node): Position {
   return { x: x + NODE_SIZE.width + GAP.x, y };
 }
 
+export function rounded({ x, y }: Position): Position {
+  return { x: Math.round(x), y: Math.round(y) };
+}
+
+/** `wanted`, or the least move further down at which nodes at these positions would cover no other. */
+export function freeOffset(workflow: Workflow, positions: Position[], wanted: Position): Position {
+  const [offset, taken] = [rounded(wanted), workflow.nodes.map(positionOf)];
+  const covers = (own: Position, { x, y }: Position): boolean =>
+    Math.abs(own.x + offset.x - x) < NODE_SIZE.width && Math.abs(own.y + offset.y - y) < NODE_SIZE.height;
+  while (positions.some((own) => taken.some((other) => covers(own, other)))) offset.y += NODE_SIZE.height + GAP.y;
+  return offset;
+}
+
 /** `near`, or the first place beneath it that covers no node. */
 export function freeSpot(workflow: Workflow, near: Position): Position {
-  const spot = { x: Math.round(near.x), y: Math.round(near.y) };
-  const covers = ({ x, y }: Position): boolean =>
-    Math.abs(x - spot.x) < NODE_SIZE.width && Math.abs(y - spot.y) < NODE_SIZE.height;
-  while (workflow.nodes.map(positionOf).some(covers)) spot.y += NODE_SIZE.height + GAP.y;
-  return spot;
+  return freeOffset(workflow, [{ x: 0, y: 0 }], near);
 }
 
 export function moveNodes(workflow: Workflow, positions: Map<NodeId, Position>): Workflow {
   const nodes = workflow.nodes.map((node) => {
     const to = positions.get(node.id);
-    return to ? { ...node, position: { x: Math.round(to.x), y: Math.round(to.y) } } : node;
+    return to ? { ...node, position: rounded(to) } : node;
   });
   return { ...workflow, nodes };
 }

@@ -1,8 +1,9 @@
 import type { JsonValue, Node, NodeId, Position, Workflow } from "@/api/types";
 import { withKey } from "@/lib/json";
+import { memoised } from "@/lib/memo";
 import { fileStem, humanise, slug, unique } from "@/lib/names";
-import { freeSpot, positionOf } from "./layout";
-import { type End, parseEnd, wire } from "./wires";
+import { freeSpot } from "./layout";
+import { isEnd, MAIN, parseEnd, sourcesOf, wire, wireId } from "./wires";
 
 /** A node before it has an id and a place. */
 export type NodeDraft = { name: string; kind: string; config: Node["config"] };
@@ -19,8 +20,10 @@ export function titleOf(node: Node): string {
   return node.label || humanise(node.id);
 }
 
+const byId = memoised((nodes: Node[]) => new Map(nodes.map((node) => [node.id, node])));
+
 export function findNode(workflow: Workflow, id: NodeId): Node | undefined {
-  return workflow.nodes.find((node) => node.id === id);
+  return byId(workflow.nodes).get(id);
 }
 
 /** Templates name nodes by id, so it is made from the name. The node lands on the free spot nearest to `near`. */
@@ -34,33 +37,28 @@ export function addNode(workflow: Workflow, { name, kind, config }: NodeDraft, n
   return [{ ...workflow, nodes: [...workflow.nodes, node] }, id];
 }
 
+/** The wires close over each node that only stood between two others. */
 export function removeNodes(workflow: Workflow, ids: NodeId[]): Workflow {
-  const stays = (end: string): boolean => !ids.includes(parseEnd(end).node);
-  return {
-    ...workflow,
-    nodes: workflow.nodes.filter((node) => !ids.includes(node.id)),
-    edges: workflow.edges.filter((edge) => stays(edge.from) && stays(edge.to)),
-  };
-}
-
-/** Copies keep the wires among them and the wires that feed them. */
-export function duplicateNodes(workflow: Workflow, ids: NodeId[]): [Workflow, NodeId[]] {
-  const copies = new Map<NodeId, NodeId>();
-  let result = workflow;
-  for (const node of workflow.nodes.filter(({ id }) => ids.includes(id))) {
-    const [next, id] = addNode(result, { ...node, name: titleOf(node) }, positionOf(node));
-    copies.set(node.id, id);
-    result = next;
+  let { edges } = workflow;
+  for (const node of ids) {
+    const main = { node, port: MAIN };
+    const [source, ...others] = sourcesOf({ ...workflow, edges }, main);
+    const stays = (end: string): boolean => parseEnd(end).node !== node;
+    edges = edges
+      .map((edge) => (source && others.length === 0 && isEnd(edge.from, main) ? wire(source, parseEnd(edge.to)) : edge))
+      .filter((edge) => stays(edge.from) && stays(edge.to));
   }
-  const onCopy = ({ node, port }: End): End => ({ node: copies.get(node) ?? node, port });
-  const wires = workflow.edges
-    .filter((edge) => copies.has(parseEnd(edge.to).node))
-    .map((edge) => wire(onCopy(parseEnd(edge.from)), onCopy(parseEnd(edge.to))));
-  return [{ ...result, edges: [...result.edges, ...wires] }, [...copies.values()]];
+  const distinct = [...new Map(edges.map((edge) => [wireId(edge), edge])).values()];
+  return { ...workflow, nodes: workflow.nodes.filter((node) => !ids.includes(node.id)), edges: distinct };
 }
 
 export function updateNode(workflow: Workflow, id: NodeId, change: (node: Node) => Node): Workflow {
   return { ...workflow, nodes: workflow.nodes.map((node) => (node.id === id ? change(node) : node)) };
+}
+
+/** Expressions, corrections and the command line know a node by its id, which stays, so nothing else has to change. */
+export function relabel(workflow: Workflow, id: NodeId, label: string): Workflow {
+  return updateNode(workflow, id, (node) => ({ ...node, label: label || undefined }));
 }
 
 /** Undefined unsets the setting. */
@@ -70,5 +68,9 @@ export function configure(workflow: Workflow, id: NodeId, setting: string, value
 
 /** Equal for workflows that differ only in names and positions, which change no table. */
 export function meaningOf({ nodes, edges, variables }: Workflow): string {
-  return JSON.stringify([nodes.map(({ id, kind, config }) => [id, kind, config]), edges, variables]);
+  return JSON.stringify([
+    nodes.map(({ id, kind, disabled, config }) => [id, kind, disabled, config]),
+    edges,
+    variables,
+  ]);
 }

@@ -1,5 +1,7 @@
 import type { Edge, NodeId, Workflow } from "@/api/types";
 
+import { memoised } from "@/lib/memo";
+
 export const MAIN = "main";
 
 /** One end of a wire. */
@@ -24,7 +26,7 @@ export function wireId(edge: Edge): string {
   return `${from}>${to}`;
 }
 
-function isEnd(text: string, end: End): boolean {
+export function isEnd(text: string, end: End): boolean {
   return formatEnd(parseEnd(text)) === formatEnd(end);
 }
 
@@ -36,10 +38,16 @@ export function targetsOf(workflow: Workflow, output: End): End[] {
   return workflow.edges.filter((edge) => isEnd(edge.from, output)).map((edge) => parseEnd(edge.to));
 }
 
+const wiredByNode = memoised((edges: Edge[]) => {
+  const wired = new Map<NodeId, Set<string>>();
+  for (const { node, port } of edges.map((edge) => parseEnd(edge.from)))
+    wired.set(node, (wired.get(node) ?? new Set<string>()).add(port));
+  return wired;
+});
+
 /** The output ports of a node that have wires. */
 export function wiredOutputs(edges: Edge[], node: NodeId): string[] {
-  const ends = edges.map((edge) => parseEnd(edge.from)).filter((end) => end.node === node);
-  return [...new Set(ends.map(({ port }) => port))];
+  return [...(wiredByNode(edges).get(node) ?? [])];
 }
 
 /** An input that takes `many` wires gains one; any other has its wire replaced. */

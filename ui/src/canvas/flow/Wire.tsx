@@ -1,17 +1,29 @@
 import { BaseEdge, type EdgeProps, getBezierPath } from "@xyflow/react";
 import type { ReactNode } from "react";
+import type { Position } from "@/api/types";
+import { useView } from "@/editor/view";
 import { count } from "@/lib/format";
 import { useAnalysis } from "@/workflow/analysis";
 import { MAIN } from "@/workflow/wires";
 
+export function wireOf(element: EventTarget): string | undefined {
+  return element instanceof Element ? element.closest<SVGElement>(".react-flow__edge")?.dataset.id : undefined;
+}
+
+/** The wire at a point on screen, even under a node that is being dragged. */
+export function wireAt({ x, y }: Position): string | undefined {
+  return document.elementsFromPoint(x, y).map(wireOf).find(Boolean);
+}
+
 export function Wire(props: EdgeProps): ReactNode {
+  const inReach = useView((view) => view.wireInReach === props.id);
   const [path, x, y] = getBezierPath(props);
   const rows = useAnalysis(
     (state) => (state.trial ?? state.preview)?.nodes[props.source]?.ports[props.sourceHandleId ?? MAIN],
   );
   return (
     <>
-      <BaseEdge path={path} />
+      <BaseEdge path={path} interactionWidth={32} className={inReach ? "stroke-accent stroke-3" : undefined} />
       {rows !== undefined && (
         <text
           x={x}

@@ -1,56 +1,93 @@
 import type { Edge, Node, OnEdgesChange, OnNodesChange } from "@xyflow/react";
 import { useCallback, useLayoutEffect, useMemo, useState } from "react";
-import type { Position } from "@/api/types";
+import type { Position, Workflow } from "@/api/types";
 import { selectNodes, useView } from "@/editor/view";
 import { sameJson } from "@/lib/json";
 import { edit, nodeTitle, useDocument } from "@/workflow/document";
-import { moveNodes, positionOf } from "@/workflow/layout";
+import { moveNodes, positionOf, rounded } from "@/workflow/layout";
 import { titleOf } from "@/workflow/nodes";
+import { updateNote } from "@/workflow/notes";
 import { parseEnd, wireId } from "@/workflow/wires";
 
+/** xyflow knows a note as a node, by an id that no node can have. */
+const NOTE = "#";
+
+export function noteIndex(id: string): number | undefined {
+  return id.startsWith(NOTE) ? Number(id.slice(NOTE.length)) : undefined;
+}
+
 function applySelection(ids: string[], changes: { id: string; selected: boolean }[]): string[] {
-  const untouched = ids.filter((id) => !changes.some((change) => change.id === id));
-  return [...untouched, ...changes.filter(({ selected }) => selected).map(({ id }) => id)];
+  const changed = new Set(changes.map(({ id }) => id));
+  return [...ids.filter((id) => !changed.has(id)), ...changes.filter(({ selected }) => selected).map(({ id }) => id)];
+}
+
+function selectCards(changes: { id: string; selected: boolean }[]): void {
+  const { selectedNodes, selectedNotes } = useView.getState();
+  const ids = applySelection([...selectedNodes, ...selectedNotes.map((index) => NOTE + index)], changes);
+  useView.setState({ selectedNotes: ids.flatMap((id) => noteIndex(id) ?? []) });
+  selectNodes(ids.filter((id) => noteIndex(id) === undefined));
+}
+
+function moveCards(workflow: Workflow, positions: Map<string, Position>): Workflow {
+  let moved = moveNodes(workflow, positions);
+  for (const [id, position] of positions) {
+    const index = noteIndex(id);
+    if (index !== undefined) moved = updateNote(moved, index, { position: rounded(position) });
+  }
+  return moved;
 }
 
 /**
- * The workflow's nodes as xyflow wants them. Sizes and a drag in progress stay here, and an unchanged node keeps its
- * identity, so a drag redraws one node and reaches the workflow as one edit.
+ * The workflow's nodes and notes as xyflow wants them. Sizes and a drag in progress stay here, and an unchanged node
+ * keeps its identity, so a drag redraws one node and reaches the workflow as one edit.
  */
 export function useFlowNodes(): [Node[], OnNodesChange] {
   const source = useDocument((state) => state.history.present.nodes);
-  const selection = useView((view) => view.selectedNodes);
+  const notes = useDocument((state) => state.history.present.notes);
+  const selectedNodes = useView((view) => view.selectedNodes);
+  const selectedNotes = useView((view) => view.selectedNotes);
   const [nodes, setNodes] = useState<Node[]>([]);
 
   useLayoutEffect(() => {
+    const wanted = [
+      ...(notes ?? []).map(({ position, width, height }, index) => ({
+        id: NOTE + index,
+        type: "note",
+        position,
+        width,
+        height,
+        // Beneath the wires, so that a note can stand behind a group of nodes.
+        zIndex: -1,
+        selected: selectedNotes.includes(index),
+        ariaLabel: `Note ${index + 1}`,
+      })),
+      ...source.map((node) => ({
+        id: node.id,
+        type: "card",
+        position: positionOf(node),
+        selected: selectedNodes.includes(node.id),
+        ariaLabel: titleOf(node),
+      })),
+    ];
     setNodes((drawn) => {
       const byId = new Map(drawn.map((node) => [node.id, node]));
-      return source.map((node) => {
+      return wanted.map((node) => {
         const old = byId.get(node.id);
-        const position = old?.dragging ? old.position : positionOf(node);
-        const next = {
-          id: node.id,
-          type: "card",
-          data: {},
-          ...old,
-          position,
-          selected: selection.includes(node.id),
-          ariaLabel: titleOf(node),
-        };
+        const next = { data: {}, ...old, ...node, position: old?.dragging ? old.position : node.position };
         return old && sameJson(old, next) ? old : next;
       });
     });
-  }, [source, selection]);
+  }, [source, notes, selectedNodes, selectedNotes]);
 
   const onChange: OnNodesChange = useCallback((changes) => {
     setNodes((drawn) => changes.applyTo(drawn));
     const selected = changes.getByType("select");
-    if (selected.length > 0) selectNodes(applySelection(useView.getState().selectedNodes, selected));
+    if (selected.length > 0) selectCards(selected);
     const landed = new Map<string, Position>();
     for (const { id, position, dragging } of changes.getByType("position")) {
       if (position && !dragging) landed.set(id, position);
     }
-    if (landed.size > 0) edit((workflow) => moveNodes(workflow, landed), `move ${[...landed.keys()]}`);
+    if (landed.size > 0) edit((workflow) => moveCards(workflow, landed), `move ${[...landed.keys()]}`);
   }, []);
 
   return [nodes, onChange];
@@ -62,7 +99,7 @@ const onEdgesChange: OnEdgesChange = (changes) =>
 export function useFlowEdges(): [Edge[], OnEdgesChange] {
   const source = useDocument((state) => state.history.present.edges);
   const selection = useView((view) => view.selectedWires);
-  const edges = useMemo(
+  const drawn = useMemo(
     () =>
       source.map((edge): Edge => {
         const [id, from, to] = [wireId(edge), parseEnd(edge.from), parseEnd(edge.to)];
@@ -72,11 +109,14 @@ export function useFlowEdges(): [Edge[], OnEdgesChange] {
           sourceHandle: from.port,
           target: to.node,
           targetHandle: to.port,
-          selected: selection.includes(id),
           ariaLabel: `Wire from ${nodeTitle(from.node)} to ${nodeTitle(to.node)}`,
         };
       }),
-    [source, selection],
+    [source],
+  );
+  const edges = useMemo(
+    () => drawn.map((edge) => (selection.includes(edge.id) ? { ...edge, selected: true } : edge)),
+    [drawn, selection],
   );
   return [edges, onEdgesChange];
 }

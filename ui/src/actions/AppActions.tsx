@@ -1,0 +1,24 @@
+import { type ReactNode, useState } from "react";
+import { closeWindow } from "@/api/window";
+import { mayQuit } from "@/editor/quitting";
+import { startFrom, startFromChosenFile } from "@/library/actions";
+import { openSettings } from "@/settings/dialogs";
+import { CommandPalette } from "./CommandPalette";
+import { HelpSheet } from "./HelpSheet";
+import { useActions } from "./handlers";
+
+/** The actions that are available on every screen. */
+export function AppActions(): ReactNode {
+  const [open, setOpen] = useState<"commands" | "shortcuts" | null>(null);
+  const close = (): void => setOpen(null);
+  useActions({
+    newWorkflow: () => startFrom([]),
+    openFile: startFromChosenFile,
+    settings: openSettings,
+    quit: async () => (await mayQuit()) && closeWindow(),
+    commands: () => setOpen("commands"),
+    shortcuts: () => setOpen("shortcuts"),
+  });
+  if (open === "commands") return <CommandPalette onClose={close} />;
+  return open === "shortcuts" && <HelpSheet onClose={close} />;
+}
