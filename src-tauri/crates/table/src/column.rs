@@ -94,9 +94,10 @@ impl Column {
         a.sort_order(b).then_with(by_time)
     }
 
-    /// A date in ISO form, with its time if it has one, which sorts as text does.
+    /// A date in ISO form, with its time unless that is midnight. It compares and sorts as text does.
     pub fn iso_date(&self, row: usize) -> Option<String> {
         let Moment { date, time, .. } = self.moment(row)?;
+        let time = time.filter(|time| *time != Time::midnight());
         Some(time.map_or_else(|| date.to_string(), |time| format!("{date} {time}")))
     }
 
@@ -115,14 +116,13 @@ impl Column {
     }
 
     /// The same cells, which are not copied, read in another way.
-    pub(crate) fn read_as(&self, reading: Reading) -> Column {
-        let stored =
-            Stored { cells: self.stored.cells.clone(), typing: Typing::Declared(reading), reading: reading.into() };
+    pub(crate) fn typed(&self, typing: Typing) -> Column {
+        let stored = Stored { cells: self.stored.cells.clone(), typing, reading: OnceLock::new() };
         Column { stored: Arc::new(stored), ..self.clone() }
     }
 
     /// The same column as text, even where its file stored numbers.
-    pub(crate) fn as_text(&self) -> Column {
+    pub fn as_text(&self) -> Column {
         let untyped = |cell| if let Cell::Json(text) = cell { Cell::Text(text) } else { cell };
         let cells = self.stored.cells.iter().map(untyped).collect();
         let column = Column::new(self.heading.clone(), cells, Typing::Declared(ColumnType::Text.into()));
@@ -139,7 +139,10 @@ impl Column {
 
     /// A typing under which any of this column's cells read as they do here.
     pub(crate) fn settled_typing(&self) -> Typing {
-        Typing::Declared(self.reading())
+        match self.stored.typing {
+            Typing::Inferred { .. } => Typing::Declared(self.reading()),
+            settled => settled,
+        }
     }
 
     pub(crate) fn reading(&self) -> Reading {

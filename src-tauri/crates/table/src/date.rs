@@ -3,23 +3,12 @@
 use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 
+use crate::months;
 use crate::number::is_digits;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+/// Words between the parts of a date, as in `2 de julio de 2026` and `the 2nd of July 2026`.
+const FILLERS: [&str; 4] = ["de", "del", "of", "the"];
+const ORDINAL_ENDINGS: [&str; 6] = ["st", "nd", "rd", "th", "er", "º"];
 /// As in Excel, 29 is 2029 and 30 is 1930.
 const FIRST_SHORT_YEAR_OF_LAST_CENTURY: i16 = 30;
 
@@ -41,7 +30,7 @@ pub(crate) struct Moment {
     pub is_zoned: bool,
 }
 
-/// Reads `2026-07-02`, `2/7/26`, `02.07.2026`, `2-Jul-26` or `Thu, July 2nd, 2026`, with or without a time.
+/// Reads `2026-07-02`, `2/7/26`, `02.07.2026`, `2-Jul-26`, `2. Juli 2026` or `Thu, July 2nd, 2026`, with or without a time.
 pub(crate) fn parse(text: &str, order: DateOrder) -> Option<Moment> {
     let Some(colon) = text.find(':') else {
         return Some(Moment { date: parse_date(text, order)?, time: None, is_zoned: false });
@@ -57,12 +46,18 @@ pub(crate) fn starts_with_year(text: &str) -> bool {
     text.get(..4).is_some_and(is_digits)
 }
 
+/// Whether the text starts as `2026-07-02` does.
+pub fn is_iso(text: &str) -> bool {
+    text.get(..10).is_some_and(|date| date.split('-').map(str::len).eq([4, 2, 2]) && date.parse::<Date>().is_ok())
+}
+
 fn parse_date(text: &str, order: DateOrder) -> Option<Date> {
-    let words = text.split(['-', '/', '.', ' ', ',']).filter(|word| !word.is_empty());
-    let mut words = words.skip_while(|word| position_among(&WEEKDAYS, word).is_some());
-    let (Some(a), Some(b), Some(c), None) = (words.next(), words.next(), words.next(), words.next()) else {
+    let words = text.split(['-', '/', '.', ' ', ',', '\u{a0}', '年', '月', '日']);
+    let mut words = words.rev().filter(|word| !word.is_empty() && !FILLERS.contains(word));
+    let (c, b, a) = (words.next()?, words.next()?, words.next()?);
+    if !is_digits(c) || !words.all(months::is_weekday) {
         return None;
-    };
+    }
     let has_name = !is_digits(a) || !is_digits(b);
     // 1.2.10 is a version, and 10 11 12 or 1,2,2026 a list.
     if !has_name
@@ -73,15 +68,15 @@ fn parse_date(text: &str, order: DateOrder) -> Option<Date> {
     }
     let (year, month, day) = match order {
         _ if a.len() == 4 && is_digits(a) => (a, b, c),
-        _ if position_among(&MONTHS, a).is_some() => (c, a, b),
-        _ if position_among(&MONTHS, b).is_some() => (c, b, a),
+        _ if months::month(a).is_some() => (c, a, b),
+        _ if months::month(b).is_some() => (c, b, a),
         DateOrder::DayFirst => (c, b, a),
         DateOrder::MonthFirst => (c, a, b),
         DateOrder::YearFirst if text.contains('-') => (a, b, c),
         DateOrder::YearFirst | DateOrder::Unknown => return None,
     };
-    let month = position_among(&MONTHS, month).map(|position| position as i8 + 1).or_else(|| two_digits(month))?;
-    let day = ["st", "nd", "rd", "th"].iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
+    let month = months::month(month).or_else(|| two_digits(month))?;
+    let day = ORDINAL_ENDINGS.iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
     let year = match (year.len(), year.parse::<i16>().ok()?) {
         (4, year @ 1000..) => year,
         (2, year @ ..FIRST_SHORT_YEAR_OF_LAST_CENTURY) => 2000 + year,
@@ -102,8 +97,8 @@ fn parse_time(text: &str) -> Option<(Time, bool)> {
     let is_offset = |text: &str| text.strip_prefix(['+', '-']).is_some_and(|offset| offset.split(':').all(is_digits));
     let (hour, is_zoned) = match rest.trim() {
         "" => (hour, false),
-        "AM" | "am" if hour <= 12 => (hour % 12, false),
-        "PM" | "pm" if hour <= 12 => (hour % 12 + 12, false),
+        "AM" | "am" | "a.m." if hour <= 12 => (hour % 12, false),
+        "PM" | "pm" | "p.m." if hour <= 12 => (hour % 12 + 12, false),
         zone if matches!(zone, "Z" | "UTC" | "GMT") || is_offset(zone) => (hour, true),
         _ => return None,
     };
@@ -112,12 +107,4 @@ fn parse_time(text: &str) -> Option<(Time, bool)> {
 
 fn two_digits(text: &str) -> Option<i8> {
     text.parse().ok().filter(|_| text.len() <= 2 && is_digits(text))
-}
-
-/// Which of `names` a word is, in full or shortened.
-fn position_among(names: &[&str], word: &str) -> Option<usize> {
-    if word.len() < 3 || is_digits(word) {
-        return None;
-    }
-    names.iter().position(|name| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)))
 }

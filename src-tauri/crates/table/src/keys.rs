@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::number::{self, CURRENCIES, DecimalMark};
 use crate::{Column, Value};
 
 /// Stands for a row's values in some columns. `1.0` and `1.00` have the same key, as do two spellings of a date.
@@ -66,10 +67,9 @@ impl Value<'_> {
             Value::Null => 4,
         };
         match (self, other) {
-            (Value::Text(a), Value::Text(b)) if a.is_ascii() && b.is_ascii() => {
-                a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+            (Value::Text(a), Value::Text(b)) => {
+                size_of_text(a).total_cmp(&size_of_text(b)).then_with(|| alphabetical(a, b))
             }
-            (Value::Text(a), Value::Text(b)) => sort_letters(a).cmp(sort_letters(b)),
             (Value::Json(a), Value::Json(b)) => a.cmp(b),
             (Value::Text(_), Value::Json(_)) => Ordering::Less,
             (Value::Json(_), Value::Text(_)) => Ordering::Greater,
@@ -77,6 +77,24 @@ impl Value<'_> {
             (Value::Bool(a), Value::Bool(b)) => a.cmp(&b),
             (a, b) => a.as_f64().zip(b.as_f64()).map_or_else(|| class(a).cmp(&class(b)), |(a, b)| a.total_cmp(&b)),
         }
+    }
+}
+
+/// One stray word makes a column text, and its 9 must still come before its 10. Words follow every number.
+fn size_of_text(text: &str) -> f64 {
+    if !text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || CURRENCIES.contains(&c)) {
+        return f64::INFINITY;
+    }
+    let spelled =
+        || [DecimalMark::Point, DecimalMark::Comma].into_iter().find_map(|mark| number::parse(text, mark)?.as_f64());
+    text.parse().ok().or_else(spelled).unwrap_or(f64::INFINITY)
+}
+
+fn alphabetical(a: &str, b: &str) -> Ordering {
+    if a.is_ascii() && b.is_ascii() {
+        a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+    } else {
+        sort_letters(a).cmp(sort_letters(b))
     }
 }
 

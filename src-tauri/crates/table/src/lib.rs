@@ -12,6 +12,7 @@ mod keys;
 mod lineage;
 mod locale;
 mod merge;
+mod months;
 mod number;
 mod offsets;
 mod profile;
@@ -26,6 +27,7 @@ pub mod write;
 
 pub use cell::{Cell, Cells};
 pub use column::{Column, ColumnInfo, Field, Heading, find_name, unused_name};
+pub use date::is_iso;
 pub use format::{Format, Separator};
 pub use keys::{Key, Keys};
 pub use locale::Locale;

@@ -105,9 +105,9 @@ fn slots<'a>(origin: &str, tables: &[&'a Table], branches: usize) -> Vec<Slot<'a
 
 /// The type that the members agree on, which a subset of their cells might not show by itself.
 fn shared_typing(members: &[Option<&Column>]) -> Typing {
-    let mut typings = members.iter().flatten().map(|column| column.settled_typing());
-    let first = typings.next().filter(|first| typings.all(|other| other == *first));
-    first.unwrap_or(Typing::Inferred { point_is_usual: false })
+    let mut members = members.iter().flatten();
+    let first = members.next().filter(|first| members.all(|other| other.reading() == first.reading()));
+    first.map_or(Typing::Inferred { point_is_usual: false }, |first| first.settled_typing())
 }
 
 fn severity(status: &RowStatus) -> u8 {

@@ -6,6 +6,8 @@ use crate::Value;
 
 /// Beyond this many digits a whole number is an id: a spreadsheet could not calculate with it.
 const MAX_WHOLE_DIGITS: usize = 15;
+/// A longer whole number after a `+` is a phone number.
+const MAX_SIGNED_DIGITS: usize = 5;
 const MAX_FLOAT_DIGITS: usize = 17;
 /// The most decimal places that a spreadsheet's format may have.
 const MAX_PLACES: usize = 30;
@@ -30,6 +32,7 @@ impl DecimalMark {
 /// A number taken apart: `-$1,234.50` is negative, with the unit `$`, the whole `1,234` and the fraction `50`.
 struct Spelling<'a> {
     is_negative: bool,
+    has_plus: bool,
     unit: Option<char>,
     unit_leads: bool,
     whole: &'a str,
@@ -43,7 +46,9 @@ impl<'a> Spelling<'a> {
         let unsigned = without_minus(text).or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
         // Accounting systems put the sign last.
         let unsigned = unsigned.or_else(|| text.strip_suffix('-'));
-        let (mut is_negative, text) = (unsigned.is_some(), unsigned.unwrap_or(text));
+        let positive = text.strip_prefix('+').filter(|_| unsigned.is_none());
+        let (mut is_negative, has_plus, text) =
+            (unsigned.is_some(), positive.is_some(), unsigned.or(positive).unwrap_or(text));
         let leading = text.chars().next().filter(|c| CURRENCIES.contains(c));
         let unit = leading.or(text.chars().next_back().filter(|c| *c == '%' || CURRENCIES.contains(c)));
         let mut text = match unit {
@@ -60,12 +65,28 @@ impl<'a> Spelling<'a> {
         let (decimal, group) = mark.and_group();
         let (whole, fraction) = mantissa.split_once(decimal).map_or((mantissa, None), |(w, f)| (w, Some(f)));
         let mut groups = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
-        let first = groups.next()?;
+        let (first, last) = (groups.next()?, groups.next_back());
+        let is_group = |digits: &str, length| digits.len() == length && is_digits(digits);
+        // India groups all but the last three digits in twos.
+        let is_grouped = |length| first.len() <= length && groups.clone().all(|digits| is_group(digits, length));
+        let is_bare = fraction.is_none() && unit.is_none();
+        let is_phone = has_plus && is_bare && whole.len() > MAX_SIGNED_DIGITS;
+        // Such as the part number 12E34. A program would have written 1.2E35.
+        let is_code = exponent.is_some() && is_bare && whole.len() > 1;
         let well_formed = (is_digits(first) || whole.is_empty() && fraction.is_some())
             && !(first.starts_with('0') && whole.len() > 1)
-            && (first == whole || first.len() <= 3 && groups.all(|digits| digits.len() == 3 && is_digits(digits)))
+            && last.is_none_or(|last| is_group(last, 3) && (is_grouped(3) || whole.contains(',') && is_grouped(2)))
+            && !(is_phone || is_code)
             && fraction.is_none_or(is_digits);
-        well_formed.then_some(Spelling { is_negative, unit, unit_leads: leading.is_some(), whole, fraction, exponent })
+        well_formed.then_some(Spelling {
+            is_negative,
+            has_plus,
+            unit,
+            unit_leads: leading.is_some(),
+            whole,
+            fraction,
+            exponent,
+        })
     }
 
     fn value(&self) -> Option<Value<'static>> {
@@ -110,7 +131,7 @@ fn parse_plain(text: &str, mark: DecimalMark) -> Option<Value<'static>> {
 
 /// The spreadsheet format that shows a number as `text` does. None where a spreadsheet would lose digits of it.
 pub(crate) fn display_format(text: &str, mark: DecimalMark) -> Option<String> {
-    let Spelling { unit, unit_leads, whole, fraction, exponent, .. } = Spelling::of(text, mark)?;
+    let Spelling { has_plus, unit, unit_leads, whole, fraction, exponent, .. } = Spelling::of(text, mark)?;
     let digits = whole.bytes().chain(fraction.unwrap_or("").bytes()).filter(u8::is_ascii_digit);
     if digits.skip_while(|digit| *digit == b'0').count() > MAX_FLOAT_DIGITS {
         return None;
@@ -118,12 +139,13 @@ pub(crate) fn display_format(text: &str, mark: DecimalMark) -> Option<String> {
     let whole = if whole.bytes().all(|byte| byte.is_ascii_digit()) { "0" } else { "#,##0" };
     let fraction = fraction.map_or(String::new(), |digits| format!(".{}", "0".repeat(digits.len().min(MAX_PLACES))));
     let number = format!("{whole}{fraction}{}", if exponent.is_some() { "E+00" } else { "" });
-    Some(match unit {
+    let format = match unit {
         None => number,
         Some('%') => format!("{number}%"),
         Some(unit) if unit_leads => format!("\"{unit}\"{number}"),
         Some(unit) => format!("{number}\" {unit}\""),
-    })
+    };
+    Some(if has_plus { format!("+{format};-{format}") } else { format })
 }
 
 pub(crate) fn is_digits(text: &str) -> bool {

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::infer::{self, POINT};
+use crate::number::is_digits;
 use crate::table::salted;
 use crate::value::{Typing, is_null_marker};
-use crate::{Cell, Cells, Column, Heading, RowId, Table, Value};
+use crate::{Cell, Cells, Column, ColumnType, Heading, RowId, Table};
+
+const STRAY_CHARS_SHOWN: usize = 40;
 
 impl Column {
     /// A column whose type is worked out from its cells.
@@ -16,29 +20,42 @@ impl Column {
         Column { heading, ..self.clone() }
     }
 
-    /// Why the column cannot be added up, given a `value` of it that is no number.
-    pub fn why_not_numbers(&self, value: Value) -> String {
-        // One stray word makes a whole column text, and it is that word which needs putting right.
-        let texts = (0..self.len()).map(|row| self.cell(row).text());
-        let stray = texts
-            .into_iter()
-            .find(|text| !Table::of_texts("", [("", Some(*text))]).columns()[0].holds_a_number_or_null());
-        let shown = stray.or(if let Value::Text(text) = value { Some(text) } else { None }).unwrap_or_default();
-        format!(
-            "\"{}\" is not a column of numbers: it holds \"{}\".",
-            self.name(),
-            shown.chars().take(40).collect::<String>()
-        )
+    /// Why the column cannot be added up. One stray word makes a whole column text, and it is that word
+    /// which needs putting right.
+    pub fn why_not_numbers(&self) -> String {
+        let cells = &self.stored.cells;
+        let stray = infer::best_as(ColumnType::Number, cells, &[POINT]).misfits(cells).next();
+        let held = stray.map_or("text".to_owned(), |row| {
+            format!("\"{}\"", cells.get(row).text().chars().take(STRAY_CHARS_SHOWN).collect::<String>())
+        });
+        format!("\"{}\" is not a column of numbers: it holds {held}.", self.name())
     }
 
-    fn holds_a_number_or_null(&self) -> bool {
-        self.value(0).as_f64().is_some() || is_null_marker(self.cell(0).text())
+    /// Whether it is text only because of a few stray words among its numbers.
+    pub fn is_nearly_numbers(&self) -> bool {
+        let cells = &self.stored.cells;
+        let words = || {
+            let misfits = infer::best_as(ColumnType::Number, cells, &[POINT]).misfits(cells);
+            // Digits alone are a code or a long id, which reads as a number wherever one is needed.
+            misfits.filter(|row| !is_digits(cells.get(*row).text().trim())).count()
+        };
+        let filled = || cells.iter().filter(|cell| !is_null_marker(cell.text())).count();
+        self.kind() == ColumnType::Text && (1..=filled() / 2).contains(&words())
+    }
+
+    /// Whether the column holds no cell yet, so that nothing is known of its type.
+    pub fn is_unfilled(&self) -> bool {
+        self.stored.cells.is_blank()
+    }
+
+    /// A column of other `cells`, which calculate as these do.
+    pub fn refilled(&self, cells: Cells) -> Column {
+        Column::new(self.heading.clone(), cells, self.settled_typing())
     }
 
     /// The cells at these rows, with `gap` where there is none. They calculate as they did here.
     pub fn gathered(&self, rows: impl IntoIterator<Item = Option<usize>>, gap: Cell) -> Column {
-        let cells = rows.into_iter().map(|row| row.map_or(gap, |row| self.cell(row))).collect();
-        Column::new(self.heading.clone(), cells, self.settled_typing())
+        self.refilled(rows.into_iter().map(|row| row.map_or(gap, |row| self.cell(row))).collect())
     }
 }
 

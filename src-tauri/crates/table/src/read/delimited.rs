@@ -7,9 +7,10 @@ use csv::StringRecord;
 use super::draft::Draft;
 use super::error::QUOTE_CURE;
 use super::grid::Grid;
+use super::padding::Padding;
 use super::text::Text;
 use super::{Error, MAX_ROW_BYTES, Options, separator};
-use crate::{Cell, Separator};
+use crate::{Cell, Separator, counted};
 
 /// How much of a file the separator is worked out from.
 const SAMPLE_BYTES: u64 = 1 << 20;
@@ -17,19 +18,26 @@ const SAMPLE_BYTES: u64 = 1 << 20;
 /// then goes missing with the rest.
 const END_MARK: &str = "\u{1f}end\u{1f}";
 
-pub(super) fn read(text: &Text, options: &Options) -> Result<Draft, Error> {
+pub(super) fn read(mut text: Text, options: &Options) -> Result<Draft, Error> {
     let sample = text.start(SAMPLE_BYTES)?;
     let (declared, skipped) = separator::declared_separator(&sample).unzip();
     let separator = options.separator.or(declared).or_else(|| separator::guess_separator(&sample));
+    // To set the separator is to have the file split at it, and nothing more done.
+    let found = separator.filter(|_| options.separator.is_none() && !options.literal_quotes);
+    let escape = found.filter(|separator| escapes_quotes(&sample, *separator)).map(|_| b'\\');
+    text.padding = found.and_then(|separator| Padding::of(&sample[skipped.unwrap_or(0)..], separator));
     let skipped = skipped.unwrap_or(0) as u64;
     let mut input = text.open()?.chain("\n".as_bytes()).chain(END_MARK.as_bytes());
     io::copy(&mut input.by_ref().take(skipped), &mut io::sink())?;
 
     let line_at = |offset| text.line_at(skipped + offset);
     let mut grid = Grid::new(options, "line", &line_at);
-    let mut parser =
-        separator::parser(separator).quoting(!options.literal_quotes).from_reader(input.take(MAX_ROW_BYTES));
+    let mut parser = separator::parser(separator)
+        .quoting(!options.literal_quotes)
+        .escape(escape)
+        .from_reader(input.take(MAX_ROW_BYTES));
     let (mut row, mut offset, mut closed, mut first_suspect) = (StringRecord::new(), 0, false, None);
+    let (mut width, mut rejoined) = (0, 0);
     loop {
         let start = parser.position().clone();
         let outcome = parser.read_record(&mut row);
@@ -49,6 +57,10 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Draft, Error> {
         } else if first_suspect.is_none() && holds_other_rows(&row, separator) {
             first_suspect = Some(offset);
         }
+        if let Some(whole) = found.filter(|_| row.len() > width).and_then(|separator| rejoin(&row, separator, width)) {
+            (row, rejoined) = (whole, rejoined + 1);
+        }
+        width = row.len();
         grid.push(offset, row.iter().map(Cell::Text))?;
     }
     if !closed {
@@ -61,7 +73,32 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Draft, Error> {
     draft.notes.extend(first_suspect.map(line_at).map(|line| {
         format!("A quote in the row on line {line} encloses lines that look like rows of their own. If they are, {QUOTE_CURE}.")
     }));
+    let liberties = [
+        text.padding.map(|_| "Left out the spaces after each separator".to_owned()),
+        escape.map(|_| "Read \\\" between quotes as a quote".to_owned()),
+        (rejoined > 0).then(|| format!("Read a separator after a backslash as text, in {}", counted(rejoined, "row"))),
+    ];
+    draft.notes.extend(liberties.iter().flatten().map(|note| format!("{note}. If that is wrong, set Separator.")));
     Ok(draft)
+}
+
+/// Whether quotes within a cell are written `\"`, as databases export them. In other files a quote after a
+/// backslash is doubled, or ends its cell.
+fn escapes_quotes(sample: &str, separator: Separator) -> bool {
+    let ends = ['"', '\r', '\n', separator.byte().into()];
+    sample.split("\\\"").skip(1).any(|after| after.starts_with(|next| !ends.contains(&next)))
+}
+
+/// The row with `\,` read as a comma, if that makes it `width` cells wide.
+fn rejoin(row: &StringRecord, separator: Separator, width: usize) -> Option<StringRecord> {
+    let (mut whole, mut start) = (StringRecord::new(), String::new());
+    for cell in row {
+        match cell.strip_suffix('\\') {
+            Some(cut) => start.extend(cut.chars().chain([separator.byte().into()])),
+            None => whole.push_field(&(std::mem::take(&mut start) + cell)),
+        }
+    }
+    (whole.len() == width && start.is_empty()).then_some(whole)
 }
 
 /// Whether a row of several lines may be several rows, joined by a stray quote that a later quote happened to close.

@@ -14,6 +14,8 @@ pub(super) struct Draft {
     pub columns: Vec<(String, Cells)>,
     /// Whether there is reason to think that `1.234` may not be a little over one.
     pub has_decimal_commas: bool,
+    /// Whether the file itself says which cells are numbers and dates.
+    pub is_workbook: bool,
     pub layout: Option<String>,
     pub notes: Vec<String>,
     pub sheets: Vec<String>,
@@ -40,6 +42,7 @@ impl Draft {
             sources.pad(all.rows, Cell::Text(&file));
             all.notes.extend(draft.notes.iter().map(|note| format!("{file}: {note}")));
             all.has_decimal_commas |= draft.has_decimal_commas;
+            all.is_workbook = draft.is_workbook && (position == 0 || all.is_workbook);
             if position == 0 {
                 (all.layout, all.sheets) = (draft.layout, draft.sheets);
             } else if !unmatched.is_empty() || all.columns.len() > known {
@@ -51,7 +54,7 @@ impl Draft {
     }
 
     pub fn finish(self, origin: &str, options: &Options) -> Loaded {
-        let Draft { rows, columns, has_decimal_commas, layout, mut notes, sheets } = self;
+        let Draft { rows, columns, has_decimal_commas, is_workbook, layout, mut notes, sheets } = self;
         let point_is_usual = !has_decimal_commas;
         let mut table = Table::from_source(origin, rows, columns, Typing::Inferred { point_is_usual });
         let usual = match options.locale {
@@ -61,18 +64,19 @@ impl Draft {
         let retyped = table.columns.iter().map(|column| {
             let is_named = |name: &str| table.column(name).is_some_and(|named| named.name() == column.name());
             let cells = &column.stored.cells;
-            let reading = match options.types.iter().rfind(|(name, _)| is_named(name)) {
+            let typing = match options.types.iter().rfind(|(name, _)| is_named(name)) {
                 Some((_, ColumnType::Text)) => return column.as_text(),
                 Some((_, kind)) => {
                     let local = usual.iter().find(|reading| options.locale.is_some() && reading.kind() == *kind);
                     let reading = local.copied().unwrap_or_else(|| infer::best_as(*kind, cells, &usual));
                     notes.extend(misfit_note(column.name(), reading, cells));
-                    reading
+                    Typing::Declared(reading)
                 }
-                None if options.locale.is_some() => infer::infer(cells, &usual),
+                None if is_workbook => Typing::OfWorkbook(infer::infer(cells, &usual)),
+                None if options.locale.is_some() => Typing::Declared(infer::infer(cells, &usual)),
                 None => return column.clone(),
             };
-            column.read_as(reading)
+            column.typed(typing)
         });
         table.columns = retyped.collect();
         Loaded { table, layout, notes, sheets }

@@ -1,6 +1,6 @@
 use std::io;
 
-use super::{MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_HEADER_LINE, MAX_NESTING, MAX_ODS_CELLS, MAX_ROW_BYTES};
+use super::{MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_HEADER_LINE, MAX_NESTING, MAX_ROW_BYTES, MAX_SHEET_AREA};
 use crate::{Format, thousands};
 
 pub(super) const QUOTE_CURE: &str = "remove the quote, or turn on Literal quotes";
@@ -24,14 +24,23 @@ pub enum Error {
     TooLargeUnpacked(u64),
     #[error("it has more than the limit of {} columns or {} cells", thousands(MAX_COLUMNS), thousands(MAX_CELLS))]
     TooManyCells,
-    #[error("it reaches over more than the limit of {} cells for ODS; save it as XLSX", thousands(MAX_ODS_CELLS))]
-    OdsTooLarge,
+    #[error(
+        "it reaches over more than the limit of {} cells for XLS and ODS; save it as XLSX",
+        thousands(MAX_SHEET_AREA)
+    )]
+    AreaTooLarge,
     #[error("the row on line {0} is longer than the limit of {mb} MB; a quote in it may never be closed", mb = MAX_ROW_BYTES / 1_000_000)]
     RowTooLong(u64),
     #[error("\"{0}\" is not a known encoding; try utf-8 or windows-1252")]
     UnknownEncoding(String),
     #[error("it is not {0} text; set its encoding, or save it again as CSV UTF-8")]
     NotText(&'static str),
+    #[error(
+        "it holds NUL characters, so it is not text or it is UTF-16; set its encoding, or save it again as CSV UTF-8"
+    )]
+    HoldsNul,
+    #[error("it is a web page or XML with a workbook's name; open it in a spreadsheet and save it as XLSX")]
+    Markup,
     #[error("it is empty")]
     Empty,
     #[error("it has no line {0} to take column names from, among its first {MAX_HEADER_LINE}")]

@@ -8,26 +8,48 @@ use serde_json::value::RawValue;
 
 use super::draft::Draft;
 use super::{Error, MAX_NESTING, Options, check_size};
-use crate::{Cell, Cells, Table};
+use crate::{Cell, Cells, Table, find_name};
 
 /// Reads an array of objects, or one object as a single row. Columns come in the order that their
 /// keys first appear, and a row that lacks a key has that cell missing.
 pub fn from_json(text: &str, origin: &str) -> Result<Table, Error> {
-    Ok(read(text)?.finish(origin, &Options::default()).table)
+    let options = Options::default();
+    Ok(read(text, &options)?.finish(origin, &options).table)
 }
 
-pub(super) fn read(text: &str) -> Result<Draft, Error> {
-    let items: Vec<&RawValue> = match text.trim_start().chars().next() {
-        None => return Err(Error::Empty),
-        Some('[') => serde_json::from_str(text)?,
-        Some(_) => vec![serde_json::from_str(text)?],
+pub(super) fn read(text: &str, options: &Options) -> Result<Draft, Error> {
+    let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>()?;
+    match values[..] {
+        [] => Err(Error::Empty),
+        [list] if list.get().starts_with('[') => of_list(list),
+        [object] => of_object(object, options),
+        _ => of_items(&values),
+    }
+}
+
+fn of_list(list: &RawValue) -> Result<Draft, Error> {
+    of_items(&serde_json::from_str::<Vec<&RawValue>>(list.get())?)
+}
+
+/// An API wraps its rows, as in `{"data": [...]}`. Each such list is offered as a sheet.
+fn of_object(object: &RawValue, options: &Options) -> Result<Draft, Error> {
+    let Entries(entries) = serde_json::from_str(object.get()).map_err(|_| Error::NotAnObject(1))?;
+    let holds_rows =
+        |value: &RawValue| value.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+    let (sheets, lists): (Vec<_>, Vec<_>) = entries.iter().filter(|(_, value)| holds_rows(value)).cloned().unzip();
+    let draft = match (&options.sheet, &lists[..]) {
+        (_, []) => of_items(&[object])?,
+        (None, [list]) if entries.len() == 1 => of_list(list)?,
+        (None, _) => {
+            let note = format!("Read as one row. For a row for each item of \"{}\", set Sheet to that.", sheets[0]);
+            Draft { notes: vec![note], ..of_items(&[object])? }
+        }
+        (Some(wanted), _) => match find_name(sheets.iter().map(String::as_str), wanted) {
+            Some(position) => of_list(lists[position])?,
+            None => return Err(Error::NoSheet { wanted: wanted.clone(), sheets }),
+        },
     };
-    of_items(&items)
-}
-
-pub(super) fn read_lines(text: &str) -> Result<Draft, Error> {
-    let items = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>()?;
-    if items.is_empty() { Err(Error::Empty) } else { of_items(&items) }
+    Ok(Draft { sheets, ..draft })
 }
 
 fn of_items(items: &[&RawValue]) -> Result<Draft, Error> {

@@ -8,10 +8,12 @@ mod grid;
 mod header;
 mod json;
 mod ods;
+mod padding;
 mod separator;
 mod sheet_cell;
 mod text;
 mod workbook;
+mod xls;
 
 use std::path::{Path, PathBuf};
 
@@ -32,10 +34,11 @@ pub const MAX_COLUMNS: usize = 16_384;
 pub const MAX_HEADER_LINE: u64 = 1000;
 /// Bounds a small file of short rows under a very wide header.
 pub const MAX_CELLS: usize = 250_000_000;
-/// Of all the sheets of an ODS file, from each one's first cell to its last.
-pub const MAX_ODS_CELLS: usize = 20_000_000;
+/// Of all the sheets of an XLS or ODS file, from each one's first cell to its last.
+pub const MAX_SHEET_AREA: usize = 20_000_000;
 /// Of lists and objects within one JSON cell.
 pub const MAX_NESTING: usize = 100;
+const SNIFFED_BYTES: u64 = 1000;
 
 /// Overrides for what is otherwise worked out from the file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -104,11 +107,14 @@ fn draft_at(path: &Path, options: &Options) -> Result<Draft, Error> {
 
 fn draft_of(source: Source, format: Format, options: &Options) -> Result<Draft, Error> {
     let text = || Text::new(source, options.encoding.as_deref());
+    // Exports are often misnamed, so what a file starts with counts for more than its ending.
+    let start = source.first_bytes()?;
     match format {
-        Format::Csv | Format::Tsv => delimited::read(&text()?, options),
-        Format::Json => json::read(&text()?.start(u64::MAX)?),
-        Format::Jsonl => json::read_lines(&text()?.start(u64::MAX)?),
-        Format::Xlsx | Format::Xls | Format::Ods => workbook::read(&source.bytes()?, options),
+        _ if workbook::is_one(&start) => workbook::read(&source.bytes()?, options),
+        Format::Json | Format::Jsonl => json::read(&text()?.start(u64::MAX)?, options),
+        Format::Csv | Format::Tsv => delimited::read(text()?, options),
+        _ if text()?.start(SNIFFED_BYTES).map_err(Error::damaged)?.trim_start().starts_with('<') => Err(Error::Markup),
+        Format::Xlsx | Format::Xls | Format::Ods => delimited::read(text()?, options),
     }
 }
 

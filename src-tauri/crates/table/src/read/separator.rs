@@ -3,6 +3,8 @@
 use csv::StringRecord;
 
 use crate::Separator;
+use crate::number::{self, DecimalMark};
+use crate::value::is_null_marker;
 
 const SAMPLE_ROWS: usize = 100;
 
@@ -30,8 +32,19 @@ pub(super) fn declared_separator(text: &str) -> Option<(Separator, usize)> {
 /// The separator that splits the most rows into the same number of cells. None for one column.
 pub(super) fn guess_separator(text: &str) -> Option<Separator> {
     let score = |separator| Some((regularity(&sample(text, Some(separator)))?, separator));
+    if is_one_column_of_numbers(text) {
+        return None;
+    }
     let best = Separator::ALL.into_iter().filter_map(score).max_by_key(|(score, _)| *score);
     best.map(|(_, separator)| separator)
+}
+
+/// A name above `1,5` and `12,25` heads one column with decimal commas, and is no title over two.
+fn is_one_column_of_numbers(text: &str) -> bool {
+    let is_number = |line: &str| number::parse(line.trim(), DecimalMark::Comma).is_some() || is_null_marker(line);
+    let mut lines = text.split(['\r', '\n']).filter(|line| !line.is_empty()).take(SAMPLE_ROWS);
+    lines.next().is_some_and(|name| !name.bytes().any(|byte| Separator::ALL.map(Separator::byte).contains(&byte)))
+        && lines.all(is_number)
 }
 
 /// The share of `rows`, in thousandths, that have the commonest width. None if the split is chance.

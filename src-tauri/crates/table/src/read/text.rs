@@ -9,6 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
 use super::Error;
+use super::padding::Padding;
 
 const PIECE_BYTES: usize = 64 * 1024;
 /// Guessing is slow, so it sees only this much after the first byte that is not ASCII.
@@ -26,6 +27,10 @@ impl<'a> Source<'a> {
             Source::Bytes(bytes) => Ok(bytes.into()),
             Source::File(path) => std::fs::read(path).map(Cow::Owned),
         }
+    }
+
+    pub fn first_bytes(self) -> io::Result<Vec<u8>> {
+        self.open()?.bytes().take(8).collect()
     }
 
     fn open(self) -> io::Result<Box<dyn BufRead + 'a>> {
@@ -58,6 +63,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 pub(super) struct Text<'a> {
     source: Source<'a>,
     pub encoding: &'static Encoding,
+    /// Is left out as the text is read.
+    pub padding: Option<Padding>,
 }
 
 impl<'a> Text<'a> {
@@ -68,13 +75,13 @@ impl<'a> Text<'a> {
             (Some(named), None) => named,
             (None, None) => source.guess_encoding()?,
         };
-        Ok(Text { source, encoding })
+        Ok(Text { source, encoding, padding: None })
     }
 
     /// The text as UTF-8.
     pub fn open(&self) -> io::Result<impl Read + 'a> {
         let decoder = Some(self.encoding.new_decoder_with_bom_removal());
-        Ok(Decoding { input: self.source.open()?, decoder, piece: Cursor::default() })
+        Ok(Decoding { input: self.source.open()?, decoder, padding: self.padding, piece: Cursor::default() })
     }
 
     /// The first `length` bytes of the text, or all of it.
@@ -101,6 +108,7 @@ struct Decoding<'a> {
     input: Box<dyn BufRead + 'a>,
     /// None once the input has ended.
     decoder: Option<Decoder>,
+    padding: Option<Padding>,
     piece: Cursor<String>,
 }
 
@@ -111,8 +119,13 @@ impl Read for Decoding<'_> {
             let is_last = bytes.is_empty();
             let mut text = String::with_capacity(PIECE_BYTES);
             let (outcome, used) = decoder.decode_to_string_without_replacement(bytes, &mut text, is_last);
-            if matches!(outcome, DecoderResult::Malformed(..)) || text.contains('\0') {
+            if matches!(outcome, DecoderResult::Malformed(..)) {
                 return Err(io::Error::other(Error::NotText(decoder.encoding().name())));
+            } else if text.contains('\0') {
+                return Err(io::Error::other(Error::HoldsNul));
+            }
+            if let Some(padding) = &mut self.padding {
+                text.retain(|character| padding.keeps(character));
             }
             self.input.consume(used);
             self.piece = Cursor::new(text);

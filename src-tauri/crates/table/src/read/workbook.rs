@@ -3,34 +3,71 @@
 use std::io::Cursor;
 use std::panic::catch_unwind;
 
-use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets, Xlsx, XlsxError};
+use calamine::{
+    Data, DataRef, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, XlsError, XlsOptions, Xlsx, XlsxError,
+};
 
 use super::draft::Draft;
 use super::grid::Grid;
-use super::{Error, MAX_UNPACKED_BYTES, Options, check_size, check_unpacked_size, ods, sheet_cell};
+use super::{
+    Error, MAX_SHEET_AREA, MAX_UNPACKED_BYTES, Options, check_size, check_unpacked_size, ods, sheet_cell, xls,
+};
 use crate::{Cell, Cells, counted, find_name};
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
-pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
-    check_unpacked_size(bytes, MAX_UNPACKED_BYTES)?;
-    ods::check_area(bytes)?;
-    catch_unwind(|| read_chosen_sheet(bytes, options)).unwrap_or_else(|_| Err(Error::damaged("its parts do not agree")))
+/// What XLSX and ODS start with, and what XLS does.
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+/// A sheet with one column and no more rows than this is likely a cover.
+const MAX_COVER_ROWS: usize = 10;
+
+pub(super) fn is_one(start: &[u8]) -> bool {
+    start.starts_with(ZIP) || start.starts_with(COMPOUND_FILE)
 }
 
-/// The sheet that `options` name, or else the first that has something to show.
-fn read_chosen_sheet(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
-    // Told by its content, since exports are often misnamed.
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Error::damaged)?;
+pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Error> {
+    catch_unwind(|| read_chosen_sheet(open(bytes)?, options))
+        .unwrap_or_else(|_| Err(Error::damaged("its parts do not agree")))
+}
+
+fn open(bytes: &[u8]) -> Result<Workbook<'_>, Error> {
+    let input = Cursor::new(bytes);
+    if bytes.starts_with(COMPOUND_FILE) {
+        xls::check_unpacked_size(bytes)?;
+        let mut limits = XlsOptions::default();
+        limits.max_cells = MAX_SHEET_AREA;
+        return Xls::new_with_options(input, limits).map(Sheets::Xls).map_err(|error| match error {
+            XlsError::CellLimitExceeded { .. } => Error::AreaTooLarge,
+            error => Error::damaged(error),
+        });
+    }
+    check_unpacked_size(bytes, MAX_UNPACKED_BYTES)?;
+    if ods::is_one(bytes) {
+        ods::check_area(bytes)?;
+        return Ods::new(input).map(Sheets::Ods).map_err(Error::damaged);
+    }
+    Xlsx::new(input).map(Sheets::Xlsx).map_err(Error::damaged)
+}
+
+/// The sheet that `options` name, or else the first that has a table on it.
+fn read_chosen_sheet(mut workbook: Workbook, options: &Options) -> Result<Draft, Error> {
     let mut listed = workbook.sheets_metadata().to_vec();
     listed.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     listed.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
+    let visible = listed.iter().filter(|sheet| sheet.visible == SheetVisible::Visible).count();
     let sheets: Vec<String> = listed.into_iter().map(|sheet| sheet.name).collect();
 
     let Some(wanted) = options.sheet.clone() else {
-        let mut drafts = sheets.iter().map(|name| (name, read_sheet(&mut workbook, name, options)));
-        let (name, draft) = drafts.find(|(_, draft)| !matches!(draft, Err(Error::Empty))).ok_or(Error::Empty)?;
+        let mut drafts = (0..sheets.len()).map(|at| (at, read_sheet(&mut workbook, &sheets[at], options)));
+        let (mut at, draft) = drafts.find(|(_, draft)| !matches!(draft, Err(Error::Empty))).ok_or(Error::Empty)?;
         let mut draft = draft?;
+        if draft.columns.len() == 1 && draft.rows <= MAX_COVER_ROWS {
+            let mut later =
+                drafts.take(visible.saturating_sub(at + 1)).filter_map(|(at, draft)| Some((at, draft.ok()?)));
+            (at, draft) = later.find(|(_, draft)| draft.columns.len() > 1).unwrap_or((at, draft));
+        }
+        let name = &sheets[at];
         if sheets.len() > 1 {
             draft.notes.push(format!("Read only \"{name}\" of {} sheets. To read another, set Sheet.", sheets.len()));
         }
@@ -74,7 +111,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str, options: &Options) -> Result<
     rows.end_row()?;
     let mut draft = rows.grid.finish(&format!("Sheet \"{name}\""))?;
     draft.notes.extend(uncalculated);
-    Ok(draft)
+    Ok(Draft { is_workbook: true, ..draft })
 }
 
 /// A note about formulas that have no saved value, as in a workbook that a program wrote.

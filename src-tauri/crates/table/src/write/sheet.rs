@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rust_xlsxwriter::{Color, ExcelDateTime, Format, FormatBorder, Worksheet, XlsxError};
 
-use crate::date::Moment;
+use crate::date::{self, Moment};
 use crate::number::{self, DecimalMark};
-use crate::value::Reading;
+use crate::value::{Reading, Typing};
 use crate::{Cell, Column, Table, Value, find_name};
 
 /// Excel's limit, in UTF-16 code units.
@@ -94,11 +94,13 @@ fn narrow(position: usize) -> u16 {
 
 /// A number or a date as a spreadsheet holds it, with its format. None where that would lose something.
 fn as_number(column: &Column, row: usize) -> Option<(f64, String)> {
-    if let Some(moment) = column.moment(row) {
-        return as_serial(moment);
-    }
     let (cell, value) = (column.cell(row), column.value(row));
-    let number = value.as_f64()?;
+    // A workbook's own numbers are not text, and its own dates are ISO text.
+    let was_text = matches!((column.stored.typing, cell), (Typing::OfWorkbook(_), Cell::Text(_)));
+    if let Some(moment) = column.moment(row) {
+        return as_serial(moment).filter(|_| !was_text || date::is_iso(cell.text()));
+    }
+    let number = value.as_f64().filter(|_| !was_text)?;
     let (mark, is_computed) = match (cell, column.reading()) {
         (Cell::Text(_), Reading::Number(mark)) => (mark, false),
         _ => (DecimalMark::Point, matches!(value, Value::Float(_))),

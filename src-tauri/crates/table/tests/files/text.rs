@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rowmill_table::read::{self, Options};
-use rowmill_table::{Cell, ColumnType, Format, RowStatus, Table, Value, snapshot, write};
+use rowmill_table::{Cell, ColumnType, Format, RowStatus, Separator, Table, Value, snapshot, write};
 
 use crate::{csv, grid, load, public, save};
 
@@ -28,6 +28,7 @@ fn the_same_table_saved_in_other_ways_reads_the_same() {
     let variants: Vec<Vec<u8>> = vec![
         format!("\u{feff}{}", clean.replace(',', ";")).into(),
         clean.replace(',', "\t").into(),
+        clean.replace(',', ", ").into(),
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', "\r").into(),
         clean.replace('\n', ",\n").into(),
@@ -74,7 +75,7 @@ fn a_file_that_cannot_be_a_table_is_refused_with_the_cause() {
     let cases: [(&[u8], Format, &str); 7] = [
         (b"id,text\n1,ok\n2,\"never closed\n3,lost\n", Format::Csv, "line 3 is never closed"),
         (b" \n\n", Format::Csv, "empty"),
-        (b"PK\x03\x04\0\0\0", Format::Csv, "not UTF-8 text"),
+        (b"a\0,\0b\0", Format::Csv, "holds NUL characters"),
         (b"[{\"a\": 1},", Format::Json, "not valid JSON"),
         (b"[{\"a\": 1}, 2]", Format::Json, "item 2 is not an object"),
         (b"[{\"a\": 1, \"a\": 2}]", Format::Json, "\"a\" twice"),
@@ -144,15 +145,9 @@ fn a_header_describes_its_column() {
 fn public_files_give_their_expected_cells() {
     let Some((folder, expected)) = public("csv") else { return };
     for (name, file) in expected["files"].as_object().unwrap() {
-        let read::Loaded { table, notes, .. } =
-            read::from_path(&folder.join(name), "source", &Options::default()).unwrap();
+        let table = read::from_path(&folder.join(name), "source", &Options::default()).unwrap().table;
         let number = |value: &serde_json::Value| value.as_u64().unwrap() as usize;
         assert_eq!(table.len(), number(&file["row_count"]) + number(&file["footer_rows"]), "{name}");
-        if name == "backslash-escaped-commas.csv" {
-            // Not CSV by any standard, so the row that does not fit is pointed out.
-            assert!(notes.iter().any(|note| note.contains("Line 66 has more cells")), "{notes:?}");
-            continue;
-        }
         for cell in file["cells"].as_array().unwrap() {
             assert_eq!(
                 table.columns()[number(&cell["col"])].cell(number(&cell["row"])).text(),
@@ -219,6 +214,42 @@ fn a_long_file_is_decoded_whole_when_its_first_accent_comes_late() {
     for bytes in [text.chars().map(|c| c as u8).collect::<Vec<_>>(), text.clone().into_bytes()] {
         assert_eq!(save(&csv(bytes), Format::Csv), format!("\u{feff}{text}"));
     }
+}
+
+#[test]
+fn padding_and_backslashes_are_read_as_their_writer_meant_until_the_separator_is_set() {
+    let cases = [
+        ("a,  b\n1, \"x, \"\"y\"\", z\"\n", "x, \"y\", z"),
+        ("a,b\n1,\"say \\\"x, y\\\"\"\n", "say \"x, y\""),
+        ("a,b\n1,x\\, y\n", "x, y"),
+    ];
+    for (text, cell) in cases {
+        let loaded = load(text, Format::Csv).unwrap();
+        assert_eq!(grid(&loaded.table), [["a", "b"], ["1", cell]]);
+        assert!(loaded.notes[0].contains("set Separator"), "{:?}", loaded.notes);
+        let options = Options { separator: Some(Separator::Comma), header_line: Some(1), ..Options::default() };
+        assert!(read::from_bytes(text.as_bytes(), Format::Csv, "source", &options).unwrap().table.columns().len() > 2);
+    }
+    let untouched = "a,b,c\nC:\\, x,\"D:\\\"\"\"\n";
+    assert_eq!(save(&csv(untouched), Format::Csv), untouched);
+}
+
+#[test]
+fn one_column_of_decimal_commas_is_not_split() {
+    assert_eq!(grid(&csv("price\n1,5\n12,25\n3\n")), [["price"], ["1,5"], ["12,25"], ["3"]]);
+}
+
+#[test]
+fn a_list_that_an_object_wraps_is_offered_as_a_sheet() {
+    assert_eq!(grid(&load(r#"{"data": [{"a": 1}, {"a": 2}]}"#, Format::Json).unwrap().table), [["a"], ["1"], ["2"]]);
+    let page = r#"{"count": 1, "results": [{"a": 1}]}"#;
+    let loaded = load(page, Format::Json).unwrap();
+    assert_eq!((loaded.table.columns().len(), loaded.sheets), (2, vec!["results".to_owned()]));
+    let options = Options { sheet: Some("results".to_owned()), ..Options::default() };
+    assert_eq!(
+        grid(&read::from_bytes(page.as_bytes(), Format::Json, "source", &options).unwrap().table),
+        [["a"], ["1"]]
+    );
 }
 
 proptest! {

@@ -33,6 +33,12 @@ fn a_date_calculates_the_same_however_it_is_spelled() {
         "23-Jul-26",
         "23 July 2026",
         "Thu, July 23rd, 2026",
+        "Do., 23. Juli 2026",
+        "jeudi 23 juil. 2026",
+        "23 de julio de 2026",
+        "quinta-feira, 23 de julho de 2026",
+        "23-LUG-26",
+        "2026年7月23日",
         "7/23/2026 1:05 PM",
         "2026-07-23T23:30:00.5-05:00",
     ];
@@ -40,7 +46,7 @@ fn a_date_calculates_the_same_however_it_is_spelled() {
         assert_eq!(column(&[spelling], None).value(0), date(7, 23), "{spelling}");
     }
     assert_eq!(column(&["7/23/2026 1:05 PM"], None).time(0), Time::new(13, 5, 0, 0).ok());
-    for other in ["1.2.10", "10 11 12", "30/02/2026", "555-12-3456", "May 2026"] {
+    for other in ["1.2.10", "10 11 12", "30/02/2026", "555-12-3456", "May 2026", "23 jui 2026", "Due 23 July 2026"] {
         let column = column(&[other], None);
         assert_eq!((column.kind(), column.doubt()), (ColumnType::Text, None), "{other}");
     }
@@ -62,7 +68,11 @@ fn a_number_calculates_the_same_however_it_is_spelled() {
         assert_eq!(column(&[spelling], None).value(0), Value::Float(-1234.5), "{spelling}");
     }
     assert_eq!(column(&["7.1%"], None).value(0), Value::Float(0.071));
-    assert_eq!(column(&["$5", "€5"], None).kind(), ColumnType::Text);
+    assert_eq!(column(&["+1.5", "-2"], None).value(0), Value::Float(1.5));
+    assert_eq!(column(&["₹12,34,567"], None).value(0), Value::Int(1_234_567));
+    for text in [["$5", "€5"], ["1234", "12E34"], ["+442079460958", "1"], ["1,23,4567", "1"]] {
+        assert_eq!(column(&text, None).kind(), ColumnType::Text, "{text:?}");
+    }
 }
 
 #[test]

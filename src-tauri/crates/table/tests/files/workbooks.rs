@@ -1,9 +1,12 @@
 //! XLSX, XLS and ODS.
 
+use std::io::{Cursor, Write};
+
+use calamine::{Data, Reader, Xlsx};
 use rowmill_table::read::{self, Loaded, Options};
 use rowmill_table::write::Contents;
 use rowmill_table::{Format, Locale, Table, Value};
-use rust_xlsxwriter::Workbook;
+use rust_xlsxwriter::{ExcelDateTime, Workbook};
 use serde_json::Value as Json;
 
 use crate::{csv, grid, load, public, save};
@@ -101,4 +104,77 @@ fn rows_over_the_sheet_limit_go_on_in_the_next_sheet() {
     );
     assert!(notes[0].contains("from row 1,048,576 they go on in the sheet \"Results_2\""), "{notes:?}");
     assert_eq!(grid(&sheet_of(&bytes, "Results_2").unwrap().table), [["a"], ["next"]]);
+}
+
+#[test]
+fn what_a_workbook_stored_as_text_calculates_and_goes_back_as_text() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().write_row(0, 0, ["code", "due", "size", "day"]).unwrap();
+    sheet.write_row(1, 0, ["1200", "23/07/2026"]).unwrap().write(1, 2, 5).unwrap();
+    let day = ExcelDateTime::from_ymd(2026, 7, 2).unwrap();
+    sheet.write_with_format(1, 3, day, &rust_xlsxwriter::Format::new().set_num_format("d/m/yy")).unwrap();
+    let table = load(workbook.save_to_buffer().unwrap(), Format::Xlsx).unwrap().table;
+    assert_eq!(table.columns()[0].value(0), Value::Int(1200));
+
+    let merged = Table::merge("all", &[table], &[]);
+    let cells = Xlsx::new(Cursor::new(written(&merged).0)).unwrap().worksheet_range("Results").unwrap();
+    assert_eq!(cells[1][..3], [Data::from("1200"), Data::from("23/07/2026"), Data::Float(5.0)]);
+    assert!(matches!(cells[1][3], Data::DateTime(_)));
+}
+
+#[test]
+fn a_cover_sheet_is_passed_over_for_a_table() {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write_column(0, 0, ["Read me", "Exported in July"]).unwrap();
+    workbook.add_worksheet().write_row(0, 0, ["a", "b"]).unwrap().write_row(1, 0, [1, 2]).unwrap();
+    let loaded = load(workbook.save_to_buffer().unwrap(), Format::Xlsx).unwrap();
+    assert_eq!(save(&loaded.table, Format::Csv), "a,b\n1,2\n");
+    assert!(loaded.notes[0].contains("Read only \"Sheet2\" of 2 sheets"), "{:?}", loaded.notes);
+}
+
+#[test]
+fn a_misnamed_file_is_read_as_what_it_is() {
+    let table = csv("a,b\n1,2\n");
+    assert_eq!(grid(&csv(written(&table).0)), grid(&table));
+    assert_eq!(grid(&load("a\tb\n1\t2\n", Format::Xls).unwrap().table), grid(&table));
+    assert!(load("\n<html><table>", Format::Xls).unwrap_err().to_string().contains("a web page"));
+}
+
+/// An XLS file whose one text, which runs over two records, is shown by these cells.
+fn xls(cells: impl Iterator<Item = (u16, u16)>) -> Vec<u8> {
+    let record = |kind: u16, data: &[u8]| [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat();
+    let (begin, end) = (record(0x809, &[[0, 6, 5, 0], [0; 4], [0; 4], [0; 4]].concat()), record(0x0A, &[]));
+    let texts = [
+        record(0xFC, &[&[0; 8][..], &16_000_u16.to_le_bytes(), &[0], &[b'x'; 8000]].concat()),
+        record(0x3C, &[&[0][..], &[b'y'; 8000]].concat()),
+    ]
+    .concat();
+    let start = (begin.len() + 13 + texts.len() + end.len()) as u32;
+    let sheet = record(0x85, &[&start.to_le_bytes()[..], &[0, 0, 1, 0, b'S']].concat());
+    let cell =
+        |(row, column): (u16, u16)| record(0xFD, &[&row.to_le_bytes()[..], &column.to_le_bytes(), &[0; 6]].concat());
+    let book = [begin.clone(), sheet, texts, end.clone(), begin, cells.flat_map(cell).collect(), end].concat();
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    file.create_stream("Workbook").unwrap().write_all(&book).unwrap();
+    file.into_inner().into_inner()
+}
+
+#[test]
+fn a_small_xls_or_ods_file_that_stands_for_a_vast_sheet_is_refused() {
+    assert_eq!(
+        load(xls([(0, 0), (1, 0)].into_iter()), Format::Xls).unwrap().table.columns()[0].cell(0).text().len(),
+        16_000
+    );
+    let mut ods = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    ods.start_file("content.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    let row = r#"<table:table-row table:number-rows-repeated="1000000"><table:table-cell office:value-type="string">"#;
+    write!(ods, "{row}<text:p>{}</text:p>", "x".repeat(2000)).unwrap();
+    for (bytes, cause) in [
+        (xls([(0, 0), (65_535, 400)].into_iter()), "limit of 20,000,000 cells"),
+        (xls((0..=u16::MAX).map(|row| (row, 0))), "limit of 1,000 MB"),
+        (ods.finish().unwrap().into_inner(), "limit of 1,000 MB"),
+    ] {
+        let error = load(bytes, Format::Xls).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }
