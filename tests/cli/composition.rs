@@ -1,6 +1,6 @@
 //! Variables, a trigger's inputs, calls to other workflows, and tests of a whole workflow.
 
-use scripted_provider::Response;
+use scripted_provider::{Response, Site};
 use serde_json::json;
 
 use crate::desk::*;
@@ -248,4 +248,50 @@ fn a_slip_in_the_name_of_a_variable_is_refused() {
         json!({ "rowmill": 1, "name": "x", "variables": { "tone": "warm" }, "nodes": [] }).to_string(),
     );
     desk.run("--var tonee=cold").exits(2).says(&["Did you mean \"tone\"?"]);
+}
+
+#[test]
+fn resuming_writes_a_called_workflows_file_again_only_if_its_rows_have_changed() {
+    for (failing, is_written_again) in [("after ticket 1", false), ("before ticket 1", true)] {
+        let desk = Desk::new();
+        desk.tickets(2);
+        let count = ("count", "table.group", json!({ "aggregates": { "n": {} } }));
+        let list = prompt("after", json!({ "prompt": "after {{ row.text }}" }));
+        inner(&desk, &[read("x.csv"), save("inner.csv"), list, count], &["in>save", "in>after", "after>count"]);
+        let sub = ("sub", "flow.call", json!({ "workflow": "inner.json", "output": "count" }));
+        let before = prompt("before", json!({ "prompt": "before {{ row.text }}" }));
+        desk.workflow(&[read("in.csv"), before, sub, save("out.csv")], &["in>before", "before>sub", "sub>save"]);
+        desk.script(
+            move |call| if call.prompt() == failing { Response::error(400, "bad", "No.") } else { call.echo() },
+        );
+        let run = desk.run("").exits(3).run_id();
+        std::fs::remove_file(desk.path("inner.csv")).unwrap();
+
+        desk.script(scripted_provider::Call::echo);
+        desk.rowmill(&format!("resume {run}")).exits(0);
+        assert_eq!(desk.read("out.csv"), "n\n2\n");
+        assert_eq!(desk.path("inner.csv").exists(), is_written_again);
+    }
+}
+
+#[test]
+fn a_called_workflow_needs_the_same_trust_for_its_requests_and_scripts_and_repeats_no_post() {
+    let site = Site::start(|visit| Response::raw(if visit.number == 1 { 400 } else { 200 }, visit.body.clone()));
+    let desk = Desk::bare();
+    desk.tickets(2);
+    let headers = json!({ "X-Key": "{{ secrets.crm }}" });
+    let post = json!({ "url": site.url, "method": "POST", "body": "{{ row }}", "headers": headers, "concurrency": 1 });
+    let nodes =
+        [read("x.csv"), ("post", "http.request", post), ("js", "code.js", json!({ "code": "return row.body.text" }))];
+    inner(&desk, &nodes, &["in>post", "post>js"]);
+    desk.workflow(&[read("in.csv"), call("inner.json"), save("out.csv")], &["in>sub", "sub>save"]);
+    desk.rowmill(&format!("secret add crm --host {} --env UNSET", site.host)).exits(0);
+    desk.run("").exits(2).says(&["--trust"]);
+    desk.run("--trust").exits(2).says(&["The secret crm is not available"]);
+
+    desk.rowmill(&format!("secret add crm --host {} --env TEST_KEY", site.host)).exits(0);
+    let run = desk.run("--trust").exits(3).run_id();
+    desk.rowmill(&format!("resume {run}")).exits(0);
+    assert_eq!(desk.column("out.csv", "result"), ["ticket 0", "ticket 1"]);
+    assert_eq!(site.count(), 3);
 }

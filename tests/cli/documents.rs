@@ -7,23 +7,30 @@ use zip::write::SimpleFileOptions;
 
 use crate::desk::*;
 
-/// A page with this content, which may draw the form `/Loop`. That draws itself.
 fn pdf(content: &str) -> Vec<u8> {
-    let resources = "/Resources <</Font <</F 4 0 R>> /XObject <</Loop 6 0 R>>>>";
+    pdf_of(content, "")
+}
+
+/// Two pages with this content, which may draw the picture `/Scan` or the form `/Loop`. That draws itself.
+fn pdf_of(content: &str, second: &str) -> Vec<u8> {
+    let resources = "/Resources <</Font <</F 4 0 R>> /XObject <</Loop 6 0 R /Scan 9 0 R>>>>";
     let objects = [
         "<</Type /Catalog /Pages 2 0 R>>".to_owned(),
-        "<</Type /Pages /Kids [3 0 R] /Count 1>>".to_owned(),
+        "<</Type /Pages /Kids [3 0 R 7 0 R] /Count 2>>".to_owned(),
         format!("<</Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 5 0 R {resources}>>"),
         "<</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>".to_owned(),
         format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()),
         format!("<</Subtype /Form /Length 8 {resources}>>\nstream\n/Loop Do\nendstream"),
+        format!("<</Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 8 0 R {resources}>>"),
+        format!("<</Length {}>>\nstream\n{second}\nendstream", second.len()),
+        "<</Subtype /Image /Width 3 /Height 1 /Length 3>>\nstream\nTj \nendstream".to_owned(),
     ];
-    let (mut file, mut index) = ("%PDF-1.4\n".to_owned(), "xref\n0 7\n0000000000 65535 f \n".to_owned());
+    let (mut file, mut index) = ("%PDF-1.4\n".to_owned(), "xref\n0 10\n0000000000 65535 f \n".to_owned());
     for (number, object) in (1..).zip(objects) {
         index += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
     }
-    format!("{file}{index}trailer\n<</Size 7 /Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len()).into()
+    format!("{file}{index}trailer\n<</Size 10 /Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len()).into()
 }
 
 pub fn archive(name: &str, content: &str) -> Vec<u8> {
@@ -92,4 +99,17 @@ fn a_scan_fails_as_having_no_text_unless_it_is_attached() {
     assert_eq!(desk.provider.count(), 1);
     run(json!({ "attachments": ["attachment"] })).exits(0);
     assert_eq!(desk.provider.count(), 2);
+}
+
+#[test]
+fn a_scanned_page_among_pages_of_text_fails_its_document_unless_it_is_skipped() {
+    let desk = Desk::bare();
+    let words = "BT /F 12 Tf 70 700 Td (Contract) Tj ET";
+    desk.write("illustrated.pdf", pdf_of(&format!("/Scan Do {words}"), words));
+    desk.write("signed.pdf", pdf_of(words, "/Scan Do BT /F 12 Tf 70 70 Td (2) Tj ET"));
+    desk.workflow(&[folder(json!({ "path": "." })), save("out.csv")], &["in>save"]);
+    desk.run("").exits(3).says(&["1 row failed: signed.pdf has 1 page with a picture and no text: 2."]);
+    desk.workflow(&[folder(json!({ "path": ".", "skipScannedPages": true })), save("out.csv")], &["in>save"]);
+    desk.run("").exits(0);
+    assert_eq!(desk.column("out.csv", "text"), ["Contract\n\nContract", "Contract\n\n2"]);
 }

@@ -74,12 +74,16 @@ fn no_redirect_takes_a_secret_to_another_host() {
 }
 
 #[test]
-fn a_secret_that_is_out_of_reach_pauses_the_run_with_one_message() {
+fn a_secret_that_is_out_of_reach_is_a_problem_before_any_call() {
     let site = plain_site();
     let desk =
         with_secret(&site, "http.request", json!({ "url": site.url, "headers": { "X-Key": "{{ secrets.crm }}" } }));
     desk.rowmill(&format!("secret add crm --host {} --env UNSET", site.host)).exits(0);
-    desk.run("--trust").exits(4).says(&["The secret crm is not available", "UNSET"]);
+    for command in ["check", "run"] {
+        desk.rowmill(&format!("{command} flow.json --trust"))
+            .exits(2)
+            .says(&["The secret crm is not available", "UNSET"]);
+    }
     desk.rowmill("secret remove crm").exits(0);
     desk.run("--trust").exits(2).says(&["There is no secret \"crm\""]);
     assert_eq!(site.count(), 0);

@@ -54,6 +54,11 @@ fn formulas_calculate_with_dates_and_nulls_as_a_spreadsheet_user_expects() {
         ("TEXT(row.due, 'ddd d mmm yy')", ["Fri 27 Feb 26", ""]),
         ("IF(row.qty == 0, 'none', IF(row.qty > 3, 10 / row.qty, MAX(1, 2)))", ["2.5", "none"]),
         ("text(row.qty / 8, '0.0%') ~ TEXT(row.qty, ' 000')", ["50.0% 004", "0.0% 000"]),
+        ("=IFERROR(8 / row.qty + IFERROR(row.code * 2, 1), 'none')", ["3", "none"]),
+        ("IFERROR(row.qty, 1 / row.qty)", ["4", "0"]),
+        ("IFS(row.qty > 9, 1 / 0, row.qty > 3, 'some')", ["some", ""]),
+        ("MAX(row.due, DATE(2026, 1, 1))", ["2026-02-27", "2026-01-01"]),
+        ("TEXT(row.qty / -8, '0.##;(0.##)')", ["(0.5)", "0"]),
         ("COALESCE(row.code, 'none')", ["007", "none"]),
         ("'IF(a, b)' ~ len(row.code)", ["IF(a, b)3", "IF(a, b)0"]),
     ];
@@ -66,6 +71,9 @@ fn formulas_calculate_with_dates_and_nulls_as_a_spreadsheet_user_expects() {
         ("LEFTT(row.code, 1)", "Did you mean \"LEFT\"?"),
         ("LEFT(row.code)", "LEFT(text, count)"),
         ("IF(row.qty = 1, 1, 2)", "write =="),
+        ("row.code & 'x'", "write ~"),
+        ("row.qty <> 1", "write !="),
+        ("VLOOKUP(row.code, 1, 2)", "Join tables"),
     ] {
         formula(csv, source).exits(2).says(&["it (set)", cause]);
     }
@@ -292,4 +300,67 @@ fn times_on_one_day_are_told_apart() {
     let earliest = json!({ "aggregates": { "result": { "op": "min", "column": "result" } } });
     assert_eq!(results(through(csv, "table.group", earliest).exits(0)), in_order[..1]);
     assert_eq!(results(formula(csv, "row.result > row.opened").exits(0)), ["true", "false"]);
+}
+
+#[test]
+fn a_date_compares_as_its_date_however_it_is_spelled_and_its_time_counts() {
+    let csv = "day,closed\n23/07/2026,2026-07-23T18:05:00Z\n24 July 2026,2026-07-24 00:00:00\n";
+    for (source, expected) in [
+        ("row.day == '2026-07-23'", ["true", "false"]),
+        ("row.day in [DATE(2026, 7, 24)]", ["false", "true"]),
+        ("row.day == row.closed", ["false", "true"]),
+        ("ROUND((row.closed - row.day) * 24 * 60)", ["1085", "0"]),
+        ("row.closed + 0.5", ["2026-07-24 06:05:00", "2026-07-24 12:00:00"]),
+        ("TEXT(row.closed, 'mm/dd h:mm AM/PM')", ["07/23 6:05 PM", "07/24 12:00 AM"]),
+    ] {
+        assert_eq!(results(formula(csv, source).exits(0)), expected, "{source}");
+    }
+    formula(csv, "row.day > '31/12/2026'").exits(3).says(&["write a date as"]);
+    formula("day\n03/04/2026\n", "row.day == '2026-04-03'").exits(3).says(&["Locale"]);
+    let script = json!({ "code": "return `${row.day} ${row.closed}`" });
+    assert_eq!(results(through(csv, "code.js", script).exits(0))[0], "2026-07-23 2026-07-23T18:05:00Z");
+}
+
+#[test]
+fn a_stray_word_among_numbers_sorts_last_and_stops_a_query_or_a_script_that_calculates_with_them() {
+    let csv = "result\n10\ntbd\n9\n";
+    assert_eq!(results(through(csv, "table.sort", json!({ "by": [{ "column": "result" }] }))), ["9", "10", "tbd"]);
+    for (kind, settings) in [
+        ("table.sql", json!({ "query": "SELECT sum(result) FROM input" })),
+        ("table.sql", json!({ "query": "SELECT * FROM input i WHERE 9 < i.\"result\"" })),
+        ("code.js", json!({ "code": "return row['result'] + 1" })),
+    ] {
+        through(csv, kind, settings).exits(1).says(&["it holds \"tbd\""]);
+    }
+    through(csv, "table.sql", json!({ "query": "SELECT result FROM input WHERE result = 'tbd'" })).exits(0);
+    through("a;n\nx;1.234\n", "code.js", json!({ "code": "return row.n * 2" })).exits(1).says(&["Locale"]);
+}
+
+#[test]
+fn a_column_keeps_its_locale_through_a_query() {
+    let desk = Desk::bare();
+    desk.write("in.csv", "n;day\n1.234;03.04.2026\n");
+    let nodes = [
+        ("in", "file.read", json!({ "path": "in.csv", "locale": "de-DE" })),
+        ("all", "table.sql", json!({ "query": "SELECT * FROM input" })),
+        ("it", "table.columns", json!({ "set": { "result": "row.n + MONTH(row.day)" } })),
+    ];
+    desk.workflow(&nodes, &["in>all", "all>it"]);
+    assert_eq!(results(desk.rowmill("run flow.json").exits(0)), ["1238"]);
+}
+
+#[test]
+fn dates_are_joined_to_a_column_that_is_text_by_spelling_and_never_to_an_ambiguous_one() {
+    let desk = Desk::bare();
+    desk.write("in.csv", "day\n23/07/2026\n03/04/2026\n");
+    let (other, join) = (json!({ "path": "other.csv" }), json!({ "on": [{ "left": "day" }] }));
+    desk.workflow(
+        &[read("in.csv"), ("other", "file.read", other), ("it", "table.join", join), save("out.csv")],
+        &["in>it", "other>it.right", "it>save"],
+    );
+    desk.write("other.csv", "day,n\n23/07/2026,1\nsoon,2\n");
+    desk.run("").exits(0);
+    assert_eq!(desk.read("out.csv"), "day,n\n23/07/2026,1\n");
+    desk.write("other.csv", "day,n\n03/04/2026,1\n");
+    desk.run("").exits(2).says(&["3 April 2026 or 4 March 2026"]);
 }

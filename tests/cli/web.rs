@@ -122,12 +122,20 @@ fn a_busy_site_is_asked_again() {
 #[test]
 fn the_rate_limit_holds_calls_back_and_stop_ends_the_wait() {
     let site = plain_site();
-    let desk = Desk::requesting(&["a", "b", "c"], json!({ "url": site.url, "perMinute": 1 }));
-    let mut run = desk.spawn("run flow.json --json --trust");
-    wait_until(|| site.count() == 1);
-    desk.interrupt(&mut run);
-    Outcome::from(run.wait_with_output().unwrap()).exits(4);
-    assert_eq!(site.count(), 1);
+    let script =
+        json!({ "code": format!("return (await fetch('{}')).status", site.url), "hosts": [site.host], "perMinute": 1 });
+    for (calls, kind, settings) in
+        [(1, "http.request", json!({ "url": site.url, "perMinute": 1 })), (2, "code.js", script)]
+    {
+        let desk = Desk::bare();
+        desk.tickets(3);
+        desk.through(kind, settings);
+        let mut run = desk.spawn("run flow.json --json --trust");
+        wait_until(|| site.count() == calls);
+        desk.interrupt(&mut run);
+        Outcome::from(run.wait_with_output().unwrap()).exits(4);
+        assert_eq!(site.count(), calls);
+    }
 }
 
 #[test]
@@ -169,4 +177,54 @@ fn a_quote_sends_nothing_and_counts_the_ai_calls_that_wait_for_responses() {
     desk.workflow(&[read("in.csv"), get, code, ask], &["in>get", "get>code", "code>ask"]);
     assert_eq!(desk.rowmill("quote flow.json --json --trust").exits(0).json()["calls"], 3);
     assert_eq!(site.count(), 0);
+}
+
+#[test]
+fn a_cell_stays_a_value_in_a_form_and_in_whatever_the_content_type_names() {
+    let site = plain_site();
+    let typed = |media_type: &str| json!({ "Content-Type": media_type });
+    let form = "note={{ row.text }}\nfrom=Zoë B&id={{ row.id }}";
+    let sent_form = "note=a%26b%3D%22%0A&from=Zo%C3%AB%20B&id=0";
+    for (format, headers, body, sent) in [
+        ("form", json!({}), form, sent_form),
+        ("json", typed("application/x-www-form-urlencoded"), form, sent_form),
+        ("text", typed("application/json"), r#"["{{ row.text }}"]"#, r#"["a&b=\"\n"]"#),
+        ("text", typed("application/json"), "{{ row.text }}", "a&b=\"\n"),
+        ("json", json!({}), "", ""),
+    ] {
+        let settings =
+            json!({ "url": site.url, "method": "POST", "bodyFormat": format, "headers": headers, "body": body });
+        Desk::requesting(&["a&b=\"\n"], settings).run("--trust").exits(0);
+        let visit = site.visits().pop().unwrap();
+        assert_eq!((&*visit.body, visit.header("content-length")), (sent, Some(&*sent.len().to_string())));
+    }
+}
+
+#[test]
+fn a_page_is_decoded_by_its_header_or_its_own_word_or_else_by_a_guess() {
+    let site = Site::start(|visit| {
+        let (media_type, top) = match visit.target.as_str() {
+            "/header" => ("text/html; charset=ISO-8859-1", ""),
+            "/meta" => ("text/html", "<meta charset='windows-1252'>"),
+            _ => ("text/html", ""),
+        };
+        Response::raw(200, [top.as_bytes(), b"<p>H\xe9l\xe8ne \xe0 Besan\xe7on"].concat())
+            .header("content-type", media_type)
+    });
+    let settings = json!({ "url": site.url.clone() + "/{{ row.text }}", "response": "text" });
+    let desk = Desk::requesting(&["header", "meta", "unsaid"], settings);
+    desk.run("--trust").exits(0);
+    assert_eq!(desk.column("out.csv", "it_text"), ["Hélène à Besançon"; 3]);
+}
+
+#[test]
+fn a_response_of_any_depth_can_be_used_in_a_formula() {
+    let site = Site::start(|_| Response::raw(200, "[".repeat(20_000) + &"]".repeat(20_000)));
+    let desk = Desk::bare();
+    let nodes = [
+        ("get", "http.request", json!({ "url": site.url })),
+        ("it", "table.columns", json!({ "set": { "n": "row.body | length" }, "drop": ["body"] })),
+    ];
+    desk.workflow(&nodes, &["get>it"]);
+    assert_eq!(rows_of(&desk.rowmill("run flow.json --trust").exits(0).stdout)[0]["n"], "1");
 }

@@ -8,13 +8,13 @@ use tokio::sync::watch;
 pub struct Response {
     status: u16,
     headers: Vec<(&'static str, String)>,
-    body: String,
+    body: Vec<u8>,
     delay: Duration,
     gate: Option<watch::Receiver<bool>>,
 }
 
 impl Response {
-    pub fn raw(status: u16, body: impl Into<String>) -> Response {
+    pub fn raw(status: u16, body: impl Into<Vec<u8>>) -> Response {
         Response { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, gate: None }
     }
 
@@ -33,9 +33,9 @@ impl Response {
 
     /// Changes a field of the JSON body, such as `usage` or `model`.
     pub fn with(self, field: &str, value: Value) -> Response {
-        let mut body: Value = serde_json::from_str(&self.body).expect("the body is JSON");
+        let mut body: Value = serde_json::from_slice(&self.body).expect("the body is JSON");
         body[field] = value;
-        Response { body: body.to_string(), ..self }
+        Response { body: body.to_string().into(), ..self }
     }
 
     pub fn after_ms(self, milliseconds: u64) -> Response {

@@ -3,6 +3,7 @@
 mod docx;
 mod html;
 mod pdf;
+mod pdf_pages;
 
 use std::path::Path;
 
@@ -81,24 +82,32 @@ impl Error {
     }
 }
 
-/// The text of the document at `path`. None where it is only pictures, as an image or a scan is.
-pub fn text_of(path: &Path, kind: DocumentKind) -> Result<Option<String>, Error> {
+/// What a document says.
+#[derive(Debug, Default)]
+pub struct Text {
+    /// None where it is only pictures, as an image or a scan is.
+    pub words: Option<String>,
+    /// The pages of a PDF, from 1, that have a picture and no text.
+    pub scanned_pages: Vec<u32>,
+}
+
+pub fn text_of(path: &Path, kind: DocumentKind) -> Result<Text, Error> {
     if path.metadata()?.len() > MAX_FILE_BYTES {
         return Err(Error::TooLarge);
     }
     let decoded = || read::decode(&std::fs::read(path)?).map_err(|_| Error::NotText);
-    let text = match kind {
-        DocumentKind::Image => return Ok(None),
-        DocumentKind::Text | DocumentKind::Markdown => decoded()?,
-        DocumentKind::Html => html_to_text(&decoded()?),
-        DocumentKind::Docx => docx::text(&std::fs::read(path)?)?,
+    let (text, scanned_pages) = match kind {
+        DocumentKind::Image => return Ok(Text::default()),
+        DocumentKind::Text | DocumentKind::Markdown => (decoded()?, Vec::new()),
+        DocumentKind::Html => (html_to_text(&decoded()?), Vec::new()),
+        DocumentKind::Docx => (docx::text(&std::fs::read(path)?)?, Vec::new()),
         DocumentKind::Pdf => pdf::text(path)?,
     };
     if text.len() > MAX_TEXT_BYTES {
         return Err(Error::TooMuchText);
     }
     let may_be_pictures = matches!(kind, DocumentKind::Pdf | DocumentKind::Docx);
-    Ok(Some(text).filter(|text| !(may_be_pictures && text.trim().is_empty())))
+    Ok(Text { words: Some(text).filter(|text| !(may_be_pictures && text.trim().is_empty())), scanned_pages })
 }
 
 /// `text` with no spaces at the ends of its lines, and never two blank lines together.

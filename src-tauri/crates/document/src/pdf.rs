@@ -14,7 +14,7 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(20);
 const MEMORY_LIMIT_BYTES: u64 = 2_000_000_000;
 
 const ARGUMENT: &str = "--print-pdf-text";
-/// Exit codes of the copy, beside 0 for text. With `REFUSED`, it prints the cause.
+/// Exit codes of the copy, beside 0 for a line of scanned pages and then the text. With `REFUSED`, it prints the cause.
 const REFUSED: i32 = 10;
 const TOO_SLOW: i32 = 11;
 const TOO_MUCH_TEXT: i32 = 12;
@@ -46,29 +46,35 @@ fn serve(path: &Path) -> i32 {
         }
     }
     let (code, output) = match extract(path) {
-        Ok(text) if text.len() > MAX_TEXT_BYTES => return TOO_MUCH_TEXT,
-        Ok(text) => (0, text),
+        Ok((text, _)) if text.len() > MAX_TEXT_BYTES => return TOO_MUCH_TEXT,
+        Ok((text, scanned)) => {
+            (0, scanned.iter().map(|page| format!("{page} ")).chain(["\n".to_owned(), text]).collect())
+        }
         Err(cause) => (REFUSED, cause),
     };
     let mut out = std::io::stdout();
     out.write_all(output.as_bytes()).and_then(|()| out.flush()).map_or(1, |()| code)
 }
 
-fn extract(path: &Path) -> Result<String, String> {
-    match std::panic::catch_unwind(|| pdf_extract::extract_text(path)) {
-        Ok(text) => text.map(|text| crate::tidy(&text)).map_err(|error| error.to_string()),
+fn extract(path: &Path) -> Result<(String, Vec<u32>), String> {
+    match std::panic::catch_unwind(|| crate::pdf_pages::read(path)) {
+        Ok(read) => read.map_err(|error| error.to_string()),
         Err(_) => Err("its fonts or pages make no sense".to_owned()),
     }
 }
 
-pub fn text(path: &Path) -> Result<String, Error> {
+/// The text, and the scanned pages.
+pub fn text(path: &Path) -> Result<(String, Vec<u32>), Error> {
     let Some(Some(program)) = READER.get() else { return extract(path).map_err(Error::Damaged) };
     // Keys may be in the environment. Libraries, and Windows itself, are found through these.
     let needed = ["LD_LIBRARY_PATH", "SystemRoot"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
     let copy = Command::new(program).arg(ARGUMENT).arg(path).env_clear().envs(needed).output()?;
     let output = String::from_utf8_lossy(&copy.stdout).into_owned();
     match copy.status.code() {
-        Some(0) => Ok(output),
+        Some(0) => {
+            let (scanned, text) = output.split_once('\n').unwrap_or_default();
+            Ok((text.to_owned(), scanned.split(' ').filter_map(|page| page.parse().ok()).collect()))
+        }
         Some(REFUSED) => Err(Error::Damaged(output)),
         Some(TOO_SLOW) => Err(Error::TooSlow),
         Some(TOO_MUCH_TEXT) => Err(Error::TooMuchText),

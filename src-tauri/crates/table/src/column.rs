@@ -103,7 +103,7 @@ impl Column {
 
     /// Whether its type is to follow from cells that it does not have yet, as when a formula's column is predicted.
     pub fn is_untyped(&self) -> bool {
-        self.stored.cells.is_empty() && !matches!(self.stored.typing, Typing::Declared(_))
+        self.stored.cells.is_empty() && matches!(self.stored.typing, Typing::Inferred { .. })
     }
 
     pub fn is_doubtful(&self) -> bool {
@@ -140,7 +140,7 @@ impl Column {
     /// A typing under which any of this column's cells read as they do here.
     pub(crate) fn settled_typing(&self) -> Typing {
         match self.stored.typing {
-            Typing::Inferred { .. } => Typing::Declared(self.reading()),
+            Typing::Inferred { .. } => Typing::Settled(self.reading()),
             settled => settled,
         }
     }

@@ -22,7 +22,7 @@ fn readings_of(kind: ColumnType) -> Vec<Reading> {
 impl Typing {
     pub fn resolve(self, cells: &Cells) -> Reading {
         match self {
-            Typing::Declared(reading) | Typing::OfWorkbook(reading) => reading,
+            Typing::Declared(reading) | Typing::Settled(reading) | Typing::OfWorkbook(reading) => reading,
             Typing::Inferred { point_is_usual } => infer(cells, point_is_usual.then_some(POINT).as_slice()),
         }
     }

@@ -40,12 +40,9 @@ impl Column {
             misfits.filter(|row| !is_digits(cells.get(*row).text().trim())).count()
         };
         let filled = || cells.iter().filter(|cell| !is_null_marker(cell.text())).count();
-        self.kind() == ColumnType::Text && (1..=filled() / 2).contains(&words())
-    }
-
-    /// Whether the column holds no cell yet, so that nothing is known of its type.
-    pub fn is_unfilled(&self) -> bool {
-        self.stored.cells.is_blank()
+        self.stored.typing != Typing::Declared(ColumnType::Text.into())
+            && self.kind() == ColumnType::Text
+            && (1..=filled() / 2).contains(&words())
     }
 
     /// A column of other `cells`, which calculate as these do.

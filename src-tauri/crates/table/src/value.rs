@@ -49,6 +49,8 @@ impl Value<'_> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Typing {
     Declared(Reading),
+    /// Inferred already, from these cells or those that they were taken from.
+    Settled(Reading),
     /// Inferred from a workbook's cells. What it stored as text goes back into a workbook as text.
     OfWorkbook(Reading),
     /// `point_is_usual` settles `1.234`, which reads differently under each decimal mark. Without

@@ -247,6 +247,9 @@ impl Prepared {
 
         let mut problems = Vec::new();
         for (id, node) in checked.needed(course.focus()) {
+            for secret in &node.secrets {
+                problems.extend(secret.require_value().await.err().map(|cause| Problem::of_node(id, cause)));
+            }
             for model in &node.models {
                 if let Err(error) = model.connection.client().await {
                     problems.push(Problem::of_node(id, error.to_string()));

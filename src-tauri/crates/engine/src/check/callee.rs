@@ -9,10 +9,10 @@ use indexmap::IndexMap;
 use rowmill_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 
-use super::{Checked, Restored, Scope, Surroundings, check};
+use super::{Checked, CheckedNode, Restored, Scope, Surroundings, check};
 use crate::error::unknown;
 use crate::files::{Access, Sources};
-use crate::kind::ports::VARIABLES;
+use crate::kind::ports::{ONLY_ROW, VARIABLES};
 use crate::kind::{Inputs, Outputs, main_output};
 use crate::workflow::{Graph, MAIN, NodeId, Workflow};
 use crate::{Error, Result};
@@ -117,7 +117,7 @@ impl Scope<'_> {
         let entered = entry_outputs(&self.inputs()?);
         let mut restored =
             HashMap::from([(entry.clone(), Restored { outputs: entered, fingerprint: Default::default() })]);
-        restored.extend(self.saved_inside(&graph));
+        restored.extend(self.saved_inside(&graph, &entry));
         callees.stack.borrow_mut().push(key);
         let checked = check(
             &workflow,
@@ -133,22 +133,25 @@ impl Scope<'_> {
             self.found.asks |= inner.asks;
             self.found.reads_clock |= inner.reads_clock;
             self.found.models.extend(inner.models.iter().cloned());
+            self.sends(&inner.secrets);
             self.found.reads.extend(inner.reads.iter().cloned());
             self.found.writes.extend(inner.writes.iter().cloned());
         }
+        let gives_one_row =
+            |node: &CheckedNode| node.whole_table || node.is_restored && node.shapes.contains_key(ONLY_ROW);
         self.found.whole_table = checked
             .graph
             .main_chain(&exit)
             .map(|id| &checked.nodes[id])
-            .find(|node| node.whole_table || node.makes_new_rows)
-            .is_some_and(|node| node.whole_table);
+            .find(|node| gives_one_row(node) || node.makes_new_rows)
+            .is_some_and(gives_one_row);
         self.found.makes_new_rows = checked.graph.main_chain(&exit).any(|id| checked.nodes[id].makes_new_rows);
         self.predict(&checked.nodes.get(&exit)?.shapes.get(MAIN)?.attributed_to(self.node().as_str(), &input));
         Some(Callee { checked: Arc::new(checked), entry, exit })
     }
 
     /// What a resumed run saved of the called workflow's nodes, by the names that they have inside it.
-    fn saved_inside(&self, graph: &Graph) -> HashMap<NodeId, Restored> {
+    fn saved_inside(&self, graph: &Graph, entry: &NodeId) -> HashMap<NodeId, Restored> {
         let prefix = format!("{}/", self.node());
         let inside = self
             .around
@@ -157,7 +160,8 @@ impl Scope<'_> {
             .filter_map(|(id, saved)| Some((NodeId::from(id.as_str().strip_prefix(&prefix)?), saved.clone())));
         let mut saved: HashMap<NodeId, Restored> = inside.collect();
         for id in graph.order() {
-            if !graph.wires_into(id).iter().all(|wire| saved.contains_key(&wire.from.node)) {
+            if !graph.wires_into(id).iter().all(|wire| wire.from.node == *entry || saved.contains_key(&wire.from.node))
+            {
                 saved.remove(id);
             }
         }

@@ -28,6 +28,7 @@ use crate::models::{Model, Models};
 use crate::run::route_failures;
 use crate::store::Store;
 use crate::template::Variable;
+use crate::web::StoredSecret;
 use crate::workflow::{Graph, MAIN, Node, NodeId, Wire, Workflow};
 use crate::{Error, Problem, Result, nodes};
 
@@ -74,6 +75,7 @@ pub(crate) struct CheckedNode {
 
     pub asks: bool,
     pub models: Vec<Model>,
+    pub secrets: Vec<StoredSecret>,
     pub run_on: Option<RunOn>,
     pub whole_table: bool,
     pub makes_new_rows: bool,

@@ -14,6 +14,7 @@ use crate::kind::{Given, Inputs, Outputs, Step};
 use crate::models::{BuiltIn, Model, Preset};
 use crate::run::Routes;
 use crate::template::{Names, Template};
+use crate::web::StoredSecret;
 use crate::workflow::{MAIN, Node, NodeId, Workflow};
 
 /// All that one node sees of the world while it is checked, and where it reports what it finds.
@@ -272,6 +273,11 @@ impl<'a> Scope<'a> {
     /// Says that the node's answers hold for one run only.
     pub fn reads_the_world(&mut self) {
         self.found.reads_clock = true;
+    }
+
+    /// Says that the node cannot run without these secrets' values.
+    pub fn sends(&mut self, secrets: &[StoredSecret]) {
+        self.found.secrets.extend_from_slice(secrets);
     }
 
     pub fn access(&self) -> &'a Access {

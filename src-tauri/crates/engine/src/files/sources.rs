@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rowmill_document::DocumentKind;
+use rowmill_document::{DocumentKind, Text};
 use rowmill_table::read::{self, Loaded, Options};
 
 use super::Stamp;
@@ -33,8 +33,8 @@ pub struct Document {
     pub stamp: Stamp,
 }
 
-/// A document's text, None if it is only pictures, or why it cannot be read.
-pub type Extracted = Result<Option<Arc<str>>, String>;
+/// A document's text, or why it cannot be read.
+pub type Extracted = Result<Arc<Text>, String>;
 
 impl Sources {
     pub fn table(&self, node: &NodeId, request: Request) -> Result<Loaded, read::Error> {
@@ -68,7 +68,7 @@ impl Sources {
             });
             for document in batch {
                 let text = held[document].clone();
-                bytes += text.iter().flatten().map(|text| text.len()).sum::<usize>();
+                bytes += text.iter().flat_map(|text| &text.words).map(String::len).sum::<usize>();
                 known.insert(document.clone(), text.clone());
                 texts.push(text);
             }
@@ -87,8 +87,6 @@ impl Sources {
 
 impl Document {
     fn extract(&self) -> Extracted {
-        rowmill_document::text_of(&self.path, self.kind)
-            .map(|text| text.map(Arc::from))
-            .map_err(|error| error.to_string())
+        rowmill_document::text_of(&self.path, self.kind).map(Arc::new).map_err(|error| error.to_string())
     }
 }

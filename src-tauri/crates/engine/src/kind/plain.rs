@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use regex::Regex;
 use rowmill_table::{Column, RowId, RowStatus, Table};
 
 use super::{Inputs, Outputs, Step};
@@ -62,4 +63,29 @@ impl From<String> for Halt {
 pub fn calculable<'a>(table: &'a Table, name: &str) -> Result<&'a Column, String> {
     let column = column(table, name)?;
     column.doubt().map_or(Ok(column), Err)
+}
+
+/// Refuses `code` in another language that would get wrong answers from the columns that it names. To
+/// SQLite and JavaScript an ambiguous column, or one with a stray word among its numbers, is text, and
+/// both calculate with text without a word.
+pub fn require_clear_columns<'a>(code: &str, tables: impl IntoIterator<Item = &'a Table>) -> Result<(), String> {
+    for column in tables.into_iter().flat_map(Table::columns) {
+        let name = format!(r#"(\w+\.|\w+\[)?["'`\[]?{}["'`]?\]?"#, regex::escape(column.name()));
+        let occurs =
+            |pattern: String| Regex::new(&format!("(?i){pattern}")).is_ok_and(|pattern| pattern.is_match(code));
+        if !code.to_lowercase().contains(&column.name().to_lowercase()) || !occurs(format!(r"(^|\W){name}(\W|$)")) {
+            continue;
+        }
+        column.doubt().map_or(Ok(()), Err)?;
+        let calculated = format!(
+            r"(\b(sum|avg|total|min|max|round|abs)\(|[-+*/<]=?|[^=]>=?)\s*{name}(\W|$)|(^|\W){name}\s*([-+*/<>]|between\b)"
+        );
+        if occurs(calculated) && column.is_nearly_numbers() {
+            return Err(format!(
+                "{} Put that right, or set its type where the file is read.",
+                column.why_not_numbers()
+            ));
+        }
+    }
+    Ok(())
 }

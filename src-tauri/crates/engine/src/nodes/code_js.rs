@@ -18,7 +18,7 @@ use crate::workflow::MAIN;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CodeJs {
-    /// Each row: gets row, and returns its new cells. All rows: gets rows, and returns those to keep, in order. New rows: gets rows, and returns a new table.
+    /// Each row works out new cells for one row at a time. All rows can also filter and reorder them. New rows makes a new table.
     #[serde(default)]
     #[schemars(title = "Run on", extend("default" = "entry"))]
     mode: Mode,
@@ -37,6 +37,9 @@ pub struct CodeJs {
     /// For the script, and again for all that it returns.
     #[schemars(title = "Memory limit (MB)", range(min = 8, max = 4000), extend("x-tab" = "settings", "x-half" = true, "default" = 256))]
     max_megabytes: Option<usize>,
+    /// For fetch, over all the rows, spaced evenly. No limit if left unset.
+    #[schemars(title = "Calls a minute", range(min = 1, max = 60_000), extend("x-tab" = "settings", "x-half" = true))]
+    per_minute: Option<u32>,
 }
 
 impl Kind for CodeJs {
@@ -105,9 +108,11 @@ impl Kind for CodeJs {
         // Nothing can stop a check, so it is never given longer than usual.
         let program = Program { code, parameters: mode.parameters(), functions: functions?, limits: usual };
         scope.accept("code", program.check())?;
+        let client = Client::new(grant, Manners { per_minute: self.per_minute, ..Manners::default() });
+        scope.sends(client.secrets());
         Some(Arc::new(ScriptStep {
             program: Program { limits, ..program },
-            client: Arc::new(Client::new(grant, Manners::default())),
+            client: Arc::new(client),
             variables: scope.template("code", "{{ variables }}")?,
             mode,
             columns,

@@ -1,6 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rowmill_document::Text;
 use rowmill_table::{Cell, Cells, ColumnType, Heading, RowId, RowStatus, Table, counted};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,8 +13,10 @@ use crate::workflow::MAIN;
 
 /// The column that holds the path of each file that a model can be shown, and is empty for the others.
 pub const ATTACHMENT: &str = "attachment";
+const PAGES_SHOWN: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct FolderRead {
     /// Its text, Markdown, HTML, Word, PDF and image files become rows.
     #[schemars(title = "Folder", extend("x-widget" = "openFolder"))]
@@ -25,6 +28,10 @@ pub struct FolderRead {
     #[serde(default)]
     #[schemars(title = "Subfolders")]
     subfolders: bool,
+    /// Take the rest of a PDF in which some pages are scans or photos, where it would otherwise fail its row
+    #[serde(default)]
+    #[schemars(title = "Skip pages with no text")]
+    skip_scanned_pages: bool,
 }
 
 impl Kind for FolderRead {
@@ -62,9 +69,9 @@ impl Kind for FolderRead {
         let mut statuses = Vec::new();
         for (document, text) in &documents {
             let (name, path) = (within(&folder, &document.path), within(base, &document.path));
-            let flaw = flaw(document, text, is_attached);
+            let flaw = self.flaw(document, text, is_attached);
             let text = match text {
-                Ok(text) if flaw.is_none() => text.as_deref().map_or(Cell::Null, Cell::Text),
+                Ok(text) if flaw.is_none() => text.words.as_deref().map_or(Cell::Null, Cell::Text),
                 _ => Cell::Missing,
             };
             statuses.push(flaw.map_or(RowStatus::Ok, |flaw| RowStatus::failed(node, format!("{name} {flaw}"))));
@@ -81,17 +88,25 @@ impl Kind for FolderRead {
     }
 }
 
-/// Why a document's row fails. A model that was given no text would answer "not found" about a scan.
-fn flaw(document: &Document, text: &Extracted, is_attached: bool) -> Option<String> {
-    match text {
-        Err(cause) => Some(format!("cannot be read: {cause}.")),
-        Ok(None) if !document.kind.is_attachable() => {
-            Some("has no text. If it holds pictures, save it as a PDF.".to_owned())
+impl FolderRead {
+    /// Why a document's row fails. A model that was given no text would answer "not found" about a scan.
+    fn flaw(&self, document: &Document, text: &Extracted, is_attached: bool) -> Option<String> {
+        let cure = format!("To show it to a model, choose \"{ATTACHMENT}\" under the AI node's Attachments.");
+        match text.as_deref() {
+            Err(cause) => Some(format!("cannot be read: {cause}.")),
+            Ok(_) if is_attached && document.kind.is_attachable() => None,
+            Ok(Text { words: None, .. }) if document.kind.is_attachable() => Some(format!("has no text. {cure}")),
+            Ok(Text { words: None, .. }) => Some("has no text. If it holds pictures, save it as a PDF.".to_owned()),
+            Ok(Text { scanned_pages, .. }) if scanned_pages.is_empty() || self.skip_scanned_pages => None,
+            Ok(Text { scanned_pages, .. }) => {
+                let shown: Vec<_> = scanned_pages.iter().take(PAGES_SHOWN).map(u32::to_string).collect();
+                let more = if scanned_pages.len() > PAGES_SHOWN { " and more" } else { "" };
+                let (count, shown) = (counted(scanned_pages.len(), "page"), shown.join(", "));
+                Some(format!(
+                    "has {count} with a picture and no text: {shown}{more}. {cure} Or turn on Skip pages with no text."
+                ))
+            }
         }
-        Ok(None) if !is_attached => Some(format!(
-            "has no text. To show it to a model, choose \"{ATTACHMENT}\" under the AI node's Attachments."
-        )),
-        Ok(_) => None,
     }
 }
 

@@ -21,7 +21,7 @@ const SECONDS_IN_A_DAY: u64 = 86_400;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HttpRequest {
-    /// Such as https://api.example.com/companies/{{ row.id }}. Inserted values are encoded for you.
+    /// The web address. Insert a column wherever it differs from row to row, and its value is encoded for you.
     #[schemars(title = "Address", extend("x-widget" = "line"))]
     url: String,
     /// In a test, anything but GET only says what it would send.
@@ -32,23 +32,23 @@ pub struct HttpRequest {
     #[serde(default)]
     #[schemars(title = "Call", extend("x-half" = true, "default" = "entry"))]
     mode: Mode,
-    /// Refer to a named secret as {{ secrets.name }}, as in Authorization: Bearer {{ secrets.crm }}.
+    /// What the API asks for, such as Authorization. Insert a secret from Settings for a key or a token, which is never typed here.
     #[serde(default)]
     #[schemars(title = "Headers", with = "std::collections::BTreeMap<String, String>", extend("x-widget" = "templates"))]
     headers: IndexMap<String, String>,
-    /// Such as { "name": "{{ row.name }}", "total": {{ row.total }} }. Between quotes a value is text; outside them it keeps its type.
+    /// What to send, with columns inserted. In JSON, a column between quotes is text; outside them it keeps its type.
     #[schemars(title = "Body", extend("x-widget" = "template"))]
     body: Option<String>,
     /// The body as it came, or a web page without its markup.
     #[serde(default)]
     #[schemars(title = "Keep", extend("x-half" = true, "default" = "body"))]
     response: Keep,
-    /// A path in a JSON body, such as data.items.
+    /// The name of one field of the response. Put a dot between a field and one inside it: address.city.
     #[schemars(title = "Part to keep", extend("x-half" = true))]
     pick: Option<String>,
     #[serde(flatten)]
     reaches: Reaches,
-    /// How values are encoded in the body. A form is written as a={{ row.a }}&b={{ row.b }}.
+    /// A form has a line for each field: its name, an equals sign and its value.
     #[serde(default)]
     #[schemars(title = "Body format", extend("x-tab" = "settings", "x-half" = true, "default" = "json"))]
     body_format: BodyFormat,
@@ -56,7 +56,7 @@ pub struct HttpRequest {
     #[serde(default)]
     #[schemars(title = "Paging", extend("x-tab" = "settings", "x-half" = true, "default" = "none"))]
     paging: Paging,
-    /// The path of the next link or cursor in the body. Without one, a link is taken from the Link header.
+    /// The field of the response that holds the next link or cursor. Without one, a link is taken from the Link header.
     #[schemars(title = "Next page field", extend("x-tab" = "settings", "x-half" = true))]
     next_field: Option<String>,
     /// The query parameter that takes the cursor or the page number; cursor or page if left unset.
@@ -68,13 +68,13 @@ pub struct HttpRequest {
     /// A GET's response stands for this many days, in any run.
     #[schemars(title = "Reuse for (days)", range(min = 1, max = 3650), extend("x-tab" = "settings", "x-half" = true))]
     reuse_days: Option<u64>,
-    /// Such as {{ row.email }}. A call other than GET is made to its address once for each key, across runs.
+    /// Insert a column, such as an email address. A call other than GET is then made only once for each of its values, in any run.
     #[schemars(title = "Once per key", extend("x-widget" = "line", "x-tab" = "settings"))]
     once_per: Option<String>,
     /// Spaced evenly. No limit if left unset.
     #[schemars(title = "Calls a minute", range(min = 1, max = 60_000), extend("x-tab" = "settings", "x-half" = true))]
     per_minute: Option<u32>,
-    /// The most calls to have in flight.
+    /// The most calls that may be waiting for an answer.
     #[schemars(title = "Calls at once", range(min = 1, max = 64), extend("x-tab" = "settings", "x-half" = true, "default" = 4))]
     concurrency: Option<usize>,
     /// For each call, with its redirects.
@@ -148,11 +148,13 @@ impl Kind for HttpRequest {
         let manners = Manners {
             timeout: self.timeout_ms.map_or(usual.timeout, Duration::from_millis),
             max_megabytes: self.max_megabytes.unwrap_or(usual.max_megabytes),
-            interval: self.per_minute.map_or(usual.interval, |calls| Duration::from_secs(60) / calls),
+            per_minute: self.per_minute,
         };
+        let client = Client::new(grant, manners);
+        scope.sends(client.secrets());
         let parameter = if self.paging == Paging::Cursor { "cursor" } else { "page" };
         Some(Arc::new(HttpStep {
-            client: Client::new(grant, manners),
+            client,
             once_per: filled(&self.once_per).map_or(Some(None), |key| scope.template("oncePer", key).map(Some))?,
             pages: Pages {
                 paging: self.paging,

@@ -16,7 +16,7 @@ use crate::workflow::{MAIN, NodeId};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Columns {
-    /// A formula for each new column, such as row.quantity * row.price. It can use those above it. A name that exists replaces that column.
+    /// A formula for each new column, much as in Excel. Start typing a column's or a function's name to choose it. A name that exists replaces that column.
     #[serde(default)]
     #[schemars(title = "Formulas", with = "BTreeMap<String, String>", extend("x-widget" = "formulas"))]
     set: IndexMap<String, String>,

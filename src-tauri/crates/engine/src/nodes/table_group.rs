@@ -163,7 +163,7 @@ impl Aggregate {
             }
             Operation::Sum | Operation::Mean => {
                 for rows in filled {
-                    let total = Total::of(rows.map(|(value, _)| value)).map_err(|text| source.why_not_numbers(text))?;
+                    let total = Total::of(rows.map(|(value, _)| value)).ok_or_else(|| source.why_not_numbers())?;
                     cells.push(total.text(self.op == Operation::Mean).as_deref().map_or(Cell::Null, Cell::Json));
                 }
             }
@@ -191,8 +191,8 @@ struct Total {
 }
 
 impl Total {
-    /// Fails with the first value that is no number.
-    fn of<'a>(values: impl Iterator<Item = Value<'a>>) -> Result<Total, Value<'a>> {
+    /// None if any value is no number.
+    fn of<'a>(values: impl Iterator<Item = Value<'a>>) -> Option<Total> {
         let mut total = Total::default();
         for value in values {
             total.count += 1;
@@ -208,10 +208,10 @@ impl Total {
                     };
                     total.fraction = sum;
                 }
-                other => return Err(other),
+                _ => return None,
             }
         }
-        Ok(total)
+        Some(total)
     }
 
     fn text(&self, is_mean: bool) -> Option<String> {

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rowmill_table::{Cell, Column, Field, Heading, Key, Keys, RowStatus, Table, counted, thousands};
+use rowmill_table::{Cell, Column, ColumnType, Field, Heading, Key, Keys, RowStatus, Table, counted, thousands};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -81,24 +81,43 @@ impl Kind for Join {
     }
 }
 
+impl Pair {
+    /// The two columns, in a form in which the same value has the same key in both.
+    fn columns(&self, left: &Table, right: &Table) -> Result<(Column, Column), String> {
+        let right_name = if self.right.is_empty() { &self.left } else { &self.right };
+        let left = column(left, &self.left).map_err(|cause| format!("On the left: {cause}"))?;
+        let right = column(right, right_name).map_err(|cause| format!("On the right: {cause}"))?;
+        for (text, typed) in [(left, right), (right, left)] {
+            if text.kind() == ColumnType::Text && typed.kind() != ColumnType::Text {
+                text.doubt().map_or(Ok(()), Err)?;
+                // One stray word makes a column text, and then only spellings can be compared.
+                if typed.kind() != ColumnType::Number {
+                    return Ok((left.as_text(), right.as_text()));
+                }
+            }
+        }
+        Ok((left.clone(), right.clone()))
+    }
+}
+
 /// The usable rows of one table, by key.
 struct Side<'a> {
     table: &'a Table,
-    columns: Vec<&'a Column>,
+    columns: Vec<Column>,
     keys: Vec<Option<Key>>,
     rows_of: HashMap<Key, Vec<usize>>,
 }
 
 impl<'a> Side<'a> {
-    fn new(table: &'a Table, names: impl Iterator<Item = &'a String>, is_loose: bool) -> Result<Side<'a>, String> {
-        let columns = names.map(|name| column(table, name)).collect::<Result<Vec<_>, _>>()?;
-        let (mut keyer, mut rows_of) = (Keys::new(columns.clone(), is_loose), HashMap::<Key, Vec<usize>>::new());
+    fn new(table: &'a Table, columns: Vec<Column>, is_loose: bool) -> Side<'a> {
+        let (mut keyer, mut rows_of) =
+            (Keys::new(columns.iter().collect(), is_loose), HashMap::<Key, Vec<usize>>::new());
         let keys: Vec<_> =
             (0..table.len()).map(|row| keyer.of_filled(row).filter(|_| table.statuses()[row].is_usable())).collect();
         keys.iter()
             .enumerate()
             .for_each(|(row, key)| key.iter().for_each(|key| rows_of.entry(*key).or_default().push(row)));
-        Ok(Side { table, columns, keys, rows_of })
+        Side { table, columns, keys, rows_of }
     }
 
     fn matches_in<'b>(&self, other: &'b Side, row: usize) -> &'b [usize] {
@@ -131,11 +150,10 @@ impl Join {
     /// The outputs, and what to point out about them.
     fn join(&self, inputs: &Inputs, node: &NodeId) -> Result<(Outputs, Vec<String>), String> {
         let (left, right) = (inputs.main(), inputs.at(RIGHT).ok_or("Wire a table to its right input.".to_owned())?);
-        let lefts = Side::new(&left, self.on.iter().map(|pair| &pair.left), self.ignore_case)
-            .map_err(|cause| format!("On the left: {cause}"))?;
-        let right_names = self.on.iter().map(|pair| if pair.right.is_empty() { &pair.left } else { &pair.right });
-        let rights =
-            Side::new(right, right_names, self.ignore_case).map_err(|cause| format!("On the right: {cause}"))?;
+        let (left_keys, right_keys) =
+            self.on.iter().map(|pair| pair.columns(&left, right)).collect::<Result<_, _>>()?;
+        let (lefts, rights) =
+            (Side::new(&left, left_keys, self.ignore_case), Side::new(right, right_keys, self.ignore_case));
         let notes: Vec<String> =
             [lefts.note_on_repeats("left"), rights.note_on_repeats("right")].into_iter().flatten().collect();
         if (0..left.len()).map(|row| lefts.matches_in(&rights, row).len()).sum::<usize>() > MAX_ROWS {

@@ -25,7 +25,7 @@ pub struct Split {
     #[serde(default)]
     #[schemars(title = "Into", extend("default" = "items"))]
     into: Parts,
-    /// What stands between the items in a text. \n is a line break.
+    /// What stands between the items in a text, such as a comma. For a new line, type \n.
     #[schemars(title = "Separator", extend("default" = DEFAULT_SEPARATOR, "x-when" = { "into": ["items"] }))]
     separator: Option<String>,
     /// The longest that a chunk may be.

@@ -192,9 +192,4 @@ impl Context {
         journal.flush().await?;
         Ok(effect)
     }
-
-    /// The node's id, after those of the nodes that called its workflow.
-    fn path(&self) -> String {
-        self.run.caller.as_ref().map_or(self.node.to_string(), |caller| format!("{}/{}", caller.cx.path(), self.node))
-    }
 }

@@ -82,12 +82,19 @@ impl Context {
         result.with_statuses(result.statuses().iter().map(own).collect::<Vec<_>>())
     }
 
-    /// The name that the node's outputs are saved under, if they are. Inside a called workflow that is
-    /// only what the caller's rows do not reach, since those may differ when the run is resumed.
-    pub(super) fn saved_as(&self) -> Option<NodeId> {
-        let Some(caller) = &self.run.caller else { return Some(self.node.clone()) };
-        let is_apart = !self.run.checked.graph.with_upstream(&self.node).contains(&caller.entry);
-        caller.cx.saved_as().filter(|_| is_apart).map(|outer| format!("{outer}/{}", self.node).as_str().into())
+    /// The node's id, after those of the nodes that called its workflow.
+    pub(super) fn path(&self) -> String {
+        self.run.caller.as_ref().map_or(self.node.to_string(), |caller| format!("{}/{}", caller.cx.path(), self.node))
+    }
+
+    /// Whether resuming would give the node the same rows. A called workflow's entry has its caller's.
+    pub(super) fn has_final_inputs(&self) -> bool {
+        if let Some(caller) = self.run.caller.as_ref().filter(|caller| caller.entry == self.node) {
+            return caller.cx.has_final_inputs();
+        }
+        let mut sources =
+            self.run.checked.nodes[&self.node].wires.iter().filter_map(|wire| self.run.nodes.get(&wire.from.node));
+        sources.all(|source| source.lock().record.is_final)
     }
 
     /// The node of the outermost workflow that this one's calls are booked under.

@@ -48,7 +48,7 @@ pub(crate) struct NodeRecord {
     pub ports: IndexMap<String, usize>,
     pub held_back: usize,
     pub is_complete: bool,
-    /// Whether resuming would leave it as it is: it finished, and failed no row.
+    /// Whether resuming would leave it as it is: it and every node before it finished, and failed no row.
     pub is_final: bool,
     pub asks: bool,
     pub reused: usize,

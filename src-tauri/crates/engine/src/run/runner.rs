@@ -106,9 +106,9 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     run.board.show(node, &outputs, || run.id.is_none() && run.control.is_halted());
 
     let record = complete_record(cx, ending, unrouted.as_ref(), &outputs);
-    if let Some((id, name)) = run.id.filter(|_| run.course.focus.is_none() && !is_restored).zip(cx.saved_as()) {
+    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
-        if let Err(error) = run.library.store.save_node(id, &name, &record, &outputs) {
+        if let Err(error) = run.library.store.save_node(id, &cx.path().as_str().into(), &record, &outputs) {
             cx.halt(error.into());
             return None;
         }
@@ -129,12 +129,13 @@ fn complete_record(cx: &Context, ending: Ending, unrouted: Option<&Table>, outpu
     });
 
     let rows = || [MAIN, ERROR].into_iter().filter_map(|port| outputs.get(port));
+    let has_final_inputs = cx.has_final_inputs();
     let state = &mut *cx.state();
     let (record, is_finished) = (&mut state.record, ending == Ending::Finished);
     record.ending = ending;
     record.fingerprint = checked.fingerprint;
     record.asks = checked.asks;
-    record.is_final = is_finished && failure_note.is_none() && !state.has_unfinished_inside;
+    record.is_final = is_finished && has_final_inputs && failure_note.is_none() && !state.has_unfinished_inside;
     record.is_complete = is_finished && rows().all(Table::is_complete) && !state.has_incomplete_inside;
     record.counts = match cx.mode() {
         Mode::Test => RowCounts::of(statuses()),

@@ -18,6 +18,7 @@ use super::sandbox::Call;
 use super::values::{Returned, returned, row_json, rows_json};
 use super::world::World;
 use crate::background::blocking;
+use crate::kind::plain::require_clear_columns;
 use crate::kind::{Inputs, Outputs, Step, main_output};
 use crate::run::{Context, Halt, RowResults, Tally, Unanswered};
 use crate::template::Template;
@@ -84,6 +85,8 @@ impl ScriptStep {
     /// What the harness is told, as JSON.
     fn setup(&self, cx: &Context, inputs: &Inputs) -> Result<String, Halt> {
         let raw = |json: String| RawValue::from_string(json).map_err(|error| Halt::Failed(error.to_string()));
+        let main = inputs.main();
+        require_clear_columns(&self.program.code, inputs.lookups().map(|(_, table)| table).chain([&main]))?;
         let variables = self.variables.render(&cx.moment().bindings(inputs.main(), inputs), None)?;
         let mut lookups = IndexMap::new();
         for (node, table) in inputs.lookups() {

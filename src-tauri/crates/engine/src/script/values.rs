@@ -1,6 +1,6 @@
 //! Rows as a script sees them, and the cells that it gives back.
 
-use rowmill_table::{Cell, Table, Value};
+use rowmill_table::{Cell, Table, Value, is_iso};
 use serde_json::value::RawValue;
 
 /// Beyond this, JavaScript's numbers skip whole numbers.
@@ -22,7 +22,10 @@ pub fn row_json(table: &Table, row: usize) -> String {
             (Value::Null, _) => json.push_str("null"),
             (Value::Bool(yes), _) => json.push_str(&yes.to_string()),
             (Value::Json(text), _) => json.push_str(text),
-            (Value::Date(date), _) => Cell::Text(&date.to_string()).write_json(&mut json),
+            // One that is ISO already keeps its zone.
+            (Value::Date(_), _) if !is_iso(column.cell(row).text()) => {
+                Cell::Text(&column.iso_date(row).unwrap_or_default().replace(' ', "T")).write_json(&mut json)
+            }
             _ => Cell::Text(column.cell(row).text()).write_json(&mut json),
         }
     }

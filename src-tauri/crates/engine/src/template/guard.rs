@@ -11,7 +11,7 @@ use minijinja::machinery::{Instruction, Instructions};
 use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
 
-use super::functions::date_arithmetic;
+use super::functions::{date_arithmetic, excused, to_moment};
 use super::values::{Spelled, display, rounded, to_json};
 
 type Outcome = Result<Value, Error>;
@@ -77,10 +77,13 @@ pub fn install(env: &mut Environment) {
     for (name, operator) in
         OPERATORS.iter().flat_map(|(names, operator)| names.iter().map(move |name| (*name, *operator)))
     {
-        env.add_filter(name, move |a: &Value, b: &Value| operator(a, b));
-        env.add_test(name, move |a: &Value, b: &Value| Ok(operator(a, b)?.is_true()));
+        env.add_filter(name, move |state: &mut State, a: &Value, b: &Value| excused(state, operator(a, b)));
+        env.add_test(
+            name,
+            move |state: &mut State, a: &Value, b: &Value| Ok(excused(state, operator(a, b))?.is_true()),
+        );
     }
-    env.add_filter("negated", |a: &Value| subtract(&0.into(), a));
+    env.add_filter("negated", |state: &mut State, a: &Value| excused(state, subtract(&0.into(), a)));
     env.add_test("empty", is_empty);
     env.add_test("startingwith", |value: &Value, start: &str| Ok(display(value)?.starts_with(start)));
     env.add_test("endingwith", |value: &Value, end: &str| Ok(display(value)?.ends_with(end)));
@@ -154,6 +157,11 @@ fn is_doubtful(value: &Value) -> bool {
     value.downcast_object_ref::<Spelled>().is_some_and(|cell| cell.is_doubtful)
 }
 
+/// Whether it is a cell of a column of dates.
+fn is_dated(value: &Value) -> bool {
+    value.downcast_object_ref::<Spelled>().is_some_and(|cell| !cell.is_doubtful && cell.value.as_str().is_some())
+}
+
 fn spelled(value: &Value) -> Value {
     if value.kind() == ValueKind::Plain { value.to_string().into() } else { value.clone() }
 }
@@ -174,6 +182,12 @@ pub fn describe(value: &Value) -> String {
     let text: String = display(value).unwrap_or_default().chars().take(30).collect();
     match typed(value).kind() {
         _ if is_doubtful(value) => format!("{text} (ambiguous until Locale is set where the file is read)"),
+        ValueKind::String if is_dated(value) => format!("the date {text}"),
+        ValueKind::String if text.parse::<f64>().is_ok() => {
+            format!(
+                "the text \"{text}\" (to count it as a number, set Column types where the file is read, or use VALUE)"
+            )
+        }
         ValueKind::String => format!("the text \"{text}\""),
         ValueKind::Number => format!("the number {text}"),
         ValueKind::Undefined => "something that does not exist".to_owned(),
@@ -238,20 +252,31 @@ fn calculate(
 fn compare(left: &Value, right: &Value) -> Result<Option<Ordering>, Error> {
     let is_clear = !is_doubtful(left) && !is_doubtful(right);
     match (typed(left), typed(right)) {
+        (a, b) if is_clear && (is_dated(left) || is_dated(right)) && !is_null(a) && !is_null(b) => {
+            let (a, b) = to_moment(a).zip(to_moment(b)).ok_or_else(|| {
+                refusal(format!(
+                    "{} cannot be compared with {}; write a date as \"2026-07-23\"",
+                    describe(left),
+                    describe(right)
+                ))
+            })?;
+            Ok(Some(a.cmp(&b)))
+        }
         (a, b) if is_clear && a.kind() == b.kind() && !a.is_none() && !a.is_undefined() => Ok(Some(a.cmp(b))),
         (a, b) if is_null(a) || is_null(b) => Ok(None),
         _ => Err(refusal(format!("{} cannot be compared with {}", describe(left), describe(right)))),
     }
 }
 
-fn equal(left: &Value, right: &Value) -> Result<Option<bool>, Error> {
+pub fn equal(left: &Value, right: &Value) -> Result<Option<bool>, Error> {
     // A cell is never a bare `none`, so one here was written in the template to test for null.
     if left.is_none() || right.is_none() {
         return Ok(Some(is_null(typed(left)) == is_null(typed(right))));
     }
-    // Against text, a cell counts as it is spelled: `row.paid == "yes"`.
+    // Against text, a cell counts as it is spelled: `row.paid == "yes"`. Against a date it counts as its date.
     let cell_and_text = |cell: &Value, text: &Value| {
-        Some(cell.downcast_object_ref::<Spelled>()?.text.eq_ignore_ascii_case(text.as_str()?))
+        let are_dates = (is_dated(cell) || is_doubtful(cell)) && to_moment(text).is_some();
+        Some(cell.downcast_object_ref::<Spelled>()?.text.eq_ignore_ascii_case(text.as_str()?)).filter(|_| !are_dates)
     };
     match cell_and_text(left, right).or_else(|| cell_and_text(right, left)) {
         Some(same) => Ok(Some(same)),

@@ -110,7 +110,8 @@ impl Template {
 
     /// An expression on its own, which may have braces around it.
     pub fn formula(source: &str, names: &Names) -> Result<Template, String> {
-        let source = source.trim();
+        // A spreadsheet's formulas start with =.
+        let source = source.trim().trim_start_matches('=');
         Template::compile(
             source.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(source),
             true,
@@ -121,6 +122,8 @@ impl Template {
     fn compile(source: &str, is_formula: bool, names: &Names) -> Result<Template, String> {
         let tokens: Vec<_> =
             machinery::tokenize(source, is_formula, SyntaxConfig::default()).map_while(Result::ok).collect();
+        let unread = &source[tokens.last().map_or(0, |(_, span)| span.end_offset as usize)..];
+        slips::check_unread(unread)?;
         slips::check(tokens.iter().map(|(token, _)| token), is_formula)?;
         let compiled = Compiled::try_new(functions::expand(source, &tokens), |source| compile(source, is_formula))?;
         let used = names.check(&compiled.borrow_dependent().instructions)?;

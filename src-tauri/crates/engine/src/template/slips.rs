@@ -39,9 +39,23 @@ fn class_of(token: &Token) -> Class {
     }
 }
 
+/// `rest` is the source from the first character that is no token.
+pub fn check_unread(rest: &str) -> Result<(), String> {
+    match rest.trim_start().chars().next() {
+        Some('&') => Err("To join texts, write ~ and not &. For two conditions, write and.".to_owned()),
+        Some('^') => Err("For a power, write ** and not ^.".to_owned()),
+        Some(';') => Err("Between arguments, write a comma and not a semicolon.".to_owned()),
+        _ => Ok(()),
+    }
+}
+
 pub fn check<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, is_formula: bool) -> Result<(), String> {
     use Class::*;
-    let mut classes: Vec<Class> = tokens.map(class_of).collect();
+    let tokens: Vec<&Token> = tokens.collect();
+    if tokens.windows(2).any(|pair| matches!(pair, [Token::Lt, Token::Gt])) {
+        return Err("For \"is not equal to\", write != and not <>.".to_owned());
+    }
+    let mut classes: Vec<Class> = tokens.into_iter().map(class_of).collect();
     let operators =
         |expression: &[Class]| expression.iter().filter(|class| matches!(class, Operator | Link | Open)).count();
     if classes.split(|class| *class == End).any(|expression| operators(expression) > MAX_OPERATORS) {

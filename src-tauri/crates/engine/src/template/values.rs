@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 use jiff::ZonedDateTime;
 use minijinja::value::{DynObject, Enumerator, Object, ObjectRepr, ValueKind};
 use minijinja::{Error, ErrorKind, Value};
+use rowmill_table::read::MAX_NESTING;
 use rowmill_table::{Cell, Column, Table};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
@@ -144,8 +145,14 @@ pub(super) fn variable(json: &Json) -> Value {
 
 /// Numbers keep their spelling, however deep they lie.
 fn from_json(json: &str) -> Value {
-    let inner = |value: &RawValue| from_json(value.get());
+    from_json_at(json, 0)
+}
+
+fn from_json_at(json: &str, depth: usize) -> Value {
+    let inner = |value: &RawValue| from_json_at(value.get(), depth + 1);
     let parsed = match json.as_bytes().first() {
+        // A site or a script can give any depth, and what the stack might not hold stays text.
+        _ if depth >= MAX_NESTING => None,
         Some(b'[') => {
             serde_json::from_str::<Vec<&RawValue>>(json).ok().map(|items| items.into_iter().map(inner).collect())
         }

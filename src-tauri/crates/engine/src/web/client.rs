@@ -12,12 +12,12 @@ use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
 use super::credentials::is_credential_header;
-use super::encode::{for_json_string, for_url};
+use super::encode::{BodyFormat, for_json_string, for_url};
 use super::grant::{Grant, Route, not_public};
 use super::host::{Host, is_public};
 use super::mention;
 use super::message::{Method, Request, Response, parse_url};
-use super::secret::OpenSecret;
+use super::secret::{OpenSecret, StoredSecret};
 use crate::background::blocking;
 
 const MAX_REDIRECTS: usize = 10;
@@ -30,13 +30,13 @@ pub struct Manners {
     /// For one request, with its redirects.
     pub timeout: Duration,
     pub max_megabytes: usize,
-    /// The least time between two requests.
-    pub interval: Duration,
+    /// The most requests, which are spaced evenly.
+    pub per_minute: Option<u32>,
 }
 
 impl Default for Manners {
     fn default() -> Manners {
-        Manners { timeout: Duration::from_secs(30), max_megabytes: 10, interval: Duration::ZERO }
+        Manners { timeout: Duration::from_secs(30), max_megabytes: 10, per_minute: None }
     }
 }
 
@@ -75,6 +75,10 @@ impl Client {
         !self.grant.is_empty()
     }
 
+    pub fn secrets(&self) -> &[StoredSecret] {
+        &self.grant.secrets
+    }
+
     /// Refuses what the grant can be seen to forbid without a look at the network.
     pub fn admit(&self, request: &Request) -> Result<(), String> {
         if let Some((name, _)) = request.headers.iter().find(|(name, _)| MANAGED_HEADERS.contains(&name.as_str())) {
@@ -95,7 +99,8 @@ impl Client {
             let turn = {
                 let (mut next, now) = (self.next_turn.lock(), Instant::now());
                 if *next <= now {
-                    *next = now + self.manners.interval;
+                    *next =
+                        now + self.manners.per_minute.map_or(Duration::ZERO, |calls| Duration::from_secs(60) / calls);
                     return;
                 }
                 *next
@@ -188,10 +193,13 @@ impl Sender<'_> {
         for (name, value) in &request.headers {
             builder = builder.header(name, self.fill(value, url, str::to_owned)?);
         }
-        let Some(body) = &request.body else { return Ok(builder) };
-        let encode = match request.headers.iter().find(|(name, _)| name == "content-type") {
-            Some((_, media_type)) if media_type.contains("json") => for_json_string,
-            Some((_, media_type)) if media_type.contains("urlencoded") => for_url,
+        let Some(body) = &request.body else {
+            // Many servers refuse a POST that does not say how long it is.
+            return Ok(if request.method.changes_the_world() { builder.header("content-length", 0) } else { builder });
+        };
+        let encode = match BodyFormat::declared_in(&request.headers) {
+            Some(BodyFormat::Json) => for_json_string,
+            Some(BodyFormat::Form) => for_url,
             _ => str::to_owned,
         };
         Ok(builder.body(self.fill(body, url, encode)?))
@@ -228,7 +236,7 @@ impl Sender<'_> {
     }
 }
 
-/// By the charset that the headers name, or that a page names near its top.
+/// By the charset that the headers name, or that a page names near its top, or else by a guess.
 fn decode(bytes: &[u8], head: &Response) -> String {
     const TOP_BYTES: usize = 1024;
     let named_in = |text: &str| {
@@ -238,7 +246,8 @@ fn decode(bytes: &[u8], head: &Response) -> String {
     };
     let top = || String::from_utf8_lossy(&bytes[..bytes.len().min(TOP_BYTES)]);
     let encoding = named_in(head.header("content-type")).or_else(|| named_in(&top()).filter(|_| head.is_html()));
-    encoding.unwrap_or(UTF_8).decode(bytes).0.into_owned()
+    let guessed = encoding.is_none().then(|| rowmill_table::read::decode(bytes).ok()).flatten();
+    guessed.unwrap_or_else(|| encoding.unwrap_or(UTF_8).decode(bytes).0.into_owned())
 }
 
 fn transport_fault(error: reqwest::Error, url: &Url) -> Fault {

@@ -1,7 +1,7 @@
 //! A request made from templates. Each inserted value is encoded for where it lands, so that a cell's
 //! text stays a value and never becomes part of the request's structure.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Url;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,6 +11,8 @@ use super::message::{Method, Request, parse_url};
 use crate::template::{Bindings, Piece, RenderError, Template};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+/// What a form cannot hold as it was typed, beside all that is not ASCII.
+const UNTYPEABLE: &AsciiSet = &CONTROLS.add(b' ');
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -22,6 +24,15 @@ pub enum BodyFormat {
     Form,
     #[schemars(title = "Text")]
     Text,
+}
+
+impl BodyFormat {
+    /// The format that a Content-Type among `headers` names, if it is one with a structure.
+    pub fn declared_in(headers: &[(String, String)]) -> Option<BodyFormat> {
+        let media_type = headers.iter().find(|(name, _)| name == "content-type")?.1.to_lowercase();
+        let formats = [("json", BodyFormat::Json), ("urlencoded", BodyFormat::Form)];
+        formats.into_iter().find(|(word, _)| media_type.contains(word)).map(|(_, format)| format)
+    }
 }
 
 pub struct RequestTemplate {
@@ -40,8 +51,9 @@ impl RequestTemplate {
     }
 
     pub fn render(&self, bindings: &Bindings, row: Option<usize>) -> Result<Request, RenderError> {
+        let unsound = |cause: &str| RenderError::Other(cause.to_owned());
         let encoded = |template: &Template, encode: fn(&[Piece]) -> Result<String, &'static str>| {
-            encode(&template.render_pieces(bindings, row)?).map_err(|cause| RenderError::Other(cause.to_owned()))
+            encode(&template.render_pieces(bindings, row)?).map_err(unsound)
         };
         let mut request =
             Request { method: self.method, url: encoded(&self.url, address)?, headers: Vec::new(), body: None };
@@ -49,11 +61,15 @@ impl RequestTemplate {
             request.headers.push((name.trim().to_lowercase(), encoded(value, header)?));
         }
         if let Some((format, body)) = &self.body {
-            let (media_type, body) = match format {
-                BodyFormat::Json => ("application/json", encoded(body, json)?),
-                BodyFormat::Form => ("application/x-www-form-urlencoded", encoded(body, form)?),
-                BodyFormat::Text => ("text/plain; charset=utf-8", body.render(bindings, row)?),
-            };
+            let pieces = body.render_pieces(bindings, row)?;
+            // The site goes by the header, and so must the encoding, unless one value is the whole text.
+            let is_whole = matches!((format, &pieces[..]), (BodyFormat::Text, [_]));
+            let (media_type, body) =
+                match BodyFormat::declared_in(&request.headers).filter(|_| !is_whole).unwrap_or(*format) {
+                    BodyFormat::Json => ("application/json", json(&pieces).map_err(unsound)?),
+                    BodyFormat::Form => ("application/x-www-form-urlencoded", form(&pieces)),
+                    BodyFormat::Text => ("text/plain; charset=utf-8", pieces.iter().map(Piece::text).collect()),
+                };
             if !request.headers.iter().any(|(name, _)| name == "content-type") {
                 request.headers.push(("content-type".to_owned(), media_type.to_owned()));
             }
@@ -100,9 +116,14 @@ fn header(pieces: &[Piece]) -> Result<String, &'static str> {
     if value.contains(char::is_control) { Err("a header cannot hold a line break") } else { Ok(value) }
 }
 
-fn form(pieces: &[Piece]) -> Result<String, &'static str> {
-    let encode = |piece: &Piece| if let Piece::Own(text) = piece { text.clone() } else { for_url(piece.text()) };
-    Ok(pieces.iter().map(encode).collect())
+/// Fields are parted by `&`, or by line breaks.
+fn form(pieces: &[Piece]) -> String {
+    let encode = |piece: &Piece| match piece {
+        Piece::Own(text) => utf8_percent_encode(&text.replace('\r', "").replace('\n', "&"), UNTYPEABLE).to_string(),
+        Piece::Inserted { text, .. } => for_url(text),
+    };
+    let body: String = pieces.iter().map(encode).collect();
+    body.split('&').filter(|field| !field.is_empty()).collect::<Vec<_>>().join("&")
 }
 
 /// Between quotes a value is part of that text. Elsewhere it is one JSON value of its own type.

@@ -67,6 +67,11 @@ pub(crate) struct StoredSecret {
 }
 
 impl StoredSecret {
+    /// Fails if its value cannot be had.
+    pub async fn require_value(&self) -> Result<(), String> {
+        self.open().await.map(drop)
+    }
+
     pub(super) async fn open(&self) -> Result<OpenSecret, String> {
         let value = match &self.about.variable {
             Some(variable) => secrets::from_environment(variable),

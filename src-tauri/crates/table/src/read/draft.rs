@@ -73,7 +73,7 @@ impl Draft {
                     Typing::Declared(reading)
                 }
                 None if is_workbook => Typing::OfWorkbook(infer::infer(cells, &usual)),
-                None if options.locale.is_some() => Typing::Declared(infer::infer(cells, &usual)),
+                None if options.locale.is_some() => Typing::Settled(infer::infer(cells, &usual)),
                 None => return column.clone(),
             };
             column.typed(typing)

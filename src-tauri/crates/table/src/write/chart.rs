@@ -3,8 +3,6 @@
 use rust_xlsxwriter::ChartType;
 use serde::Deserialize;
 
-use crate::Table;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ChartKind {
@@ -28,11 +26,6 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub(super) fn has_numbers_in(&self, table: &Table) -> bool {
-        let mut columns = self.values.iter().filter_map(|name| table.column(name));
-        columns.any(|column| (0..table.len()).any(|row| column.value(row).as_f64().is_some()))
-    }
-
     /// The chart over the first `rows` rows of `sheet`. None if `position_of` does not know one of its columns.
     pub(super) fn draw(
         &self,

@@ -47,10 +47,8 @@ fn build(tables: &[(&str, Table)], mut chart: Option<&Chart>) -> Result<(Workboo
             }
             if let Some(chart) = chart.take() {
                 match chart.draw(&name, rows.len() as u32, |column| layout.position_of(column)) {
-                    Some(drawn) if chart.has_numbers_in(table) => {
-                        drop(sheet.insert_chart(1, layout.width() + 1, &drawn)?)
-                    }
-                    _ => notes.push("There is no chart, because there are no numbers to draw.".to_owned()),
+                    Some(drawn) if !rows.is_empty() => drop(sheet.insert_chart(1, layout.width() + 1, &drawn)?),
+                    _ => notes.push("There is no chart, because there is nothing to draw.".to_owned()),
                 }
             }
         }

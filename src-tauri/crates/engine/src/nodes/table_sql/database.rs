@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use regex::Regex;
 use rowmill_table::{Cell, Cells, Column, Heading, RowId, Table, Value, thousands, unused_name};
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -11,6 +10,7 @@ use rusqlite::limits::Limit;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{ColumnMetadata, Connection, ErrorCode, Statement};
 
+use crate::kind::plain::require_clear_columns;
 use crate::run::{Context, Halt};
 use crate::template::rounded;
 use crate::workflow::NodeId;
@@ -106,11 +106,11 @@ impl<'a> Database<'a> {
 
     pub fn shape_of(&self, query: &str, node: &NodeId) -> Result<Table, String> {
         let statement = self.prepare(query)?;
-        Ok(assemble(&statement, vec![Cells::default(); statement.column_count()], node))
+        Ok(self.assemble(&statement, vec![Cells::default(); statement.column_count()], node))
     }
 
     pub fn query(mut self, query: &str, cx: &Context) -> Result<Table, Halt> {
-        self.require_no_doubt(query)?;
+        require_clear_columns(query, self.tables.iter().map(|(_, table)| *table))?;
         let (control, deadline) = (cx.control().clone(), Instant::now() + TIME_LIMIT);
         self.db
             .progress_handler(STEPS_BETWEEN_CHECKS, Some(move || control.is_halted() || Instant::now() > deadline))
@@ -147,28 +147,34 @@ impl<'a> Database<'a> {
             }
         }
         drop(rows);
-        Ok(assemble(&statement, columns, cx.node()))
+        Ok(self.assemble(&statement, columns, cx.node()))
     }
 
-    /// An ambiguous column is text to SQLite, which would compare it or add it up wrongly. It may pass through `*`.
-    fn require_no_doubt(&self, query: &str) -> Result<(), String> {
-        let is_named = |column: &&Column| {
-            Regex::new(&format!(r"(?i)(^|\W){}(\W|$)", regex::escape(column.name())))
-                .is_ok_and(|name| name.is_match(query))
-        };
-        let columns = self.tables.iter().flat_map(|(_, table)| table.columns());
-        columns.filter(|column| column.is_doubtful()).filter(is_named).find_map(Column::doubt).map_or(Ok(()), Err)
+    fn assemble(&self, statement: &Statement, cells: Vec<Cells>, node: &NodeId) -> Table {
+        let rows = Table::of_rows(node.as_str(), vec![RowId(0); cells[0].len()]);
+        let mut columns = Vec::<Column>::new();
+        for (origin, cells) in statement.columns_with_metadata().zip(cells) {
+            let name = unused_name(origin.name(), |name| columns.iter().any(|column| column.name() == name));
+            let heading = Heading { field: name.clone(), name, origin: node.to_string() };
+            // Cells that keep their spelling must keep their locale and their type too.
+            columns.push(match self.source_of(&origin) {
+                Some((source, _)) if !source.is_untyped() => source.refilled(cells).renamed(heading),
+                _ => Column::inferred(heading, cells),
+            });
+        }
+        rows.with_columns(columns).identified_by_content()
+    }
+
+    /// The column that a result column selects as it stands, and its table's length.
+    fn source_of(&self, origin: &ColumnMetadata) -> Option<(&'a Column, usize)> {
+        let (_, table) = self.tables.iter().find(|(name, _)| Some(name.as_str()) == origin.table_name())?;
+        Some((table.column(origin.origin_name()?)?, table.len()))
     }
 
     /// Where a result column is one of a table's own, how each of its values was first spelled there.
     fn spellings(&self, origin: &ColumnMetadata) -> HashMap<String, Cell<'a>> {
-        let (table, name) = (origin.table_name(), origin.origin_name());
-        let table = self.tables.iter().find(|(other, _)| Some(other.as_str()) == table).map(|(_, table)| *table);
-        let Some((table, column)) = table.zip(name).and_then(|(table, name)| Some((table, table.column(name)?))) else {
-            return HashMap::new();
-        };
-        let respelled =
-            (0..table.len()).rev().filter(|&row| !matches!(column.value(row), Value::Text(_) | Value::Null));
+        let Some((column, rows)) = self.source_of(origin) else { return HashMap::new() };
+        let respelled = (0..rows).rev().filter(|&row| !matches!(column.value(row), Value::Text(_) | Value::Null));
         let entry = |row| match stored(column, row) {
             ToSqlOutput::Borrowed(value) => Some((text_of(value).0?, column.cell(row))),
             ToSqlOutput::Owned(value) => Some((text_of((&value).into()).0?, column.cell(row))),
@@ -188,14 +194,4 @@ fn text_of(value: ValueRef) -> (Option<String>, bool) {
         }
         ValueRef::Null => (None, false),
     }
-}
-
-fn assemble(statement: &Statement, cells: Vec<Cells>, node: &NodeId) -> Table {
-    let rows = Table::of_rows(node.as_str(), vec![RowId(0); cells[0].len()]);
-    let mut columns = Vec::<Column>::new();
-    for (name, cells) in statement.column_names().zip(cells) {
-        let name = unused_name(name, |name| columns.iter().any(|column| column.name() == name));
-        columns.push(Column::inferred(Heading { field: name.clone(), name, origin: node.to_string() }, cells));
-    }
-    rows.with_columns(columns).identified_by_content()
 }

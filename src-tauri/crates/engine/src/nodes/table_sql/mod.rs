@@ -15,7 +15,7 @@ use crate::workflow::MAIN;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Sql {
-    /// One SQLite SELECT. Each wired table has its node's id for a name, and the first is also called input.
+    /// One SELECT, as SQLite writes it. The table that is wired in is called input, and any others are offered as you type.
     #[schemars(title = "Query", extend("x-widget" = "sql"))]
     query: String,
 }

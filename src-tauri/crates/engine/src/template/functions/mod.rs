@@ -2,20 +2,22 @@
 //!
 //! Each comes with its help and an example, which runs as a test.
 
+mod attempt;
 mod dates;
+mod expand;
 mod logic;
 mod numbers;
 mod text;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 use minijinja::value::Rest;
-use minijinja::{Environment, Error, ErrorKind, Value};
+use minijinja::{Environment, Error, ErrorKind, State, Value};
 use serde::Serialize;
 use ts_rs::TS;
 
-pub(super) use dates::date_arithmetic;
-use dates::to_date;
-pub(super) use logic::expand;
+pub(super) use attempt::excused;
+pub(super) use dates::{date_arithmetic, to_moment};
+pub(super) use expand::expand;
 
 use super::guard::{describe, is_null, typed};
 use super::values::display;
@@ -63,23 +65,32 @@ pub fn functions() -> impl Iterator<Item = &'static Function> {
 
 /// Why a call of `name` with this many arguments cannot work, if it is known not to.
 pub(super) fn check_call(name: &str, arguments: Option<u16>) -> Result<(), String> {
-    match functions().find(|function| {
-        function.name() == name.to_uppercase() && [name.to_uppercase(), name.to_lowercase()].contains(&name.to_owned())
-    }) {
+    let capitals = name.to_uppercase();
+    match functions().find(|function| function.name() == capitals && (name == capitals || name == name.to_lowercase()))
+    {
         Some(function) if arguments.is_none_or(|count| function.takes(count.into())) => Ok(()),
         Some(function) => Err(format!("Write it as {}.", function.signature)),
-        None if ["range", "dict", "namespace", "loop", "caller"].contains(&name) => Ok(()),
+        None if ["range", "dict", "namespace", "loop", "caller", attempt::BEGIN, attempt::END].contains(&name) => {
+            Ok(())
+        }
+        None if capitals.ends_with("LOOKUP") || ["INDEX", "MATCH"].contains(&&*capitals) => {
+            Err(format!("In place of {name}, use the step Join tables."))
+        }
+        None if capitals.trim_end_matches('S').strip_suffix("IF").is_some_and(|total| total.len() > 1) => {
+            Err(format!("In place of {name}, use the step Group and total."))
+        }
         None => Err(crate::error::unknown("function", name, functions().map(Function::name))),
     }
 }
 
 pub(super) fn install(env: &mut Environment) {
+    attempt::install(env);
     for function in functions() {
-        let call = |values: Rest<Value>| {
+        let call = |state: &mut State, values: Rest<Value>| {
             let arguments = Arguments { function, values: &values };
             match (function.call)(&arguments) {
                 Err(error) if error.kind() == NULL_ARGUMENT => Ok(Value::from(())),
-                outcome => outcome,
+                outcome => excused(state, outcome),
             }
         };
         env.add_function(function.name(), call);
@@ -135,8 +146,12 @@ impl Arguments<'_> {
     }
 
     fn date(&self, position: usize) -> Result<Date, Error> {
+        Ok(self.moment(position)?.date())
+    }
+
+    fn moment(&self, position: usize) -> Result<DateTime, Error> {
         let value = self.filled(position)?;
-        to_date(value).ok_or_else(|| self.refuse(format!("needs a date, and not {}", describe(value))))
+        to_moment(value).ok_or_else(|| self.refuse(format!("needs a date, and not {}", describe(value))))
     }
 
     /// Every argument from `first` on that is not null, with each list spread out.

@@ -49,9 +49,33 @@ pub const FUNCTIONS: &[Function] = &[
             Ok(if old.is_empty() { text } else { text.replace(&old, &new) }.into())
         },
     ),
+    function(
+        "REPLACE(text, start, count, new)",
+        "With the characters from a position replaced.",
+        (r#"REPLACE("INV-0042", 1, 3, "No")"#, "No-0042"),
+        |a| {
+            let (text, before) = (a.text(0)?, a.count(1)?.saturating_sub(1));
+            let after = text.chars().skip(before.saturating_add(a.count(2)?));
+            Ok(text.chars().take(before).chain(a.text(3)?.chars()).chain(after).collect::<String>().into())
+        },
+    ),
+    function("REPT(text, count)", "Repeated.", (r#"REPT("*", 3)"#, "***"), |a| {
+        within_limit(a, a.text(0)?.len().saturating_mul(a.count(1)?))?;
+        Ok(a.text(0)?.repeat(a.count(1)?).into())
+    }),
     function("CONCAT(text, …)", "The texts, one after another.", (r#"CONCAT("No. ", 7)"#, "No. 7"), |a| {
         join(a, "", 0)
     }),
+    function("CONCATENATE(text, …)", "The same.", (r#"CONCATENATE("a", "b")"#, "ab"), |a| join(a, "", 0)),
+    function(
+        "TEXTSPLIT(text, separator)",
+        "A list of the parts between the separators. [0] after it takes the first.",
+        (r#"TEXTSPLIT("a, b, c", ",")[1]"#, "b"),
+        |a| {
+            a.filled(0)?;
+            Ok(a.text(0)?.split(&a.text(1)?).map(str::trim).collect())
+        },
+    ),
     function(
         "TEXTJOIN(separator, text, …)",
         "The texts or lists that are not empty, with a separator between.",
@@ -68,11 +92,11 @@ pub const FUNCTIONS: &[Function] = &[
         "FIND(part, text)",
         "Where the part starts, counted from 1, or null.",
         (r#"FIND("@", "zoë@example.com")"#, "4"),
-        |a| {
-            let text = a.text(1)?;
-            Ok(text.find(&a.text(0)?).map(|at| text[..at].chars().count() + 1).into())
-        },
+        |a| Ok(position(&a.text(0)?, &a.text(1)?)),
     ),
+    function("SEARCH(part, text)", "The same, in any letter case.", (r#"SEARCH("LTD", "Acme Ltd")"#, "6"), |a| {
+        Ok(position(&a.text(0)?.to_lowercase(), &a.text(1)?.to_lowercase()))
+    }),
     function(
         "TEXTBEFORE(text, mark)",
         "What stands before the first mark, or null.",
@@ -122,19 +146,24 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     function(
         "TEXT(value, format)",
-        r##"A number as "0.00", "#,##0", "0%" or "00000", or a date as "dd/mm/yyyy" or "d mmm yy"."##,
+        r##"A number as "0.00", "#,##0", "0%" or "00000", or a date as "dd/mm/yyyy" or "d mmm yy hh:mm"."##,
         (r##"TEXT(1234.5, "#,##0.00")"##, "1,234.50"),
         |a| {
             let format = a.text(1)?;
             Ok(if format.contains(['0', '#']) {
                 numbers::formatted(a.number(0)?, &format)
+                    .ok_or_else(|| a.refuse(format!("does not know the format \"{format}\"")))?
             } else {
-                dates::formatted(a.date(0)?, &format)
+                dates::formatted(a.moment(0)?, &format)
             }
             .into())
         },
     ),
 ];
+
+fn position(part: &str, text: &str) -> Value {
+    text.find(part).map(|at| text[..at].chars().count() + 1).into()
+}
 
 fn within_limit(a: &Arguments, bytes: usize) -> Result<(), Error> {
     if bytes > MAX_BYTES {
