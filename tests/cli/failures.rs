@@ -184,6 +184,15 @@ fn a_firewall_that_blocks_one_row_fails_only_that_row() {
     let desk = Desk::with_concurrency(1);
     desk.tickets(3);
     desk.flow(json!({}));
-    desk.script(|call| if call.prompt() == "ticket 1" { Response::raw(403, "Blocked.") } else { call.echo() });
+    desk.script(|call| if call.prompt() == "ticket 0" { Response::raw(403, "Blocked.") } else { call.echo() });
     assert_eq!(desk.run("").exits(3).json()["nodes"]["ask"]["failed"], 1);
+}
+
+#[test]
+fn access_that_is_refused_for_row_after_row_pauses_the_run() {
+    let desk = Desk::with_concurrency(1);
+    desk.tickets(30);
+    desk.flow(json!({}));
+    desk.script(|_| Response::raw(403, "Blocked."));
+    assert_eq!(desk.run("").exits(4).json()["calls"], 5);
 }

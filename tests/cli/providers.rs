@@ -130,3 +130,11 @@ fn under_a_fixed_rate_limit_no_row_fails_and_few_requests_are_refused() {
     assert_eq!(answered.load(Ordering::Relaxed), ROWS);
     assert!((ROWS + 1..ROWS * 115 / 100).contains(&desk.provider.count()), "{} requests", desk.provider.count());
 }
+
+#[test]
+fn a_row_with_no_text_gets_no_search_either() {
+    let desk = openrouter("--price 1,2,1,1,0.01");
+    desk.write("in.csv", "company,text\nAcme,\n");
+    desk.flow(json!({ "prompt": "{{ row.text }}", "webSearch": ["company"] }));
+    assert_eq!(desk.run("--trust").exits(0).json()["calls"], 0);
+}

@@ -17,7 +17,7 @@ async fn with_folder() -> Editor {
 #[tokio::test]
 async fn a_row_gives_its_image_and_follows_edits_to_its_document() {
     let editor = with_folder().await;
-    let at = TableRef { workflow: Some(editor.id), node: "docs".into(), port: "main".to_owned(), run: None };
+    let at = editor.at("docs");
     for text in ["first", "the second"] {
         std::fs::write(editor.path("docs/a.txt"), text).unwrap();
         editor.engine.preview(editor.id).await.unwrap();

@@ -81,6 +81,10 @@ impl Editor {
         self.run_job(Job::of_saved(self.id)).await
     }
 
+    pub async fn run_with(&self, request: RunRequest) -> RunReport {
+        self.run_job(Job { request, ..Job::of_saved(self.id) }).await
+    }
+
     pub async fn run_job(&self, job: Job) -> RunReport {
         self.engine.start(job).await.unwrap().finish(drop).await.unwrap()
     }
@@ -89,21 +93,34 @@ impl Editor {
     pub async fn focus(&self, node: &str, rows: &[usize], fresh: bool) -> Job {
         self.preview().await;
         let source = self.engine.table(&self.at("in")).unwrap().unwrap();
-        let focus = Focus { node: node.into(), rows: rows.iter().map(|&row| source.ids()[row]).collect(), fresh };
+        let focus = Focus {
+            node: node.into(),
+            rows: rows.iter().map(|&row| source.ids()[row]).collect(),
+            fresh,
+            pinned: false,
+        };
         Job { request: RunRequest { focus: Some(focus), ..RunRequest::default() }, ..Job::of_saved(self.id) }
     }
 
     pub fn at(&self, node: &str) -> TableRef {
-        TableRef { workflow: Some(self.id), node: node.into(), port: "main".to_owned(), run: None }
+        TableRef { workflow: Some(self.id), node: node.into(), port: "main".to_owned(), run: None, pinned: false }
+    }
+
+    pub fn window(&self, at: &TableRef) -> RowWindow {
+        self.engine.read_rows(at, &RowQuery { limit: 100, ..RowQuery::default() }).unwrap().unwrap()
+    }
+
+    pub fn cells(&self, at: &TableRef, column: &str) -> Vec<String> {
+        let query = RowQuery { limit: usize::MAX, ..RowQuery::default() };
+        self.engine.read_cells(at, &query, &[column.to_owned()]).unwrap().concat()
     }
 
     /// Each row's last cell, or its status where that cell is no answer.
     pub fn answers(&self, at: &TableRef) -> Vec<String> {
-        let window = self.engine.read_rows(at, &RowQuery { limit: 100, ..RowQuery::default() }).unwrap().unwrap();
         let answer = |mut row: RowView| match row.cells.pop() {
             Some(CellView::Text(text)) => text,
             _ => row.status.to_owned(),
         };
-        window.rows.into_iter().map(answer).collect()
+        self.window(at).rows.into_iter().map(answer).collect()
     }
 }

@@ -37,6 +37,7 @@ fn the_editors_types_match_the_engines() {
     visit!(TableRef, RowQuery, RowWindow, RowDetail, ColumnProfile, Provider, ProviderEntry, ModelEntry, Preset);
     visit!(ProviderKindInfo, PriceList, BuiltInEntry, TemplateEntry, Suggestion, Function);
 
+    visit!(View, ColumnValues, Judgement);
     visit!(NamedSecret, SavedFunction);
     let declarations: Vec<String> = types.1.into_values().collect();
     assert_current(

@@ -1,5 +1,6 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod corrections;
 mod documents;
 mod editor;
 mod generated;
@@ -7,4 +8,5 @@ mod library;
 mod previews;
 mod templates;
 mod tests_in_place;
+mod views;
 mod web;

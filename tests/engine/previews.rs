@@ -72,7 +72,7 @@ async fn a_node_with_a_problem_blocks_only_what_follows_it() {
         (states, preview.quote.is_none()),
         (vec![NodeState::Ready, NodeState::NeedsSetup, NodeState::Blocked], true)
     );
-    assert!(editor.engine.inspect_prompt(editor.id, &"ask".into(), 0).unwrap().problem.unwrap().contains("txet"));
+    assert!(editor.engine.inspect_prompt(&editor.at("ask"), 0).unwrap().problem.unwrap().contains("txet"));
 }
 
 #[tokio::test]
@@ -138,7 +138,10 @@ async fn rows_can_be_filtered_searched_and_read_in_windows() {
     let indexes = |filter, search: &str, offset| {
         let window = editor
             .engine
-            .read_rows(&editor.at("ask"), &RowQuery { filter, search: search.to_owned(), offset, limit: 2 })
+            .read_rows(
+                &editor.at("ask"),
+                &RowQuery { view: View { filter, search: search.to_owned(), ..View::default() }, offset, limit: 2 },
+            )
             .unwrap()
             .unwrap();
         (window.matching, window.rows.iter().map(|row| row.index).collect::<Vec<_>>())

@@ -72,3 +72,44 @@ async fn a_row_opens_to_its_prompt_as_sent_and_every_attempt() {
     assert_eq!(attempts, [(Purpose::First, "Well…"), (Purpose::Repair, "[1]")]);
     assert_eq!(detail.attempts[0].input_tokens, Some(sent.input_tokens()));
 }
+
+#[tokio::test]
+async fn pinned_rows_outlast_their_file_and_are_tested_with_nothing_upstream() {
+    let editor = Editor::new(3, json!({})).await;
+    editor.add("more", "ai.prompt", json!({ "prompt": "{{ outputs.ask.result }} {{ row.id + 1 }}" }), Some("ask"));
+    editor.run().await;
+    let id = editor.window(&editor.at("ask")).rows[1].id;
+    let mut pinned = editor.engine.rows_to_pin(&editor.at("ask"), &[id]).unwrap();
+    pinned.push(serde_json::from_value(json!({ "id": "41", "result": "Typed" })).unwrap());
+    editor.edit(|workflow| workflow.nodes[2].pinned = pinned);
+    std::fs::write(editor.path("in.csv"), "id,text\n7,other\n").unwrap();
+
+    let focus = Some(Focus { node: "more".into(), rows: Vec::new(), fresh: false, pinned: true });
+    assert_eq!(editor.run_with(RunRequest { focus, ..RunRequest::default() }).await.calls, 2);
+    editor.preview().await;
+    assert_eq!(editor.answers(&TableRef { pinned: true, ..editor.at("more") }), ["About ticket 1 2", "Typed 42"]);
+    assert_eq!(editor.answers(&editor.at("more")), ["notRun"]);
+}
+
+#[tokio::test]
+async fn a_run_up_to_a_node_leaves_the_rest_alone_and_finishes_no_row_for_good() {
+    let editor = Editor::new(3, json!({})).await;
+    editor.add("new", "table.new", json!({ "key": ["id"] }), Some("ask"));
+    editor.add("save", "file.write", json!({}), Some("new"));
+    let report = editor.run_with(RunRequest { up_to: Some("new".into()), ..RunRequest::default() }).await;
+    assert_eq!((report.status, report.test, report.calls, report.nodes.len()), (RunStatus::Done, false, 3, 3));
+    assert!(!editor.preview().await.can_resume);
+
+    editor.set("save", json!({ "path": "out.csv" }));
+    assert_eq!(editor.run().await.nodes[&NodeId::from("save")].counts.rows, 3);
+}
+
+#[tokio::test]
+async fn a_test_of_the_workflow_shows_at_its_source_only_the_rows_that_go_on() {
+    let editor = Editor::new(30, json!({})).await;
+    editor.preview().await;
+    let selected = Some(vec![editor.window(&editor.at("in")).rows[20].id]);
+    let report = editor.run_with(RunRequest { test: Some(Trial::default()), selected, ..RunRequest::default() }).await;
+    assert_eq!(report.nodes[&NodeId::from("in")].counts.rows, 1);
+    assert_eq!(editor.answers(&TableRef { run: Some(report.run), ..editor.at("in") }), ["ticket 20"]);
+}

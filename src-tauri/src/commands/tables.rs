@@ -1,7 +1,10 @@
 use std::path::Path;
 
 use rowmill_engine::table::{ColumnProfile, RowId, Table};
-use rowmill_engine::{Engine, Error, NodeId, Result, RowDetail, RowQuery, RowWindow, TableRef, WorkflowId};
+use rowmill_engine::{
+    ColumnValues, Correction, Engine, Error, Judgement, PinnedRow, Result, RowDetail, RowQuery, RowWindow, TableRef,
+    View,
+};
 use tauri::ipc::Response;
 use tauri::{Window, command};
 
@@ -11,6 +14,42 @@ use crate::dialogs;
 #[command]
 pub async fn read_rows(engine: Shared<'_>, table: TableRef, query: RowQuery) -> Answer<Option<RowWindow>> {
     aside(engine, move |engine| engine.read_rows(&table, &query)).await
+}
+
+#[command]
+pub async fn read_cells(
+    engine: Shared<'_>,
+    table: TableRef,
+    query: RowQuery,
+    columns: Vec<String>,
+) -> Answer<Vec<Vec<String>>> {
+    aside(engine, move |engine| engine.read_cells(&table, &query, &columns)).await
+}
+
+#[command]
+pub async fn row_ids(engine: Shared<'_>, table: TableRef, query: RowQuery) -> Answer<Vec<RowId>> {
+    aside(engine, move |engine| engine.row_ids(&table, &query)).await
+}
+
+#[command]
+pub async fn rows_to_pin(engine: Shared<'_>, table: TableRef, rows: Vec<RowId>) -> Answer<Vec<PinnedRow>> {
+    aside(engine, move |engine| engine.rows_to_pin(&table, &rows)).await
+}
+
+#[command]
+pub async fn column_values(
+    engine: Shared<'_>,
+    table: TableRef,
+    view: View,
+    column: String,
+    search: String,
+) -> Answer<ColumnValues> {
+    aside(engine, move |engine| engine.column_values(&table, &view, &column, &search)).await
+}
+
+#[command]
+pub fn column_placeholder(column: &str) -> String {
+    rowmill_engine::placeholder(column)
 }
 
 #[command]
@@ -32,8 +71,23 @@ pub async fn row_image(engine: Shared<'_>, table: TableRef, row: RowId) -> Answe
 }
 
 #[command]
-pub async fn inspect_prompt(engine: Shared<'_>, id: WorkflowId, node: NodeId, index: usize) -> Answer<RowDetail> {
-    aside(engine, move |engine| engine.inspect_prompt(id, &node, index)).await
+pub async fn inspect_prompt(engine: Shared<'_>, table: TableRef, index: usize) -> Answer<RowDetail> {
+    aside(engine, move |engine| engine.inspect_prompt(&table, index)).await
+}
+
+#[command]
+pub async fn inspect_answer(engine: Shared<'_>, table: TableRef, row: RowId) -> Answer<RowDetail> {
+    aside(engine, move |engine| engine.inspect_answer(&table, row)).await
+}
+
+#[command]
+pub async fn judge_answer(
+    engine: Shared<'_>,
+    table: TableRef,
+    row: RowId,
+    judgement: Judgement,
+) -> Answer<Vec<Correction>> {
+    aside(engine, move |engine| engine.judge_answer(&table, row, judgement)).await
 }
 
 #[command]

@@ -42,7 +42,14 @@ type Commands = {
   profile_columns: [{ table: T.TableRef }, T.ColumnProfile[]];
   inspect_row: [{ table: T.TableRef; index: number }, T.RowDetail];
   row_image: [{ table: T.TableRef; row: T.RowId }, ArrayBuffer];
-  inspect_prompt: [Id & { node: T.NodeId; index: number }, T.RowDetail];
+  inspect_prompt: [{ table: T.TableRef; index: number }, T.RowDetail];
+  inspect_answer: [{ table: T.TableRef; row: T.RowId }, T.RowDetail];
+  judge_answer: [{ table: T.TableRef; row: T.RowId; judgement: T.Judgement }, T.Correction[]];
+  read_cells: [{ table: T.TableRef; query: T.RowQuery; columns: string[] }, string[][]];
+  row_ids: [{ table: T.TableRef; query: T.RowQuery }, T.RowId[]];
+  rows_to_pin: [{ table: T.TableRef; rows: T.RowId[] }, NonNullable<T.Node["pinned"]>];
+  column_values: [{ table: T.TableRef; view: T.View; column: string; search: string }, T.ColumnValues];
+  column_placeholder: [{ column: string }, string];
   save_table: [{ table: T.TableRef }, string | null];
   choose_file: [{ purpose: "open" | "folder" | "save"; current: string | null }, string | null];
   folders_among: [{ paths: string[] }, string[]];

@@ -1,6 +1,15 @@
 // Made from the Rust types by tests/engine/generated.rs.
 
 /**
+ * A part of an answer that can be corrected. Each value is text as it would be typed, and null where there is none.
+ */
+export type AnswerField = { field: string, column: string, choices: Array<string>, 
+/**
+ * Whether it holds several items, one on each line.
+ */
+isList: boolean, byModel: string | null, fixed: string | null, confirmed: string | null, };
+
+/**
  * `elapsedMs` is null for a call whose outcome never arrived, which was possibly billed.
  */
 export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, };
@@ -11,6 +20,8 @@ export type AttemptView = { purpose: Purpose, model: string, sentAt: string, ela
 export type BuiltInEntry = { id: string, title: string, downloadBytes: number, present: boolean, folder: string | null, };
 
 export type Category = "trigger" | "input" | "ai" | "table" | "flow" | "tool" | "output";
+
+export type CellTest = { "type": "oneOf", values: Array<string>, } | { "type": "empty" } | { "type": "filled" } | { "type": "contains", text: string, } | { "type": "between", from: string, to: string, };
 
 /**
  * A string is the cell's text, null is "not found", and false is no answer: see the row's status.
@@ -28,6 +39,17 @@ export type ColumnInfo = { name: string, type: ColumnType, origin: string, };
 export type ColumnProfile = { bars: Array<number>, caption: string, };
 
 export type ColumnType = "text" | "number" | "date" | "boolean" | "json";
+
+/**
+ * The commonest values of a column, with how many rows have each.
+ */
+export type ColumnValues = { commonest: Array<[string, number]>, 
+/**
+ * How many different values there are, listed or not.
+ */
+distinct: number, };
+
+export type Condition = { column: string, test: CellTest, };
 
 /**
  * What a person has said about one row's answer. Both kinds of value serve as labels.
@@ -85,7 +107,11 @@ output: string, };
 /**
  * A test of one node on some of its input rows. `fresh` asks again about those rows.
  */
-export type Focus = { node: NodeId, rows: Array<RowId>, fresh: boolean, };
+export type Focus = { node: NodeId, rows: Array<RowId>, fresh: boolean, 
+/**
+ * Takes the node's pinned rows in place of its input, and all of them where `rows` is empty.
+ */
+pinned?: boolean, };
 
 export type Function = { 
 /**
@@ -105,17 +131,25 @@ many: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type Judgement = { "type": "confirm" } | { "type": "fix", texts: { [key in string]: string }, } | { "type": "withdraw" };
+
 export type KeySource = { "type": "none" } | { "type": "keychain" } | { "type": "env", name: string, };
 
 export type KindInfo = { 
 /**
  * A JSON Schema of the settings, with `x-widget`, `x-tab`, `x-half` and `x-when` as hints for the form.
+ * `x-offer` marks the setting that a column's menu fills in, and words that offer.
  */
 schema: JsonValue, kind: string, title: string, description: string, category: Category, inputs: Array<InputPort>, outputs: Array<string>, 
 /**
  * Whether the built-in model can serve it.
  */
 builtIn: boolean, examples: Array<Example>, };
+
+/**
+ * What is to be said about a cell, beside its text.
+ */
+export type Mark = "fixed" | "confirmed" | "disputed" | "lapsed" | "unsure";
 
 /**
  * `id` is a `modelId`: provider/model.
@@ -316,32 +350,61 @@ export type Purpose = "first" | "retry" | "repair" | "fallback";
 
 export type Quote = { nodes: { [key in NodeId]: Estimate }, calls: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
+export type Review = { fields: Array<AnswerField>, 
+/**
+ * Whether the row has a correction, lapsed or not.
+ */
+corrected: boolean, 
+/**
+ * Why that correction no longer holds.
+ */
+lapse: string | null, };
+
 export type RowCounts = { rows: number, failed: number, notRun: number, };
 
 /**
  * `prompt` is null where the node has none, or where `problem` says why it cannot be made.
  */
-export type RowDetail = { cells: Array<CellView>, prompt: PromptView | null, problem: string | null, attempts: Array<AttemptView>, };
+export type RowDetail = { cells: Array<CellView>, prompt: PromptView | null, problem: string | null, attempts: Array<AttemptView>, 
+/**
+ * Null where the answer cannot be corrected.
+ */
+review: Review | null, };
 
-export type RowFilter = "all" | "failed" | "notRun" | "unsure";
+export type RowFilter = "all" | "failed" | "notRun" | "unsure" | "corrected";
 
 /**
  * Names a row whatever its position, so that it is found again in a re-sorted file.
  */
 export type RowId = string;
 
-export type RowQuery = { filter: RowFilter, search: string, offset: number, limit: number, };
+/**
+ * The rows at up to `limit` positions of a view.
+ */
+export type RowQuery = { offset: number, limit: number, filter?: RowFilter, search?: string, conditions?: Array<Condition>, sort?: SortOrder, };
 
 /**
  * `index` is the row's place in the unfiltered table. Long cells are cut.
  */
-export type RowView = { index: number, id: RowId, status: "ok" | "pending" | "notRun" | "failed", reason: string | null, cells: Array<CellView>, };
+export type RowView = { index: number, id: RowId, status: "ok" | "pending" | "notRun" | "failed", reason: string | null, cells: Array<CellView>, 
+/**
+ * By the place of the cell.
+ */
+marks: { [key in number]: Mark }, };
 
 export type RowWindow = { columns: Array<ColumnInfo>, counts: RowCounts, 
 /**
- * The rows whose answer is below its node's threshold.
+ * The rows that the model was unsure of.
  */
-unsure: number, matching: number, 
+unsure: number, 
+/**
+ * The rows that have a correction.
+ */
+corrected: number, 
+/**
+ * The node's corrections that no longer hold, by the row that each names.
+ */
+lapsed: Array<RowId>, matching: number, 
 /**
  * Such as "288 of 300 rows", where the table was made from part of its input.
  */
@@ -379,7 +442,15 @@ export type RunRequest = { runOn?: RunOn, focus?: Focus,
 /**
  * Try the whole workflow on its sample rows.
  */
-test?: Trial, };
+test?: Trial, 
+/**
+ * The source rows for `test` to take, in place of the ticked ones.
+ */
+selected?: Array<RowId>, 
+/**
+ * Run only this node, and what it needs.
+ */
+upTo?: NodeId, };
 
 export type RunStatus = "running" | "done" | "incomplete" | "paused" | "stopped" | "failed";
 
@@ -401,6 +472,8 @@ capUsd: Usd | null,
  * The most that all runs and tests may spend in a calendar month. Null is no allowance.
  */
 allowanceUsd: Usd | null, };
+
+export type SortOrder = { column: string, descending: boolean, };
 
 /**
  * `costUsd` is what is known: it leaves out the `unpriced` calls, and those that were possibly billed.
@@ -438,7 +511,11 @@ export type TableRef = {
 /**
  * Null for a run of a file.
  */
-workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId, };
+workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId, 
+/**
+ * What the node makes of its pinned rows, or at the port `#input` those rows.
+ */
+pinned?: boolean, };
 
 export type TemplateEntry = { id: string, name: string, description: string, 
 /**
@@ -468,6 +545,11 @@ export type Usd = number;
  * Something that a template can name: `expression` goes between `{{` and `}}`, and a chip shows `label`.
  */
 export type Variable = { expression: string, label: string, group: string, description: string, };
+
+/**
+ * A sort or a condition that names no column of the table is passed over.
+ */
+export type View = { filter?: RowFilter, search?: string, conditions?: Array<Condition>, sort?: SortOrder, };
 
 export type Workflow = { rowmill: number, name: string, description?: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, notes?: Array<Note>, };
 

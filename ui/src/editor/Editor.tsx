@@ -6,6 +6,7 @@ import { TabPanel, TabScreen } from "@/components/Tabs";
 import { NodeView } from "@/node-view/NodeView";
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
 import { RunBanner } from "@/run/RunBanner";
+import { RunDialog } from "@/run/RunDialog";
 import { useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
 import { SpendingTab } from "@/spending/SpendingTab";
@@ -42,6 +43,7 @@ export function Editor(): ReactNode {
     <TabScreen value={tab} onChange={(next) => useView.setState({ tab: next })}>
       <EditorHeader />
       <RunBanner />
+      <RunDialog />
       <TabPanel value="editor">
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
       </TabPanel>

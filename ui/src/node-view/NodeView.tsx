@@ -9,6 +9,7 @@ import { SaveState } from "@/editor/SaveState";
 import { closeNode, type Opened } from "@/editor/view";
 import { type Setting, settingsOf } from "@/forms/settings";
 import { useShortcuts } from "@/lib/shortcuts";
+import { RunDialog } from "@/run/RunDialog";
 import { kindOf, useWorkflow } from "@/workflow/document";
 import { titleOf } from "@/workflow/nodes";
 import { DataTab } from "./DataTab";
@@ -60,6 +61,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
         <ProblemsButton />
         {canBeTested(node) && <TestButton node={node.id} testing={testing} />}
       </TopBar>
+      <RunDialog />
       <TabPanel value="setup">
         <SetupTab node={node} testing={testing} />
         {arrival("setup")}

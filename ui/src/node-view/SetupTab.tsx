@@ -28,7 +28,7 @@ export function SetupTab({ node, testing }: { node: Node; testing: Testing }): R
       className="grid h-full grid-cols-[minmax(0,29fr)_minmax(29rem,38fr)_minmax(0,33fr)] grid-rows-1 divide-x"
     >
       <InputPane node={node} testing={testing} />
-      <SampleRow value={testing.sample}>
+      <SampleRow value={{ index: testing.sample, pinned: false }}>
         <SetupForm node={node} />
       </SampleRow>
       <AnswersPane node={node} testing={testing} />

@@ -1,11 +1,11 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCommand } from "@/api/queries";
-import type { RunRequest } from "@/api/types";
+import type { RunOn, RunRequest } from "@/api/types";
 import { Popover } from "@/components/Popover";
 import { classes } from "@/lib/classes";
-import { useAnalysis } from "@/workflow/analysis";
-import { useWorkflowId } from "@/workflow/document";
+import { showTrial, useAnalysis } from "@/workflow/analysis";
+import { currentId, useWorkflowId } from "@/workflow/document";
 import { useIsBehind } from "@/workflow/sync";
 import { announce } from "./announce";
 import { InputsForm } from "./InputsForm";
@@ -14,11 +14,10 @@ import { quoteLine } from "./wording";
 
 type Offer = { label: string; request: RunRequest };
 
-const AS_SET: Offer[] = [{ label: "Run the workflow", request: {} }];
-const BY_SIZE: Offer[] = [
-  { label: "First 10 rows", request: { runOn: 10 } },
-  { label: "First 100 rows", request: { runOn: 100 } },
-  { label: "All rows", request: { runOn: "all" } },
+const SIZES: [string, RunOn][] = [
+  ["First 10 rows", 10],
+  ["First 100 rows", 100],
+  ["All rows", "all"],
 ];
 
 export function useHasTestOnlyNode(): boolean {
@@ -27,32 +26,46 @@ export function useHasTestOnlyNode(): boolean {
 
 /** Opens from its child, asks for the workflow's inputs, and offers each way to run with its price. */
 export function RunMenu({ children }: { children: ReactNode }): ReactNode {
-  const offers = useHasTestOnlyNode() ? BY_SIZE : AS_SET;
+  const bySize = useHasTestOnlyNode();
   return (
     <Popover align="end" trigger={children}>
       {(close) => (
         <>
           <InputsForm />
-          <fieldset aria-label="Ways to run" className="min-w-0 p-1">
-            {offers.map((offer) => (
-              <RunOffer
-                key={offer.label}
-                {...offer}
-                onAccept={() => {
-                  close();
-                  startRun(offer.request).then(announce);
-                }}
-              />
-            ))}
-          </fieldset>
+          <RunOffers label="Run the workflow" request={{}} bySize={bySize} onStart={close} />
         </>
       )}
     </Popover>
   );
 }
 
+type Props = Offer & {
+  /** Offers 10, 100 or all rows, for a run that would otherwise ask about none. */
+  bySize?: boolean;
+  onStart: () => void;
+};
+
+export function RunOffers({ label, request, bySize, onStart }: Props): ReactNode {
+  const offers = bySize
+    ? SIZES.map(([size, runOn]) => ({ label: size, request: { ...request, runOn } }))
+    : [{ label, request }];
+  const start = async (accepted: RunRequest): Promise<void> => {
+    onStart();
+    const report = await startRun(accepted);
+    if (!accepted.test) announce(report);
+    else if (report.workflow === currentId()) showTrial(report);
+  };
+  return (
+    <fieldset aria-label="Ways to run" className="min-w-0 p-1">
+      {offers.map((offer) => (
+        <RunOffer key={offer.label} {...offer} onAccept={() => start(offer.request)} />
+      ))}
+    </fieldset>
+  );
+}
+
 /** A way to run, which can be accepted only while its price is on show and up to date. */
-export function RunOffer({ label, request, onAccept }: Offer & { onAccept: () => void }): ReactNode {
+function RunOffer({ label, request, onAccept }: Offer & { onAccept: () => void }): ReactNode {
   const { data, error, isFetching } = useCommand("quote_run", { id: useWorkflowId(), request });
   const behind = useIsBehind() || isFetching;
   const quote = behind || error ? undefined : data;

@@ -3,11 +3,10 @@ import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/inputs";
 import { Popover } from "@/components/Popover";
 import { plural } from "@/lib/format";
-import { showTrial } from "@/workflow/analysis";
-import { currentId, useWorkflow } from "@/workflow/document";
+import { useWorkflow } from "@/workflow/document";
 import { InputsForm } from "./InputsForm";
-import { RunOffer } from "./RunMenu";
-import { startRun, useIsRunning } from "./runs";
+import { RunOffers } from "./RunMenu";
+import { useIsRunning } from "./runs";
 
 /** Tries the whole workflow on a few rows. */
 export function TrialButton(): ReactNode {
@@ -26,18 +25,10 @@ export function TrialButton(): ReactNode {
 function TrialForm({ rows, onStarted }: { rows: string; onStarted: () => void }): ReactNode {
   // Off each time, so that nothing is written by habit.
   const [forReal, setForReal] = useState(false);
-  const request = { test: { forReal } };
-  const start = async (): Promise<void> => {
-    onStarted();
-    const report = await startRun(request);
-    if (report.workflow === currentId()) showTrial(report);
-  };
   return (
     <>
       <InputsForm />
-      <div className="p-1">
-        <RunOffer label={`Test on ${rows}`} request={request} onAccept={start} />
-      </div>
+      <RunOffers label={`Test on ${rows}`} request={{ test: { forReal } }} onStart={onStarted} />
       <div className="border-t p-3">
         <Checkbox label="Run for real" value={forReal} onChange={setForReal} />
         <p className="text-xs text-muted">

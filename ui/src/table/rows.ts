@@ -6,9 +6,9 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { query } from "@/api/queries";
-import type { RowFilter, RowView, RowWindow, TableRef } from "@/api/types";
-import { useWorkflowId } from "@/workflow/document";
-import type { End } from "@/workflow/wires";
+import type { NodeId, RowFilter, RowView, RowWindow, TableRef } from "@/api/types";
+import { useWorkflow, useWorkflowId } from "@/workflow/document";
+import { type End, MAIN, sourcesOf } from "@/workflow/wires";
 
 /** The rows of a table that pass a filter and a search. A row's place among them is its position. */
 export type RowSource = { table: TableRef; filter: RowFilter; search: string };
@@ -22,6 +22,14 @@ export function everyRow(table: TableRef): RowSource {
 /** The table on an output port of the open workflow, as it stands now. */
 export function useTableAt(end: End): TableRef {
   return { workflow: useWorkflowId(), ...end };
+}
+
+/** What is wired to a node's main input, or the rows that it has pinned. */
+export function useInputTable(node: NodeId, pinned = false): TableRef | null {
+  const workflow = useWorkflowId();
+  const [source] = sourcesOf(useWorkflow(), { node, port: MAIN });
+  if (!source) return null;
+  return pinned ? { workflow, node, port: "#input", pinned } : { workflow, ...source };
 }
 
 function pageQuery(source: RowSource | null, page: number): UseQueryOptions<RowWindow | null> {

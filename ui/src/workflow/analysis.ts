@@ -53,7 +53,15 @@ export async function preview(): Promise<void> {
     const result = await call("preview_workflow", { id: currentId() });
     if (request !== latest.preview || result === null) return;
     useAnalysis.setState((state) => ({ preview: replaceEqualDeep(state.preview, result) }));
-    refetch("profile_columns", "inspect_row", "inspect_prompt", "quote_run", "quote_resume");
+    refetch(
+      "profile_columns",
+      "inspect_row",
+      "inspect_answer",
+      "column_values",
+      "inspect_prompt",
+      "quote_run",
+      "quote_resume",
+    );
     await refetch("read_rows");
   } finally {
     if (request === latest.preview) useAnalysis.setState({ previewing: false });

@@ -122,8 +122,8 @@ impl JobArguments {
             target: engine.target(&self.workflow)?,
             request: RunRequest {
                 run_on: self.run_on,
-                focus: None,
                 test: self.test.then_some(Trial { for_real: self.for_real }),
+                ..RunRequest::default()
             },
             inputs: self.input,
             outputs: self.output,

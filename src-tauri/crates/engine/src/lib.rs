@@ -22,7 +22,7 @@ mod template;
 mod web;
 mod workflow;
 
-pub use ai::{Estimate, PromptView, RunOn};
+pub use ai::{AnswerField, Estimate, Judgement, Mark, PromptView, Review, RunOn, placeholder};
 pub use api::*;
 pub use check::{NodeOutline, Outline};
 pub use error::{Error, Problem, Result};

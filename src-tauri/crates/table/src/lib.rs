@@ -15,6 +15,7 @@ mod merge;
 mod months;
 mod number;
 mod offsets;
+mod order;
 mod profile;
 pub mod read;
 mod reshape;

@@ -1,4 +1,4 @@
 import { createContext } from "react";
 
-/** The index of the input row that templates are previewed on. */
-export const SampleRow = createContext(0);
+/** The row that templates are previewed on: one of the node's input, or of its pinned rows. */
+export const SampleRow = createContext({ index: 0, pinned: false });

@@ -29,7 +29,11 @@ function consequence(runOn: JsonValue, preview: NodePreview | undefined, wholeTa
   if (!preview?.all) return undefined;
   const { rows, notRun, all } = preview;
   const subject = wholeTable ? "The whole table" : `All ${count(rows)}`;
-  if (all.calls === 0) return "Every row has its answer already.";
+  if (rows === 0) return "No row reaches this node yet.";
+  if (all.calls === 0)
+    return notRun > 0
+      ? "Its other rows have not come through the nodes before it."
+      : "Every row has its answer already.";
   const price =
     all.highUsd === null ? `${subject} would cost an unknown amount.` : `${subject} would cost ${usdRange(all)}.`;
   if (runOn === "test") return `Only tests call the model. ${price}`;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::conform::Conformer;
 use super::search::{FINDINGS, SOURCES};
 
-const RESULT: &str = "result";
+pub(super) const RESULT: &str = "result";
 const MAX_ERROR_CHARS: usize = 200;
 
 pub enum AnswerForm {
@@ -40,6 +40,14 @@ pub enum Rejection {
 }
 
 impl Rejection {
+    /// What is wrong with an answer that a person gave.
+    pub fn broken_rule(self) -> String {
+        match self {
+            Rejection::Malformed(flaw) => format!("It breaks a rule of the node: {flaw}."),
+            other => other.explain(0),
+        }
+    }
+
     /// Why the row failed, once no more is to be tried.
     pub fn explain(self, max_output_tokens: u32) -> String {
         match self {
@@ -56,7 +64,7 @@ impl Rejection {
     }
 }
 
-fn compile(schema: &Value) -> Result<Validator, String> {
+pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
     let built = jsonschema::options().should_validate_formats(true).build(schema);
     built.map_err(|error| format!("The schema is not valid: {}.", describe(&error)))
 }
@@ -134,6 +142,16 @@ impl AnswerForm {
             AnswerForm::Json => "json",
             AnswerForm::Findings => FINDINGS,
             AnswerForm::Schema(structured) => structured.schema.text(),
+        }
+    }
+
+    /// The schema of an object with a property for each field.
+    pub(super) fn schema_by_field(&self) -> Value {
+        match self {
+            AnswerForm::Schema(structured) if !self.is_one_value() => structured.schema.full().clone(),
+            AnswerForm::Schema(structured) => as_result_property(structured.schema.full().clone()),
+            AnswerForm::Json => as_result_property(json!({})),
+            AnswerForm::Text | AnswerForm::Findings => as_result_property(json!({ "type": "string" })),
         }
     }
 
@@ -262,7 +280,7 @@ fn as_result_property(mut schema: Value) -> Value {
     root
 }
 
-fn column_type(schema: &Value) -> ColumnType {
+pub(super) fn column_type(schema: &Value) -> ColumnType {
     let types = schema["type"].as_array().map_or(std::slice::from_ref(&schema["type"]), Vec::as_slice);
     match types.iter().filter_map(Value::as_str).find(|kind| *kind != "null") {
         Some("number" | "integer") => ColumnType::Number,

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use rowmill_embed::Label;
-use rowmill_table::{Cell, ColumnType, Field, Table};
+use rowmill_table::{Cell, ColumnType, Field};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{AnswerForm, Message, Rejection};
+use super::{AnswerForm, Message, Pick, Rejection};
 use crate::check::Scope;
 use crate::kind::ports::{Branch, ERROR, InputPort};
 use crate::kind::{About, Category, Example, Inputs};
@@ -99,12 +99,25 @@ pub struct Frame {
     pub reading: Option<Reading>,
     /// Set where the built-in model can give the answer.
     pub choices: Option<Choices>,
+    /// Set where the answer comes down to one choice, which is then all that a person corrects.
+    pub pick: Option<Pick>,
     pub blank_is_null: bool,
 }
 
 impl Frame {
     pub fn new(instructions: impl Into<String>, form: AnswerForm) -> Frame {
-        Frame { instructions: instructions.into(), form, reading: None, choices: None, blank_is_null: false }
+        Frame {
+            instructions: instructions.into(),
+            form,
+            reading: None,
+            choices: None,
+            pick: None,
+            blank_is_null: false,
+        }
+    }
+
+    pub fn picking(self, pick: Pick) -> Frame {
+        Frame { pick: Some(pick), ..self }
     }
 
     /// `read` takes an answer that fits the form. It checks the kind's own rules, and returns an object
@@ -151,15 +164,6 @@ impl Choices {
             ranked.get(1).map(|(name, probability)| format!(", then {name} ({probability:.2})")).unwrap_or_default();
         (self.wording)(&ranked, &format!("Closest in meaning to {}{runner_up}.", ranked[0].0))
     }
-}
-
-/// The field in which a kind marks the rows that it is unsure of.
-pub const BELOW_THRESHOLD: &str = "belowThreshold";
-
-/// The rows that the last such node was unsure of.
-pub fn unsure_rows(table: &Table) -> impl Iterator<Item = usize> {
-    let marks = table.columns().iter().rfind(|column| column.heading().field == BELOW_THRESHOLD);
-    marks.into_iter().flat_map(|column| (0..table.len()).filter(|&row| column.cell(row) == Cell::Json("true")))
 }
 
 type Ways = Box<dyn Fn(Cell, &Context) -> Vec<usize> + Send + Sync>;

@@ -5,6 +5,7 @@ use rowmill_table::thousands;
 
 use super::ask::Asker;
 use super::builtin::{Chooser, ROWS_AT_ONCE};
+use super::corrections::Filling;
 use super::question::Respondent;
 use super::step::AiStep;
 use super::survey::{Job, Survey};
@@ -13,7 +14,8 @@ use crate::run::{Context, Halt, Tally};
 
 impl AiStep {
     pub(super) async fn buy(&self, cx: &Context, survey: Survey) -> Result<(), Halt> {
-        let Survey { question, subject, results, jobs, reuse, .. } = survey;
+        let Survey { question, subject, results, placed, jobs, reuse, .. } = survey;
+        let filling = Filling { step: self, question: &question, subject: &subject, results: &results };
         let reuse = Mutex::new(reuse);
         let keep = |job: &Job, verdict: Verdict, text: &str| {
             let cells = verdict.answer.as_deref().map_err(Clone::clone).and_then(|answer| {
@@ -28,7 +30,8 @@ impl AiStep {
                 }
                 Err(reason) => results.fail(job.rows(), reason),
             }
-            let tally = Tally { done: 1, failed: cells.is_err().into() };
+            let amended = job.rows().filter(|&row| placed.apply(row, verdict.answer.as_deref().ok(), &filling)).count();
+            let tally = Tally { done: 1, failed: (cells.is_err() && amended < job.rows().count()).into() };
             cx.conclude(job.key, verdict);
             tally
         };

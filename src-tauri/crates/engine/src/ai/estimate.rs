@@ -44,7 +44,7 @@ impl Sum for Estimate {
 }
 
 /// Our own count of a call's input tokens, which is a range where it depends on answers yet to come.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Size {
     pub least: u64,
     pub most: u64,
@@ -76,18 +76,19 @@ impl Estimator {
         }
     }
 
-    /// The range of cost for calls of these sizes.
-    pub fn range(&self, sizes: &[Size], question: &Question, limits: &Limits) -> (Option<Usd>, Option<Usd>) {
+    /// The range of cost for so many calls of each of these sizes.
+    pub fn range(&self, sizes: &[(Size, u64)], question: &Question, limits: &Limits) -> (Option<Usd>, Option<Usd>) {
         let Some(model) = question.models().first() else { return (Some(Usd::ZERO), Some(Usd::ZERO)) };
-        let mean_size = sizes.iter().map(|size| size.most).sum::<u64>() as f64 / sizes.len() as f64;
-        let margins = [&self.input, &self.output].map(|line| line.margin(mean_size, sizes.len() as f64));
+        let calls = sizes.iter().map(|(_, calls)| calls).sum::<u64>() as f64;
+        let mean_size = sizes.iter().map(|(size, calls)| size.most * calls).sum::<u64>() as f64 / calls;
+        let margins = [&self.input, &self.output].map(|line| line.margin(mean_size, calls));
         let cost = |end: End| {
             let usage =
                 |size: &Size| self.usage(end.of((size.least, size.most)) as f64, end, margins, question, limits);
             sizes
                 .iter()
-                .filter(|size| size.is_certain || end == End::High)
-                .map(|size| model.pricing.estimate(&usage(size)))
+                .filter(|(size, _)| size.is_certain || end == End::High)
+                .map(|(size, calls)| Some(model.pricing.estimate(&usage(size))?.times(*calls)))
                 .sum()
         };
         (cost(End::Low), cost(End::High))

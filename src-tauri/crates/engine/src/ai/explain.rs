@@ -12,7 +12,7 @@ use super::step::{AiStep, unmade};
 use super::subject::Subject;
 use crate::journal::Key;
 use crate::kind::{Inputs, Moment};
-use crate::run::{Reach, RowResults};
+use crate::run::Reach;
 use crate::template::PromptPart;
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -31,16 +31,14 @@ pub struct Explanation {
 }
 
 impl AiStep {
-    pub(super) fn explain_input_row(
-        &self,
-        inputs: &Inputs,
-        moment: &Moment,
-        row: usize,
-    ) -> Option<Result<Explanation, String>> {
-        let reach = if self.run_on == RunOn::Test { Reach::ALL } else { Reach::First(self.run_on.rows()) };
-        let row = if self.per_row { row } else { 0 };
+    /// The rows that go into the node as the editor shows it.
+    pub(super) fn shown_reach(&self) -> Reach {
+        if self.run_on == RunOn::Test { Reach::ALL } else { Reach::First(self.run_on.rows()) }
+    }
+
+    pub fn explain(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Result<Explanation, String>> {
         let searched = self.search.as_ref().and_then(|search| search.known_answer(inputs, moment, row));
-        let subject = self.subject(inputs, searched.as_ref(), reach, moment);
+        let subject = self.subject(inputs, searched.as_ref(), self.shown_reach(), moment);
         (row < subject.rows.len()).then(|| self.explain_row(&self.question(inputs, moment)?, &subject, row))
     }
 
@@ -54,7 +52,7 @@ impl AiStep {
         let (system, overhead) = question.overhead();
         let tokens = overhead + request.tokens;
         let (low_usd, high_usd) = Estimator::default().range(
-            &[Size { least: tokens, most: tokens, is_certain: true }],
+            &[(Size { least: tokens, most: tokens, is_certain: true }, 1)],
             question,
             &self.limits,
         );
@@ -74,7 +72,7 @@ impl AiStep {
         let (question, subject) = (self.question(inputs, moment).ok()?, self.subject(inputs, None, Reach::ALL, moment));
         let key = self.request_for(&question, &subject, Some(row).filter(|row| *row < subject.rows.len())?).ok()?.key;
         let answer = moment.read_journal().ok()?.verdict(key).ok()??.answer.ok()?;
-        let results = RowResults::new(subject.rows, &self.node, &self.prefix, &self.fields);
+        let results = self.results_for(subject.rows);
         results.answer([row], |columns| question.fill(&answer, columns));
         Some(results.table().with_statuses(vec![RowStatus::Ok; inputs.main().len()]))
     }

@@ -9,6 +9,8 @@ use crate::models::Model;
 
 /// This many rows in a row without a reply mean that the provider is down.
 const MAX_SILENT_ROWS: usize = 20;
+/// A firewall may refuse one row for what it says. This many, before any reply, mean that access is refused.
+const MAX_FIRST_REFUSALS: usize = 5;
 /// A rate limit that lets nothing through for this long is a spent quota.
 const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(600);
 
@@ -56,7 +58,9 @@ impl Health {
                 format!("{provider} refused the schema. Set Structured output to Automatic")
             }
             FaultKind::Rejected => return false,
-            FaultKind::Forbidden if !self.has_replied && !failed_before => {
+            FaultKind::Forbidden
+                if !self.has_replied && !failed_before && self.silent_rows + 1 >= MAX_FIRST_REFUSALS =>
+            {
                 format!("{provider} refused access. Check the key")
             }
             FaultKind::Forbidden | FaultKind::Unavailable | FaultKind::Lost | FaultKind::TimedOut => {

@@ -10,9 +10,8 @@ use serde_json::Value;
 
 use super::question::{Manner, Respondent};
 use super::step::AiStep;
-use super::{AnswerForm, Brief, Frame, Message};
+use super::{AnswerForm, Brief, Frame, Message, placeholder};
 use crate::check::Scope;
-use crate::template::member;
 use crate::workflow::NodeId;
 
 pub const FINDINGS: &str = "findings";
@@ -41,8 +40,7 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         return scope.refuse(Some("webSearch"), "A web search is made for each row, so call the model once per row.");
     }
     scope.reads_the_world();
-    let named: Value =
-        columns.iter().map(|name| (name.as_str(), format!("{{{{ {} }}}}", member("row", name)))).collect();
+    let named: Value = columns.iter().map(|name| (name.as_str(), placeholder(name))).collect();
     let message = Message::about(scope, "webSearch", "Subject", Some(named))?;
     let guidance =
         [format!("The task: {purpose}")].into_iter().chain(message.data_rule(false).map(str::to_owned)).collect();
@@ -56,6 +54,8 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         branching: None,
         attachments: None,
         search: None,
+        corrections: Vec::new(),
+        pinned: Vec::new(),
         node: main.node.clone(),
         prefix: String::new(),
         limits: main.limits.for_search(),

@@ -174,6 +174,8 @@ impl<K: AiKind> Kind for Ai<K> {
             node: scope.node().clone(),
             run_on: self.run_on,
             search: None,
+            corrections: scope.corrections().to_vec(),
+            pinned: scope.pinned_ids(),
             message,
             frame,
             fields,

@@ -3,22 +3,25 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ahash::HashSet;
 use async_trait::async_trait;
-use rowmill_table::{Cell, Field, Table};
+use rowmill_table::{Cell, Field, RowId, Table, counted};
 
 use super::attachments::Attachments;
 use super::brief::FrameMaker;
+use super::corrections::Placed;
 use super::message::Filled;
 use super::question::{Manner, Question};
 use super::search::{FINDINGS, with_sources};
 use super::subject::Subject;
 use super::survey::Survey;
-use super::{Branching, Explanation, Message, RunOn};
+use super::{Branching, Mark, Message, RunOn, Standings};
 use crate::background::blocking;
+use crate::kind::ports::CORRECTIONS;
 use crate::kind::{Inputs, Moment, Outputs, Step, main_output};
-use crate::run::{Context, Halt, Mode, Reach, Routes, failed_at};
+use crate::run::{Context, Halt, Mode, Reach, Routes, RowResults, failed_at};
 use crate::template::RenderError;
-use crate::workflow::NodeId;
+use crate::workflow::{Correction, NodeId};
 
 /// In a quote, about as long as what a search that is yet to be made will find.
 const STAND_IN_FINDINGS_BYTES: usize = 1200;
@@ -31,6 +34,9 @@ pub struct AiStep {
     pub(super) branching: Option<Branching>,
     pub(super) attachments: Option<Attachments>,
     pub(super) search: Option<Arc<AiStep>>,
+    pub(super) corrections: Vec<Correction>,
+    /// The ids of the node's pinned rows, whose corrections are not missed in its input.
+    pub(super) pinned: Vec<RowId>,
     pub(super) node: NodeId,
     pub(super) prefix: String,
     pub(super) limits: Limits,
@@ -44,6 +50,15 @@ pub struct Limits {
     pub max_output_tokens: u32,
     pub timeout: Duration,
     pub retries: u32,
+}
+
+/// What is known about the rows ahead of a step's own question.
+#[derive(Default)]
+struct Lead {
+    /// The input with what a search found.
+    searched: Option<Table>,
+    /// The rows that there is no point in asking about.
+    needless: HashSet<usize>,
 }
 
 impl From<RenderError> for Halt {
@@ -88,10 +103,28 @@ impl AiStep {
         })
     }
 
-    fn plan(&self, cx: &Context, inputs: &Inputs, searched: Option<&Table>) -> Result<Survey, Halt> {
+    pub(super) fn results_for(&self, rows: Table) -> RowResults {
+        RowResults::new(rows, &self.node, &self.prefix, &self.fields)
+    }
+
+    /// The rows that will get no call, and so need no search ahead of one.
+    fn rows_not_asked(&self, cx: &Context, inputs: &Inputs) -> Result<HashSet<usize>, Halt> {
+        let (moment, reach) = (cx.moment(), cx.reach());
+        let (question, subject) = (self.question(inputs, &moment)?, self.subject(inputs, None, cx.reach(), &moment));
+        let mut rows =
+            if cx.is_tested() { HashSet::default() } else { self.place(&question, &subject)?.wholly_fixed() };
+        for (row, _) in subject.rows.ids().iter().enumerate().filter(|&(row, &id)| reach.covers(row, id)) {
+            cx.control().check()?;
+            let is_empty = self.request_for(&question, &subject, row).is_ok_and(|request| request.is_empty);
+            rows.extend((!subject.bindings.has_guessed() && is_empty).then_some(row));
+        }
+        Ok(rows)
+    }
+
+    fn plan(&self, cx: &Context, inputs: &Inputs, Lead { searched, needless }: &Lead) -> Result<Survey, Halt> {
         let survey = |inputs| {
             let question = self.question(inputs, &cx.moment()).map_err(Halt::Failed)?;
-            self.survey(cx, question, self.subject(inputs, searched, cx.reach(), &cx.moment()))
+            self.survey(cx, question, self.subject(inputs, searched.as_ref(), cx.reach(), &cx.moment()), needless)
         };
         let due = survey(inputs)?;
         if cx.mode() == Mode::Preview && (inputs.are_provisional() || !self.per_row && due.subject.seen.has_pending()) {
@@ -105,18 +138,30 @@ impl AiStep {
     }
 
     /// The input, or one row for the whole of it, with a column for each field.
-    async fn answer(self: &Arc<Self>, cx: &Context, inputs: &Inputs, searched: Option<&Table>) -> Result<Table, Halt> {
+    async fn answer(self: &Arc<Self>, cx: &Context, inputs: &Inputs, lead: Lead) -> Result<(Table, Arc<Placed>), Halt> {
         let turn =
             self.question(inputs, &cx.moment()).map(|question| question.hash_with(self.message.source().as_bytes()));
         let _turn = cx.take_turn(turn.map_err(Halt::Failed)?).await?;
-        let (step, context, inputs, searched) = (self.clone(), cx.clone(), inputs.clone(), searched.cloned());
-        let survey = blocking(move || step.plan(&context, &inputs, searched.as_ref())).await?;
+        let (step, context, inputs) = (self.clone(), cx.clone(), inputs.clone());
+        let survey = blocking(move || step.plan(&context, &inputs, &lead)).await?;
         cx.tally(survey.estimate, survey.reuse.rows, survey.reuse.saved);
-        let results = survey.results.clone();
+        let (results, placed) = (survey.results.clone(), survey.placed.clone());
         if cx.run_id().is_some() {
             self.buy(cx, survey).await?;
         }
-        Ok(blocking(move || results.table()).await)
+        Ok((blocking(move || results.table()).await, placed))
+    }
+
+    /// Says in the report how many answers are a person's, and how many corrections no longer hold.
+    fn report(&self, Standings(standings): &Standings, cx: &Context) {
+        let fixed = standings.values().filter(|one| one.marks.values().any(|mark| *mark == Mark::Fixed)).count();
+        let lapsed = standings.values().filter(|one| one.lapse.is_some()).count();
+        if fixed > 0 {
+            cx.note(format!("{} fixed by hand.", counted(fixed, "answer")));
+        }
+        if lapsed > 0 {
+            cx.note(format!("{} lapsed, and not applied.", counted(lapsed, "correction")));
+        }
     }
 
     fn route(&self, table: &Table, cx: &Context) -> Outputs {
@@ -143,22 +188,28 @@ impl Step for AiStep {
         if matches!(cx.reach(), Reach::First(0)) {
             cx.note("Run on is set to Test only, so no row was asked about.".to_owned());
         }
-        let table = match &self.search {
-            None => self.answer(&cx, &inputs, None).await?,
-            Some(search) => {
-                let searched = search.answer(&cx, &inputs, None).await?;
-                with_sources(
-                    &self.answer(&cx, &inputs, Some(&searched)).await?,
-                    &self.node,
-                    &self.prefix,
-                    Some(&searched),
-                )
+        let mut searched = None;
+        if let Some(search) = &self.search {
+            let (step, context, given) = (self.clone(), cx.clone(), inputs.clone());
+            let needless = blocking(move || step.rows_not_asked(&context, &given)).await?;
+            searched = Some(search.answer(&cx, &inputs, Lead { searched: None, needless }).await?.0);
+        }
+        let (mut table, placed) =
+            self.answer(&cx, &inputs, Lead { searched: searched.clone(), ..Lead::default() }).await?;
+        Ok(blocking(move || {
+            if let Some(searched) = &searched {
+                table = with_sources(&table, &self.node, &self.prefix, Some(searched));
             }
-        };
-        Ok(blocking(move || self.route(&table, &cx)).await)
+            let standings = placed.standings(&table, self.node.as_str(), cx.has_whole_input());
+            self.report(&standings, &cx);
+            let mut outputs = self.route(&table, &cx);
+            outputs.extend((!standings.0.is_empty()).then(|| (CORRECTIONS.to_owned(), standings.to_table())));
+            outputs
+        })
+        .await)
     }
 
-    fn explain(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Result<Explanation, String>> {
-        self.explain_input_row(inputs, moment, row)
+    fn as_ai(&self) -> Option<&AiStep> {
+        Some(self)
     }
 }

@@ -1,13 +1,14 @@
 //! The first pass over a node's rows: everything that can be settled without a call.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use ahash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rowmill_llm::Usd;
 use rowmill_table::{Cell, RowStatus, thousands};
 
+use super::corrections::{Filling, Placed};
 use super::estimate::{Estimator, Size, tokens_in};
 use super::message::Filled;
 use super::question::Question;
@@ -40,6 +41,7 @@ pub struct Survey {
     pub question: Question,
     pub subject: Subject,
     pub results: Arc<RowResults>,
+    pub placed: Arc<Placed>,
     pub jobs: Vec<Job>,
     pub estimate: Estimate,
     pub reuse: Reuse,
@@ -80,7 +82,7 @@ pub(super) struct RowRequest {
     /// Of the prompt and the attachments.
     pub tokens: u64,
     /// There is nothing to ask about.
-    is_empty: bool,
+    pub is_empty: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -113,17 +115,28 @@ impl AiStep {
         Ok(request)
     }
 
-    pub(super) fn survey(&self, cx: &Context, question: Question, subject: Subject) -> Result<Survey, Halt> {
-        let results = Arc::new(RowResults::new(subject.rows.clone(), &self.node, &self.prefix, &self.fields));
+    pub(super) fn survey(
+        &self,
+        cx: &Context,
+        question: Question,
+        subject: Subject,
+        needless: &HashSet<usize>,
+    ) -> Result<Survey, Halt> {
+        let results = Arc::new(self.results_for(subject.rows.clone()));
+        let placed = Arc::new(self.place(&question, &subject)?);
+        let filling = Filling { step: self, question: &question, subject: &subject, results: &results };
+        let mut by_hand = placed.wholly_fixed();
+        by_hand.retain(|&row| placed.apply(row, None, &filling));
         let reach = if self.per_row { cx.reach() } else { Reach::ALL };
         let shows_known = cx.has_focus() && (subject.rows.len() <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
         let mut surveyor = Surveyor {
-            step: self,
+            to: &filling,
             cx,
-            question: &question,
-            subject: &subject,
-            results: &results,
-            journal: cx.moment().read_journal()?,
+            placed: &placed,
+            journal: cx
+                .moment()
+                .read_journal()?
+                .ready_for(if shows_known { usize::MAX } else { reach.most() }.min(subject.rows.len()))?,
             overhead: question.overhead().1,
             is_fresh: cx.is_fresh(),
             found: Found::default(),
@@ -131,23 +144,28 @@ impl AiStep {
         for (row, (status, &id)) in subject.rows.statuses().iter().zip(subject.rows.ids()).enumerate() {
             cx.control().check()?;
             let is_due = reach.covers(row, id);
-            if status.is_usable() && (is_due || shows_known) {
+            // A test of the node is there to see what the model says, also where a person has answered.
+            if !status.is_usable() || !(is_due || shows_known) || by_hand.contains(&row) && !(is_due && cx.is_tested())
+            {
+                continue;
+            } else if needless.contains(&row) {
+                results.answer([row], |columns| question.fill("null", columns));
+            } else {
                 surveyor.visit(row, is_due)?;
             }
         }
+        by_hand.into_iter().for_each(|row| _ = placed.apply(row, None, &filling));
         let Found { jobs, sizes, estimator, reuse, .. } = surveyor.found;
-        let (low_usd, high_usd) = estimator.range(&sizes, &question, &self.limits);
+        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits);
         let estimate = Estimate { calls: jobs.len(), reused: reuse.answered, low_usd, high_usd };
-        Ok(Survey { question, subject, results, jobs, estimate, reuse })
+        Ok(Survey { question, subject, results, placed, jobs, estimate, reuse })
     }
 }
 
 struct Surveyor<'a> {
-    step: &'a AiStep,
+    to: &'a Filling<'a>,
     cx: &'a Context,
-    question: &'a Question,
-    subject: &'a Subject,
-    results: &'a RowResults,
+    placed: &'a Placed,
     journal: crate::journal::Reader,
     overhead: u64,
     is_fresh: bool,
@@ -157,7 +175,8 @@ struct Surveyor<'a> {
 #[derive(Default)]
 struct Found {
     jobs: Vec<Job>,
-    sizes: Vec<Size>,
+    /// How many of the jobs are of each size.
+    sizes: HashMap<Size, u64>,
     job_of: HashMap<Key, usize>,
     occurrences: HashMap<Key, u64>,
     estimator: Estimator,
@@ -167,7 +186,7 @@ struct Found {
 impl Surveyor<'_> {
     /// A row that is not due only shows what is known about it.
     fn visit(&mut self, row: usize, is_due: bool) -> Result<(), Halt> {
-        let Surveyor { step, question, subject, results, .. } = *self;
+        let Filling { step, question, subject, results } = *self.to;
         let request = step.request_for(question, subject, row);
         let is_guess = subject.bindings.has_guessed() || subject.findings(row) == Some(Cell::Missing);
         let request = match request {
@@ -233,7 +252,7 @@ impl Surveyor<'_> {
         size: u64,
         text: &str,
     ) -> Result<Result<(), Option<String>>, Halt> {
-        let Surveyor { cx, question, subject, results, .. } = *self;
+        let (cx, &Filling { question, subject, results, .. }) = (self.cx, self.to);
         let Some(verdict) = self.journal.verdict(key)? else { return Ok(Err(None)) };
         if verdict.answer.is_ok() {
             self.found.estimator.learn(size, &verdict.usage);
@@ -243,6 +262,7 @@ impl Surveyor<'_> {
         match verdict.answer.as_deref().map(|answer| question.cells(answer, &subject.asked(row, text))) {
             _ if self.is_fresh && is_due && !is_of_this_run => return Ok(Err(None)),
             Err(reason) => return Ok(Err(Some(reason.clone()))),
+            Ok(_) if self.placed.apply(row, verdict.answer.as_deref().ok(), self.to) => {}
             Ok(Err(Rejection::Wanting(reason))) => return Ok(Err(Some(reason))),
             Ok(Err(_)) => return Ok(Err(None)),
             Ok(Ok(cells)) => results.answer([row], |columns| question.fill(&cells, columns)),
@@ -263,11 +283,8 @@ impl Surveyor<'_> {
             }
             Entry::Vacant(slot) => {
                 slot.insert(jobs.len());
-                sizes.push(Size {
-                    least,
-                    most,
-                    is_certain: self.subject.rows.statuses()[job.row] != RowStatus::Possible,
-                });
+                let is_certain = self.to.subject.rows.statuses()[job.row] != RowStatus::Possible;
+                *sizes.entry(Size { least, most, is_certain }).or_default() += 1;
                 jobs.push(job);
             }
         }

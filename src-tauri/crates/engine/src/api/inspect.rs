@@ -1,23 +1,20 @@
-//! One row, in full: its cells, its prompt as sent, and each attempt.
+//! One row, in full: its cells, its prompt as sent, each attempt, and what a person makes of its answer.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::ZonedDateTime;
-
 use rowmill_table::{RowId, Table};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{CellView, Engine, Job, TableRef};
-use crate::ai::PromptView;
+use crate::ai::{AiStep, Judgement, PromptView, Review};
 use crate::check::{Checked, Restored};
 use crate::files::Sources;
-use crate::journal::{AttemptView, Reader};
+use crate::journal::{AttemptView, Reader, Verdict};
 use crate::kind::{Inputs, Moment};
-use crate::run::RunId;
-use crate::store::WorkflowId;
-use crate::workflow::{Graph, NodeId, Wire};
+use crate::workflow::{Correction, Graph, MAIN, Wire};
 use crate::{Error, Result};
 
 /// `prompt` is null where the node has none, or where `problem` says why it cannot be made.
@@ -27,77 +24,125 @@ pub struct RowDetail {
     pub prompt: Option<PromptView>,
     pub problem: Option<String>,
     pub attempts: Vec<AttemptView>,
+    /// Null where the answer cannot be corrected.
+    pub review: Option<Review>,
+}
+
+/// Which row of a node's input is meant.
+#[derive(Clone, Copy)]
+enum InputRow {
+    At(usize),
+    Id(RowId),
+}
+
+/// What a node asks about one row, and the last that came of it.
+struct Asking<'a> {
+    step: &'a AiStep,
+    inputs: &'a Inputs,
+    moment: &'a Moment<'a>,
+    row: usize,
+    prompt: Result<PromptView, String>,
+    verdict: Option<Verdict>,
+}
+
+impl Asking<'_> {
+    fn answer(&self) -> Option<String> {
+        self.verdict.as_ref()?.answer.clone().ok()
+    }
 }
 
 impl Engine {
-    /// Row `index` of a table.
+    /// Row `index` of a table, and how its own node came to answer it.
     pub fn inspect_row(&self, at: &TableRef, index: usize) -> Result<RowDetail> {
         let Some(table) = self.table(at)?.filter(|table| index < table.len()) else { return Ok(RowDetail::default()) };
-        let id = table.ids()[index];
-        let in_input = |input: &Table| input.ids().iter().position(|other| *other == id).unwrap_or(0);
-        let detail = self.explain(at.workflow, at.run.map(|run| (run, id)), &at.node, in_input)?;
+        let detail = self.inspect_answer(at, table.ids()[index])?;
         Ok(RowDetail { cells: CellView::of_row(&table, index, usize::MAX), ..detail })
     }
 
-    /// What the saved workflow would ask about row `index` of a node's input.
-    pub fn inspect_prompt(&self, workflow: WorkflowId, node: &NodeId, index: usize) -> Result<RowDetail> {
-        self.explain(Some(workflow), None, node, |_| index)
+    /// How a node came to answer a row, which may be looked at further downstream.
+    pub fn inspect_answer(&self, at: &TableRef, row: RowId) -> Result<RowDetail> {
+        self.explain(at, InputRow::Id(row))
     }
 
-    fn explain(
-        &self,
-        workflow: Option<WorkflowId>,
-        past: Option<(RunId, RowId)>,
-        node: &NodeId,
-        row: impl Fn(&Table) -> usize,
-    ) -> Result<RowDetail> {
-        let run = past.map(|(run, _)| run);
-        let (checked, now) = self.checked_at(workflow, run, node)?;
-        let Some(asking) = checked.nodes.get(node).filter(|node| node.run_on.is_some()) else {
-            return Ok(RowDetail::default());
-        };
-        let table_on = |Wire { from: source, .. }: &Wire| {
-            self.table(&TableRef { workflow, node: source.node.clone(), port: source.port.clone(), run }).ok().flatten()
-        };
-        let step = asking.step.as_ref();
-        let inputs = Inputs::gather(&asking.wires, table_on);
-        let explanation = step.zip(inputs).and_then(|(step, inputs)| {
-            step.explain(
-                &inputs,
-                &Moment { now: &now, variables: &checked.variables, store: self.store() },
-                row(&inputs.main()),
-            )
-        });
+    /// What the saved workflow would ask about row `index` of a node's input.
+    pub fn inspect_prompt(&self, at: &TableRef, index: usize) -> Result<RowDetail> {
+        self.explain(at, InputRow::At(index))
+    }
 
-        let mut detail = RowDetail::default();
-        let mut key = None;
-        match explanation {
-            Some(Ok(explanation)) => (detail.prompt, key) = (Some(explanation.prompt), Some(explanation.key)),
-            Some(Err(problem)) => detail.problem = Some(problem),
-            None => {
-                detail.problem = checked
-                    .problems
-                    .iter()
-                    .find(|problem| problem.node.as_ref() == Some(node))
-                    .map(|problem| problem.message.clone())
-            }
-        }
-        let journal = Reader::open(self.store())?;
-        let last = match past.map(|(run, row)| journal.last_attempt(run, node, row)).transpose()?.flatten() {
-            Some(own) => Some(own),
-            None => key.map(|key| journal.verdict(key)).transpose()?.flatten().and_then(|verdict| verdict.last_attempt),
+    /// The corrections that the node is to have once `judgement` is passed on its answer to `row`. Saving them is
+    /// an edit like any other.
+    pub fn judge_answer(&self, at: &TableRef, row: RowId, judgement: Judgement) -> Result<Vec<Correction>> {
+        let judge = |asking: Asking| {
+            let examined = asking.step.examine(asking.inputs, asking.moment, asking.row, asking.answer());
+            examined.and_then(|examined| examined.judge(judgement)).map_err(Error::Refused)
         };
-        detail.attempts = last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default();
-        Ok(detail)
+        let judged = self.asking(&TableRef { run: None, ..at.clone() }, InputRow::Id(row), judge)?;
+        judged.map_err(|problem| Error::Refused(problem.unwrap_or(format!("{} has no answer to this row.", at.node))))
+    }
+
+    fn explain(&self, at: &TableRef, row: InputRow) -> Result<RowDetail> {
+        let explained = self.asking(at, row, |asking| {
+            let journal = Reader::open(self.store())?;
+            let (mut last, mut review) = (asking.verdict.as_ref().and_then(|verdict| verdict.last_attempt), None);
+            match (row, at.run) {
+                (InputRow::Id(id), Some(run)) => last = journal.last_attempt(run, &at.node, id)?.or(last),
+                (InputRow::Id(_), None) => {
+                    let examined = asking.step.examine(asking.inputs, asking.moment, asking.row, asking.answer());
+                    review = examined.ok().map(|examined| examined.review());
+                }
+                (InputRow::At(_), _) => {}
+            }
+            Ok(RowDetail {
+                cells: Vec::new(),
+                problem: asking.prompt.as_ref().err().cloned(),
+                prompt: asking.prompt.ok(),
+                attempts: last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default(),
+                review,
+            })
+        })?;
+        Ok(explained.unwrap_or_else(|problem| RowDetail { problem, ..RowDetail::default() }))
+    }
+
+    /// Hands `look` what the node asks about `row`. Where it asks nothing, gives the node's problem if it has one.
+    fn asking<T>(
+        &self,
+        at: &TableRef,
+        row: InputRow,
+        look: impl FnOnce(Asking) -> Result<T>,
+    ) -> Result<Result<T, Option<String>>> {
+        let (checked, now) = self.checked_at(at)?;
+        let Some(node) = checked.nodes.get(&at.node).filter(|node| node.run_on.is_some()) else { return Ok(Err(None)) };
+        let Some(step) = node.step.as_ref().and_then(|step| step.as_ai()) else {
+            let problem = checked.problems.iter().find(|problem| problem.node.as_ref() == Some(&at.node));
+            return Ok(Err(problem.map(|problem| problem.message.clone())));
+        };
+        let table_on = |Wire { from, port }: &Wire| match at.pinned && port == MAIN {
+            true => node.pinned.clone(),
+            false => {
+                let source = TableRef { node: from.node.clone(), port: from.port.clone(), pinned: false, ..at.clone() };
+                self.table(&source).ok().flatten()
+            }
+        };
+        let Some(inputs) = Inputs::gather(&node.wires, table_on) else { return Ok(Err(None)) };
+        let place = |input: Table| match row {
+            _ if node.whole_table => Some(0),
+            InputRow::At(index) => Some(index),
+            InputRow::Id(id) => input.ids().iter().position(|other| *other == id),
+        };
+        let moment = Moment { now: &now, variables: &checked.variables, store: self.store() };
+        let explained = place(inputs.main()).and_then(|row| Some((row, step.explain(&inputs, &moment, row)?)));
+        let Some((row, explanation)) = explained else { return Ok(Err(None)) };
+        let verdict = match &explanation {
+            Ok(explanation) => Reader::open(self.store())?.verdict(explanation.key)?,
+            Err(_) => None,
+        };
+        let prompt = explanation.map(|explanation| explanation.prompt);
+        look(Asking { step, inputs: &inputs, moment: &moment, row, prompt, verdict }).map(Ok)
     }
 
     /// The workflow as it stands, or as a past run had it, and the time that its prompts were made with.
-    fn checked_at(
-        &self,
-        workflow: Option<WorkflowId>,
-        run: Option<RunId>,
-        node: &NodeId,
-    ) -> Result<(Arc<Checked>, ZonedDateTime)> {
+    pub(super) fn checked_at(&self, at: &TableRef) -> Result<(Arc<Checked>, ZonedDateTime)> {
+        let &TableRef { workflow, run, ref node, .. } = at;
         let session = self.session(workflow);
         let Some(run) = run else {
             let workflow = workflow.ok_or_else(|| Error::Refused("Name a workflow or a run.".to_owned()))?;

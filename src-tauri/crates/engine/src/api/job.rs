@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 use rowmill_llm::Usd;
+use rowmill_table::RowId;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -38,6 +39,10 @@ pub struct RunRequest {
     pub focus: Option<Focus>,
     /// Try the whole workflow on its sample rows.
     pub test: Option<Trial>,
+    /// The source rows for `test` to take, in place of the ticked ones.
+    pub selected: Option<Vec<RowId>>,
+    /// Run only this node, and what it needs.
+    pub up_to: Option<NodeId>,
 }
 
 /// A workflow, and how to run it.
@@ -110,7 +115,7 @@ impl Engine {
     pub async fn quote(&self, job: Job) -> Result<Quote> {
         let session = self.session_of(&job);
         let Prepared { checked, course, .. } = self.prepare(job, session).await?;
-        checked.require_sound(course.focus())?;
+        checked.require_sound(course.goal())?;
         self.dry_run(course, checked, Control::default()).await
     }
 
@@ -139,12 +144,12 @@ impl Engine {
                     .request
                     .test
                     .filter(|_| job.request.focus.is_none())
-                    .map(|trial| Sample::of(&frozen.workflow, trial)),
+                    .map(|trial| Sample::of(&frozen.workflow, trial, job.request.selected)),
                 focus: job.request.focus,
                 ..engine.course(&frozen, cap, ZonedDateTime::now())?
             };
             if let Some(node) =
-                course.focus().filter(|node| !frozen.workflow.nodes.iter().any(|other| other.id == **node))
+                course.goal().filter(|node| !frozen.workflow.nodes.iter().any(|other| other.id == **node))
             {
                 return Err(Error::Refused(format!("There is no node {node}.")));
             }
@@ -160,6 +165,7 @@ impl Engine {
             run_on: frozen.run_on,
             fresh: frozen.fresh,
             focus: None,
+            up_to: frozen.up_to.clone(),
             sample: None,
             identity: frozen.identity.clone(),
             resumes: None,
@@ -230,6 +236,7 @@ impl Engine {
             functions: Default::default(),
             access,
             run_on: job.request.run_on,
+            up_to: job.request.up_to.clone(),
             fresh: job.fresh,
         })
     }
@@ -243,10 +250,10 @@ impl Prepared {
     /// Finds, before any call, what only matters once money is to be spent.
     pub async fn require_ready(&self) -> Result<()> {
         let Prepared { checked, course, .. } = self;
-        checked.require_sound(course.focus())?;
+        checked.require_sound(course.goal())?;
 
         let mut problems = Vec::new();
-        for (id, node) in checked.needed(course.focus()) {
+        for (id, node) in course.nodes(checked) {
             for secret in &node.secrets {
                 problems.extend(secret.require_value().await.err().map(|cause| Problem::of_node(id, cause)));
             }

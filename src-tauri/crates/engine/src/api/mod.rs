@@ -1,6 +1,7 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
 mod built_in;
+mod conditions;
 mod discovery;
 mod documents;
 mod inspect;
@@ -12,6 +13,7 @@ mod runs;
 mod session;
 mod suggest;
 mod templates;
+mod view;
 mod web;
 mod workflows;
 
@@ -22,15 +24,17 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use built_in::BuiltInEntry;
+pub use conditions::{CellTest, ColumnValues, Condition};
 pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use inspect::RowDetail;
 pub use job::{Job, RunRequest, Target};
 pub use preview::{NodePreview, NodeState, Preview};
 pub use providers::{ModelEntry, ProviderEntry};
-pub use rows::{CellView, RowFilter, RowQuery, RowView, RowWindow, TableRef};
+pub use rows::{CellView, PinnedRow, RowQuery, RowView, RowWindow, TableRef};
 pub use runs::RunHandle;
 pub use suggest::Suggestion;
 pub use templates::{TemplateEntry, templates};
+pub use view::{RowFilter, SortOrder, View};
 pub use workflows::WorkflowEntry;
 
 use self::session::Session;

@@ -15,7 +15,7 @@ use super::{Engine, Job};
 use crate::Result;
 use crate::ai::{Estimate, RunOn};
 use crate::check::{Checked, CheckedNode};
-use crate::run::{Course, Ending, Mode, NodeRecord, Quote, Run, RunReport};
+use crate::run::{Board, Course, Ending, Focus, Mode, NodeRecord, Quote, Run, RunReport, RunStatus};
 use crate::store::WorkflowId;
 use crate::workflow::NodeId;
 
@@ -76,14 +76,15 @@ impl Engine {
         let stays = |node: &CheckedNode| node.step.is_some() || !node.wires.is_empty();
         session.board.keep_only(|node| checked.nodes.get(node).is_some_and(stays));
         let showing = Course { mode: Mode::Preview, now: self.shown_time(id)?, ..course.clone() };
-        let run = Arc::new(Run::new(
-            None,
-            showing,
-            checked.clone(),
-            control.clone(),
-            session.board.clone(),
-            self.library.clone(),
-        ));
+        let pass = |course, board: &Arc<Board>| {
+            Arc::new(Run::new(None, course, checked.clone(), control.clone(), board.clone(), self.library.clone()))
+        };
+        session.pinned.keep_only(|node| checked.nodes.get(node).is_some_and(|node| node.pinned.is_some()));
+        for (node, _) in checked.nodes.iter().filter(|(_, node)| node.pinned.is_some()) {
+            let focus = Some(Focus { node: node.clone(), rows: Vec::new(), fresh: false, pinned: true });
+            pass(Course { focus, ..showing.clone() }, &session.pinned).execute().await;
+        }
+        let run = pass(showing, &session.board);
         run.execute().await;
 
         let (shown, all) = (run.records(), run.quote());
@@ -118,6 +119,8 @@ impl Engine {
         };
         let nodes = checked.nodes.iter().map(node).collect();
         let can_resume = match &last_run {
+            // A run up to one node is done without having reached the others.
+            Some(report) if report.status == RunStatus::Done => false,
             Some(report) if checked.nodes.keys().any(|id| !past.get(id).is_some_and(|record| record.is_final)) => {
                 let is_unchanged = |(id, record): (&NodeId, &NodeRecord)| {
                     checked.nodes.get(id).is_some_and(|node| node.fingerprint == record.fingerprint)
@@ -159,7 +162,9 @@ fn state_of(node: &CheckedNode, shown: Option<&NodeRecord>, past: Option<&NodeRe
             stale("The file changed since the last run.")
         }
         Some(past) if past.fingerprint.own != node.fingerprint.own => stale("Its settings changed since the last run."),
-        Some(past) if past.fingerprint != node.fingerprint => stale("Its input changed since the last run."),
+        Some(past) if past.fingerprint.upstream != node.fingerprint.upstream => {
+            stale("Its input changed since the last run.")
+        }
         Some(past) => match past.ending {
             Ending::Failed => (NodeState::Failed, past.error.clone()),
             Ending::Halted => (NodeState::Paused, past.error.clone()),

@@ -3,14 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rowmill_table::write::Contents;
-use rowmill_table::{Cell, Column, ColumnInfo, ColumnProfile, RowCounts, RowId, RowStatus, Table};
+use rowmill_table::{Cell, Column, ColumnInfo, ColumnProfile, RowCounts, RowId, RowStatus, Table, thousands};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use super::Engine;
-use crate::ai::unsure_rows;
+use super::view::Seen;
+use super::{ColumnValues, Engine, View};
+use crate::ai::{Doubt, Mark, Standings};
+use crate::check::row_to_pin;
 use crate::files::Access;
+use crate::kind::plain;
+use crate::kind::ports::CORRECTIONS;
 use crate::run::RunId;
 use crate::store::WorkflowId;
 use crate::workflow::NodeId;
@@ -18,8 +24,12 @@ use crate::{Error, Result};
 
 const MAX_WINDOW_ROWS: usize = 1000;
 const MAX_CELL_CHARS: usize = 500;
-/// The node view shows two tables at once.
-const SEARCHES_KEPT: usize = 2;
+const MAX_CELLS_COPIED: usize = 1_000_000;
+/// With `pinned`, the port that stands for the pinned rows themselves.
+const PINNED_INPUT: &str = "#input";
+
+/// Cells by the names of their columns.
+pub type PinnedRow = Map<String, Value>;
 
 /// Without `run`, the table as the workflow stands now. With it, as that run left it.
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -31,22 +41,17 @@ pub struct TableRef {
     pub node: NodeId,
     pub port: String,
     pub run: Option<RunId>,
+    /// What the node makes of its pinned rows, or at the port `#input` those rows.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub pinned: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum RowFilter {
-    #[default]
-    All,
-    Failed,
-    NotRun,
-    Unsure,
-}
-
+/// The rows at up to `limit` positions of a view.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 pub struct RowQuery {
-    pub filter: RowFilter,
-    pub search: String,
+    #[serde(flatten)]
+    pub view: View,
     pub offset: usize,
     pub limit: usize,
 }
@@ -80,55 +85,44 @@ pub struct RowView {
     pub status: &'static str,
     pub reason: Option<String>,
     pub cells: Vec<CellView>,
+    /// By the place of the cell.
+    pub marks: IndexMap<usize, Mark>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct RowWindow {
     pub columns: Vec<ColumnInfo>,
     pub counts: RowCounts,
-    /// The rows whose answer is below its node's threshold.
+    /// The rows that the model was unsure of.
     pub unsure: usize,
+    /// The rows that have a correction.
+    pub corrected: usize,
+    /// The node's corrections that no longer hold, by the row that each names.
+    pub lapsed: Vec<RowId>,
     pub matching: usize,
     /// Such as "288 of 300 rows", where the table was made from part of its input.
     pub incomplete: Option<String>,
     pub rows: Vec<RowView>,
 }
 
-/// The rows of a table that pass a filter and a search.
-#[derive(Clone)]
-pub(super) struct Matches {
+/// A table, as a view shows it.
+struct Viewed {
     table: Table,
-    filter: RowFilter,
-    search: String,
-    counts: RowCounts,
-    unsure: usize,
-    rows: Arc<[u32]>,
+    seen: Arc<Seen>,
+    /// Of each node that gave the table a column.
+    standings: IndexMap<String, Standings>,
 }
 
-impl Matches {
-    fn find(table: &Table, query: &RowQuery) -> Result<Matches> {
-        let pattern = regex::RegexBuilder::new(&regex::escape(query.search.trim())).case_insensitive(true).build();
-        let pattern = pattern.map_err(|_| Error::Refused("That is too long to search for.".to_owned()))?;
-        let unsure: Vec<usize> = unsure_rows(table).collect();
-        let in_filter = |&row: &usize| match (query.filter, &table.statuses()[row]) {
-            (RowFilter::All, _) => true,
-            (RowFilter::Failed, status) => status.failure().is_some(),
-            (RowFilter::NotRun, status) => !status.is_ok() && status.failure().is_none(),
-            (RowFilter::Unsure, _) => unsure.binary_search(&row).is_ok(),
+impl Viewed {
+    fn marks(&self, row: usize, doubt: Option<&Doubt>) -> IndexMap<usize, Mark> {
+        let mark = |(place, column): (usize, &Column)| {
+            let heading = column.heading();
+            let standing = self.standings.get(&heading.origin).and_then(|all| all.0.get(&self.table.ids()[row]));
+            let is_unsure = doubt.is_some_and(|doubt| doubt.choice.name() == column.name() && doubt.is_about(row));
+            let corrected = standing.and_then(|standing| standing.marks.get(&heading.field).copied());
+            Some((place, corrected.or(is_unsure.then_some(Mark::Unsure))?))
         };
-        let is_found = |&row: &usize| {
-            pattern.as_str().is_empty()
-                || table.columns().iter().any(|column| pattern.is_match(column.cell(row).text()))
-        };
-        let rows = (0..table.len()).filter(in_filter).filter(is_found).map(|row| row as u32).collect();
-        Ok(Matches {
-            table: table.clone(),
-            filter: query.filter,
-            search: query.search.clone(),
-            counts: table.counts(),
-            unsure: unsure.len(),
-            rows,
-        })
+        self.table.columns().iter().enumerate().filter_map(mark).collect()
     }
 }
 
@@ -137,30 +131,36 @@ impl Engine {
     pub fn table(&self, at: &TableRef) -> Result<Option<Table>> {
         let session = self.session(at.workflow);
         Ok(match at.run {
-            None => session.board.table(&at.node, &at.port),
+            None if at.pinned && at.port == PINNED_INPUT => {
+                self.checked_at(at)?.0.nodes.get(&at.node).and_then(|node| node.pinned.clone())
+            }
+            None => session.board_of(at.pinned).table(&at.node, &at.port),
             Some(run) => session.saved_outputs(self.store(), run, &at.node)?.swap_remove(&at.port),
         })
     }
 
-    pub fn read_rows(&self, at: &TableRef, query: &RowQuery) -> Result<Option<RowWindow>> {
+    fn viewed(&self, at: &TableRef, view: &View) -> Result<Option<Viewed>> {
         let Some(table) = self.table(at)? else { return Ok(None) };
-        let session = self.session(at.workflow);
-        let is_same =
-            |known: &&Matches| known.table.is(&table) && known.filter == query.filter && known.search == query.search;
-        let known = session.matches.lock().iter().find(is_same).cloned();
-        let Matches { counts, unsure, rows, .. } = match known {
-            Some(known) => known,
-            None => {
-                let found = Matches::find(&table, query)?;
-                let mut kept = session.matches.lock();
-                kept.insert(0, found.clone());
-                kept.truncate(SEARCHES_KEPT);
-                found
+        let mut standings = IndexMap::new();
+        // The node that began the table is passed over, since a past run would have to load it for nothing.
+        let origins = table.columns().iter().map(|column| column.heading().origin.as_str());
+        let source = origins.clone().next();
+        for origin in origins.filter(|origin| Some(*origin) != source).chain([at.node.as_str()]) {
+            if !standings.contains_key(origin) {
+                let own = self.table(&TableRef { node: origin.into(), port: CORRECTIONS.to_owned(), ..at.clone() })?;
+                standings.insert(origin.to_owned(), own.as_ref().map(Standings::of_table).unwrap_or_default());
             }
-        };
-        let is_running = session.running().is_some();
-        let view = |&row: &u32| {
-            let index = row as usize;
+        }
+        let corrected = standings.values().flat_map(|all| all.0.keys().copied()).collect();
+        let seen = self.session(at.workflow).views.see(&table, view, &corrected)?;
+        Ok(Some(Viewed { table, seen, standings }))
+    }
+
+    pub fn read_rows(&self, at: &TableRef, query: &RowQuery) -> Result<Option<RowWindow>> {
+        let Some(viewed) = self.viewed(at, &query.view)? else { return Ok(None) };
+        let Viewed { table, seen, standings } = &viewed;
+        let (is_running, doubt) = (self.session(at.workflow).running().is_some(), Doubt::of(table));
+        let view = |index: usize| {
             let status = &table.statuses()[index];
             RowView {
                 index,
@@ -172,21 +172,67 @@ impl Engine {
                     RowStatus::Failed(_) => "failed",
                 },
                 reason: status.failure().map(|failure| failure.reason.clone()),
-                cells: CellView::of_row(&table, index, MAX_CELL_CHARS),
+                cells: CellView::of_row(table, index, MAX_CELL_CHARS),
+                marks: viewed.marks(index, doubt.as_ref()),
             }
         };
+        let own = standings[at.node.as_str()].0.values();
         Ok(Some(RowWindow {
             columns: table.columns().iter().map(Column::info).collect(),
-            counts,
-            unsure,
-            matching: rows.len(),
+            counts: seen.counts,
+            unsure: seen.unsure,
+            corrected: seen.corrected,
+            lapsed: own.filter(|standing| standing.lapse.is_some()).map(|standing| standing.correction).collect(),
+            matching: seen.len(),
             incomplete: table.incompleteness(),
-            rows: rows.iter().skip(query.offset).take(query.limit.min(MAX_WINDOW_ROWS)).map(view).collect(),
+            rows: seen.rows(query.offset, query.limit.min(MAX_WINDOW_ROWS)).map(view).collect(),
         }))
     }
 
+    /// The rows that `query` selects, as a table of their own.
+    fn selection(&self, at: &TableRef, query: &RowQuery) -> Result<Table> {
+        let viewed =
+            self.viewed(at, &query.view)?.ok_or_else(|| Error::Refused("There are no rows yet.".to_owned()))?;
+        Ok(viewed.table.pick(viewed.seen.rows(query.offset, query.limit)))
+    }
+
+    pub fn row_ids(&self, at: &TableRef, query: &RowQuery) -> Result<Vec<RowId>> {
+        Ok(self.selection(at, query)?.ids().to_vec())
+    }
+
+    /// The uncut text of these columns, row by row.
+    pub fn read_cells(&self, at: &TableRef, query: &RowQuery, columns: &[String]) -> Result<Vec<Vec<String>>> {
+        let table = self.selection(at, query)?;
+        if table.len() * columns.len() > MAX_CELLS_COPIED {
+            let most = thousands(MAX_CELLS_COPIED);
+            return Err(Error::Refused(format!("At most {most} cells can be copied at once. Save the table instead.")));
+        }
+        let columns = plain::columns(&table, columns).map_err(Error::Refused)?;
+        let line = |row| columns.iter().map(|column| column.cell(row).flat_text().into_owned()).collect();
+        Ok((0..table.len()).map(line).collect())
+    }
+
+    /// These rows, in the form in which a node keeps them.
+    pub fn rows_to_pin(&self, at: &TableRef, ids: &[RowId]) -> Result<Vec<PinnedRow>> {
+        let Some(table) = self.table(at)? else { return Ok(Vec::new()) };
+        let rows: Vec<usize> = (0..table.len()).filter(|&row| ids.contains(&table.ids()[row])).collect();
+        match rows.iter().find(|&&row| !table.statuses()[row].is_ok()) {
+            Some(row) => Err(Error::Refused(format!(
+                "Row {} has not come through the nodes before this one. Test it first, and then pin it.",
+                thousands(row + 1)
+            ))),
+            None => Ok(rows.into_iter().map(|row| row_to_pin(&table, row)).collect()),
+        }
+    }
+
+    /// The values of `column` that hold `search`, among the rows that `view` shows.
+    pub fn column_values(&self, at: &TableRef, view: &View, column: &str, search: &str) -> Result<ColumnValues> {
+        let Some(Viewed { table, seen, .. }) = self.viewed(at, view)? else { return Ok(ColumnValues::default()) };
+        ColumnValues::of(plain::column(&table, column).map_err(Error::Refused)?, seen.rows(0, usize::MAX), search)
+    }
+
     pub fn profile_columns(&self, at: &TableRef) -> Result<Vec<ColumnProfile>> {
-        Ok(self.table(at)?.iter().flat_map(Table::columns).map(Column::profile).collect())
+        Ok(self.table(at)?.map(|table| self.session(at.workflow).views.profiles(&table)).unwrap_or_default())
     }
 
     /// Writes `table` to a path that the user has just picked, and says what was written.

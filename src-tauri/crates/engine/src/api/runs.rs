@@ -117,7 +117,7 @@ impl Engine {
     /// What resuming a run would cost.
     pub async fn quote_rest(&self, id: RunId) -> Result<Quote> {
         let Prepared { checked, course, .. } = self.prepare_rest(&self.store().run(id)?).await?;
-        checked.require_sound(None)?;
+        checked.require_sound(course.goal())?;
         self.dry_run(course, checked, Control::default()).await
     }
 
@@ -157,7 +157,10 @@ impl Engine {
         let Prepared { checked, mut course, .. } = prepared;
         course.now = head.local_start();
         // A sample's tables are opened from its run, and leave the whole ones on show.
-        let board = if course.sample.is_some() { Arc::default() } else { slot.0.board.clone() };
+        let board = match course.sample {
+            Some(_) => Arc::default(),
+            None => slot.0.board_of(course.pinned_at().is_some()).clone(),
+        };
         let run = Arc::new(Run::new(Some(head.id), course, checked, control, board, self.library.clone()));
         RunHandle { engine: self.clone(), run, head, lock, _slot: slot }
     }

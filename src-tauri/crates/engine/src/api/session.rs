@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::rows::Matches;
+use super::view::Views;
 use crate::files::Sources;
 use crate::kind::Outputs;
 use crate::run::{Board, Control, Halt, RunId};
@@ -16,8 +16,9 @@ use crate::{Error, Result};
 pub struct Session {
     pub sources: Sources,
     pub board: Arc<Board>,
-    /// The latest searches, so that scrolling does not repeat one.
-    pub matches: Mutex<Vec<Matches>>,
+    /// What each node makes of its pinned rows.
+    pub pinned: Arc<Board>,
+    pub views: Views,
     activity: Mutex<Activity>,
     /// The tables of the past run that was last looked at.
     history: Mutex<HashMap<(RunId, NodeId), Outputs>>,
@@ -42,6 +43,10 @@ impl Drop for RunSlot {
 }
 
 impl Session {
+    pub fn board_of(&self, pinned: bool) -> &Arc<Board> {
+        if pinned { &self.pinned } else { &self.board }
+    }
+
     /// Takes over from any earlier preview. None while a run has the board.
     pub fn begin_preview(&self) -> Option<Control> {
         self.take_over(Activity::Previewing)

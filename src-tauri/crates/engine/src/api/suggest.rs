@@ -93,7 +93,7 @@ impl Engine {
         let course = Course {
             mode: Mode::Test,
             run_on: None,
-            focus: Some(Focus { node: id.clone(), rows: Vec::new(), fresh: false }),
+            focus: Some(Focus { node: id.clone(), rows: Vec::new(), fresh: false, pinned: false }),
             ..course
         };
         let report = self

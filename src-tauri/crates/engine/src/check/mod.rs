@@ -2,6 +2,7 @@
 
 mod callee;
 mod outline;
+mod pinned;
 mod reading;
 mod scope;
 mod trust;
@@ -12,11 +13,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rowmill_table::Table;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use callee::{CalledWorkflow, Callee, Callees, entry_outputs};
 pub use outline::{NodeOutline, Outline};
+pub(crate) use pinned::row_to_pin;
 pub(crate) use scope::Scope;
 
 use crate::ai::RunOn;
@@ -72,6 +75,8 @@ pub(crate) struct CheckedNode {
     /// The columns on each output port, as tables with no rows.
     pub shapes: Outputs,
     pub fingerprint: Fingerprint,
+    /// The rows that it can be tested on in place of its input, if it has any.
+    pub pinned: Option<Table>,
 
     pub asks: bool,
     pub models: Vec<Model>,
@@ -99,6 +104,8 @@ pub(crate) struct Fingerprint {
     pub own: u64,
     /// Of everything before it.
     pub upstream: u64,
+    /// Of the answers that were fixed by hand.
+    pub fixes: u64,
 }
 
 pub(crate) fn check(drawn: &Workflow, around: &Surroundings) -> Checked {
@@ -142,6 +149,7 @@ fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, Check
             kind.check(&node.config, &mut scope)
         }
     };
+    scope.found.pinned = scope.input().filter(|_| !node.pinned.is_empty()).map(|shape| pinned::table(node, &shape));
     let has_sound_sources = wires.iter().all(|wire| earlier[&wire.from.node].step.is_some());
     if step.is_none() && scope.is_sound && has_sound_sources {
         scope.problem(None, "Its columns cannot be told from what is wired to it.");

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use rowmill_embed::Variant;
-use rowmill_table::Table;
+use rowmill_table::{RowId, Table};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -15,7 +15,7 @@ use crate::models::{BuiltIn, Model, Preset};
 use crate::run::Routes;
 use crate::template::{Names, Template};
 use crate::web::StoredSecret;
-use crate::workflow::{MAIN, Node, NodeId, Workflow};
+use crate::workflow::{Correction, MAIN, Node, NodeId, Workflow};
 
 /// All that one node sees of the world while it is checked, and where it reports what it finds.
 ///
@@ -60,6 +60,8 @@ impl<'a> Scope<'a> {
         let mut settings: Vec<_> = node.config.iter().collect();
         settings.sort_by_key(|(name, _)| *name);
         scope.depends_on(&(&node.kind, settings));
+        let fixes = node.corrections.iter().filter(|correction| !correction.fixed.is_empty());
+        scope.found.fingerprint.fixes = hash(&fixes.map(|fix| (&fix.row, &fix.input, &fix.fixed)).collect::<Vec<_>>());
         scope
     }
 
@@ -82,6 +84,15 @@ impl<'a> Scope<'a> {
     pub fn title_of(&self, id: &NodeId) -> String {
         let node = self.workflow.nodes.iter().find(|node| node.id == *id);
         node.and_then(|node| node.label.clone()).unwrap_or_else(|| id.to_string())
+    }
+
+    pub fn corrections(&self) -> &'a [Correction] {
+        &self.node.corrections
+    }
+
+    /// The ids of the node's pinned rows.
+    pub fn pinned_ids(&self) -> Vec<RowId> {
+        self.input().map(|shape| super::pinned::table(self.node, &shape).ids().to_vec()).unwrap_or_default()
     }
 
     pub fn variables(&self) -> &'a Map<String, Value> {

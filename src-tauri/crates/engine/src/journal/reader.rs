@@ -35,7 +35,9 @@ pub struct AttemptView {
 /// A view of the journal as it was when the reader was opened.
 pub struct Reader {
     db: Connection,
-    is_empty: bool,
+    verdicts: usize,
+    /// Every key that has a verdict, where it was quicker to read them all than to look each request up.
+    keys: Option<ahash::HashSet<Key>>,
 }
 
 impl Reader {
@@ -49,12 +51,21 @@ impl Reader {
         }
         // One transaction for all the lookups, which is several times quicker than one for each.
         db.execute_batch("BEGIN DEFERRED")?;
-        Ok(Reader { db, is_empty: latest == 0 })
+        Ok(Reader { db, verdicts: latest as usize, keys: None })
+    }
+
+    /// The same reader, prepared to be asked about this many requests.
+    pub fn ready_for(mut self, requests: usize) -> Result<Reader> {
+        if self.verdicts < requests {
+            let keys = sql::all(&self.db, "SELECT key FROM verdict_by_key", [], |row| row.get(0).map(Key))?;
+            self.keys = Some(keys.into_iter().collect());
+        }
+        Ok(self)
     }
 
     /// The latest answer to a request or, if it never had one, its latest failure.
     pub fn verdict(&self, key: Key) -> Result<Option<Verdict>> {
-        if self.is_empty {
+        if self.keys.as_ref().is_some_and(|keys| !keys.contains(&key)) {
             return Ok(None);
         }
         let query =

@@ -25,7 +25,7 @@ pub(crate) use moment::Moment;
 use ports::InputPort;
 pub(crate) use settings::PathUse;
 
-use crate::ai::Explanation;
+use crate::ai::AiStep;
 use crate::check::Scope;
 use crate::run::{Context, Halt};
 use crate::workflow::MAIN;
@@ -57,8 +57,8 @@ pub(crate) trait Step: Send + Sync {
     /// preview, a quote, a test and a real run.
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt>;
 
-    /// What the step asks a model about one row of its input, if it asks anything.
-    fn explain(&self, _inputs: &Inputs, _moment: &Moment, _row: usize) -> Option<Result<Explanation, String>> {
+    /// For looking into the question and the answer of one row, if the step asks a model.
+    fn as_ai(&self) -> Option<&AiStep> {
         None
     }
 }
@@ -142,6 +142,7 @@ pub struct KindInfo {
     #[serde(flatten)]
     pub about: About,
     /// A JSON Schema of the settings, with `x-widget`, `x-tab`, `x-half` and `x-when` as hints for the form.
+    /// `x-offer` marks the setting that a column's menu fills in, and words that offer.
     pub schema: &'static Value,
 }
 

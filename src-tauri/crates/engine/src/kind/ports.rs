@@ -28,6 +28,9 @@ pub const KEYS: &str = "#keys";
 /// Rows that were left for a later run.
 pub const PUT_OFF: &str = "#putOff";
 
+/// How the node's corrections stand, with a row for each.
+pub const CORRECTIONS: &str = "#corrections";
+
 pub fn is_hidden(port: &str) -> bool {
     port.starts_with('#')
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::ai::schemas::{object, one_of, reasoning};
-use crate::ai::{AiKind, AnswerForm, Branching, Brief, Frame, Message, about, same_label};
+use crate::ai::{AiKind, AnswerForm, Branching, Brief, Frame, Message, Pick, about, same_label};
 use crate::check::Scope;
 use crate::kind::ports::{Branch, ERROR};
 use crate::kind::{About, Example};
@@ -23,7 +23,7 @@ pub struct Ask {
     #[schemars(title = "Question", extend("x-widget" = "template"))]
     question: String,
     /// What the question is about. The whole row if left empty.
-    #[schemars(title = "About", extend("x-widget" = "template"))]
+    #[schemars(title = "About", extend("x-widget" = "template", "x-offer" = "Ask yes or no about it"))]
     context: Option<String>,
 }
 
@@ -58,7 +58,8 @@ impl AiKind for Ask {
             object([("reasoning", reasoning()), ("answer", one_of(["yes", "no", "unclear"]))]),
             &["answer"],
         );
-        let frame = Frame::new(INSTRUCTIONS, form).read_by(|reply, _| {
+        let pick = Pick::new("answer", json!({ "type": "boolean" }));
+        let frame = Frame::new(INSTRUCTIONS, form).picking(pick).read_by(|reply, _| {
             let says = |word| reply["answer"].as_str().is_some_and(|said| same_label(said, word));
             let answer = reply["answer"].as_bool().or(says("yes").then_some(true)).or(says("no").then_some(false));
             let doubt = if answer.is_none() { "Unclear: " } else { "" };

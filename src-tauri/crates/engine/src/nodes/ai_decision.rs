@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::ai::schemas::{confidence, object, one_of, reasoning};
-use crate::ai::{AiKind, AnswerForm, Branching, Brief, Choices, Frame, Message, about};
+use crate::ai::{AiKind, AnswerForm, Branching, Brief, Choices, Frame, Message, Pick, about};
 use crate::check::Scope;
 use crate::error::unknown;
 use crate::kind::ports::{Branch, ERROR, OTHERWISE, is_reserved};
@@ -93,12 +93,16 @@ impl AiKind for Decision {
             });
 
         let choice = one_of(ids.iter().map(String::as_str).chain([OTHERWISE]));
+        let pick = Pick {
+            of_cell: |id| if id.is_null() { OTHERWISE.into() } else { id },
+            ..Pick::new("branch", choice.clone())
+        };
         let form = AnswerForm::built(
             object([("reasoning", reasoning()), ("branch", choice), ("confidence", confidence())]),
             &["branch"],
         );
         let (threshold, known) = (self.threshold.unwrap_or(DEFAULT_THRESHOLD), ids.clone());
-        let frame = Frame::new(INSTRUCTIONS, form).read_by(move |reply, _| {
+        let frame = Frame::new(INSTRUCTIONS, form).picking(pick).read_by(move |reply, _| {
             let is_sure = reply["confidence"].as_f64().is_some_and(|confidence| confidence >= threshold);
             let (branch, doubt) = match known.iter().find(|id| reply["branch"] == **id) {
                 Some(id) if is_sure => (Some(id), String::new()),

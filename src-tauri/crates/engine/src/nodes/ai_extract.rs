@@ -20,7 +20,7 @@ pub struct Extract {
     #[schemars(extend("x-widget" = "records", "type" = ["array", "string"], "x-expects" = "a list of objects with name, type, description and required, or lines of text"))]
     fields: Option<Fields>,
     /// The whole row if left empty.
-    #[schemars(title = "Text", extend("x-widget" = "template"))]
+    #[schemars(title = "Text", extend("x-widget" = "template", "x-offer" = "Extract from this column"))]
     text: Option<String>,
 }
 

@@ -10,7 +10,7 @@ use crate::kind::{About, Example};
 #[serde(rename_all = "camelCase")]
 pub struct Prompt {
     /// What to ask. It is sent exactly as written, with each {{ row.column }} filled in.
-    #[schemars(title = "Prompt", extend("x-widget" = "template"))]
+    #[schemars(title = "Prompt", extend("x-widget" = "template", "x-offer" = "Write a prompt about it"))]
     prompt: String,
     /// The columns that the answer fills. Without any, it goes into one column, result.
     #[schemars(title = "Output columns", extend("x-widget" = "outputSchema", "x-expects" = "a JSON Schema"))]

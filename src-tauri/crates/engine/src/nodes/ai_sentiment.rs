@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::ai::schemas::{confidence, object, one_of, reasoning};
-use crate::ai::{AiKind, AnswerForm, Brief, Frame, Message, about};
+use crate::ai::{AiKind, AnswerForm, Brief, Frame, Message, Pick, about};
 use crate::check::Scope;
 use crate::kind::{About, Example};
 
@@ -15,7 +15,7 @@ const INSTRUCTIONS: &str = "Rate the tone of the text. It is positive or negativ
 #[derive(Deserialize, JsonSchema)]
 pub struct Sentiment {
     /// The whole row if left empty.
-    #[schemars(title = "Text", extend("x-widget" = "template"))]
+    #[schemars(title = "Text", extend("x-widget" = "template", "x-offer" = "Rate its sentiment"))]
     text: Option<String>,
 }
 
@@ -36,10 +36,11 @@ impl AiKind for Sentiment {
     fn brief(self, scope: &mut Scope) -> Option<Brief> {
         let sentiment = one_of(["positive", "neutral", "negative", "mixed"]);
         let form = AnswerForm::built(
-            object([("reasoning", reasoning()), ("sentiment", sentiment), ("confidence", confidence())]),
+            object([("reasoning", reasoning()), ("sentiment", sentiment.clone()), ("confidence", confidence())]),
             &[],
         );
-        let brief = Brief::new(Message::about(scope, "text", "Text", self.text), Frame::new(INSTRUCTIONS, form));
+        let frame = Frame::new(INSTRUCTIONS, form).picking(Pick::new("sentiment", sentiment));
+        let brief = Brief::new(Message::about(scope, "text", "Text", self.text), frame);
         Some(brief.with_fields(&[("sentiment", Text), ("confidence", Number), ("reasoning", Text)]))
     }
 }

@@ -12,7 +12,7 @@ const DEFAULT_MAX_WORDS: usize = 200;
 #[serde(rename_all = "camelCase")]
 pub struct Summarize {
     /// The whole row if left empty.
-    #[schemars(title = "Text", extend("x-widget" = "template"))]
+    #[schemars(title = "Text", extend("x-widget" = "template", "x-offer" = "Summarize this column"))]
     text: Option<String>,
     /// How the summary is written.
     #[serde(default)]

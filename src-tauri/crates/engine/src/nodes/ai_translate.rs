@@ -26,7 +26,7 @@ pub struct Translate {
     #[schemars(title = "From", extend("x-half" = true, "default" = "auto"))]
     source_language: Option<String>,
     /// The whole row if left empty.
-    #[schemars(title = "Text", extend("x-widget" = "template"))]
+    #[schemars(title = "Text", extend("x-widget" = "template", "x-offer" = "Translate this column"))]
     text: Option<String>,
     /// Keeps line breaks, Markdown and HTML tags as they are.
     #[schemars(title = "Keep formatting", extend("default" = true))]

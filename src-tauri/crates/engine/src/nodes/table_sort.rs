@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use rowmill_table::{Table, Value};
+use rowmill_table::Table;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -61,14 +61,7 @@ impl Sort {
         let mut rows: Vec<usize> = (0..table.len()).collect();
         // Stable sorts, from the least important column to the most, hold one column's values at a time.
         for Criterion { column, descending } in self.by.iter().rev() {
-            let column = calculable(table, column)?;
-            let mut keyed: Vec<(Value, usize)> = rows.iter().map(|&row| (column.value(row), row)).collect();
-            keyed.sort_by(|&a, &b| match (a.0.is_blank(), b.0.is_blank()) {
-                (false, false) if *descending => column.sort_order(b, a),
-                (false, false) => column.sort_order(a, b),
-                (a, b) => a.cmp(&b),
-            });
-            rows = keyed.into_iter().map(|(_, row)| row).collect();
+            rows = calculable(table, column)?.sorted(rows, *descending);
         }
         Ok(table.reordered(rows))
     }

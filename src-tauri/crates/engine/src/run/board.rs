@@ -12,19 +12,20 @@ use crate::workflow::{MAIN, NodeId};
 #[derive(Default)]
 pub struct Board(Mutex<HashMap<NodeId, Shown>>);
 
-#[derive(Clone)]
-enum Shown {
-    Live(Arc<RowResults>),
-    Done(Outputs),
+#[derive(Default)]
+struct Shown {
+    /// The main output, while it is being filled.
+    live: Option<Arc<RowResults>>,
+    done: Outputs,
 }
 
 impl Board {
     pub fn table(&self, node: &NodeId, port: &str) -> Option<Table> {
-        let shown = self.0.lock().get(node).cloned();
-        match shown? {
-            Shown::Live(results) => (port == MAIN).then(|| results.recent_table()),
-            Shown::Done(outputs) => outputs.get(port).cloned(),
-        }
+        let live = match self.0.lock().get(node)? {
+            Shown { live: Some(results), .. } if port == MAIN => results.clone(),
+            Shown { done, .. } => return done.get(port).cloned(),
+        };
+        Some(live.recent_table())
     }
 
     pub fn keep_only(&self, keep: impl Fn(&NodeId) -> bool) {
@@ -32,14 +33,14 @@ impl Board {
     }
 
     pub(super) fn show_live(&self, node: &NodeId, results: Arc<RowResults>) {
-        self.0.lock().insert(node.clone(), Shown::Live(results));
+        self.0.lock().entry(node.clone()).or_default().live = Some(results);
     }
 
     /// Shows `outputs`, unless by now a newer pass has taken over.
     pub(super) fn show(&self, node: &NodeId, outputs: &Outputs, is_superseded: impl Fn() -> bool) {
         let mut shown = self.0.lock();
         if !is_superseded() {
-            shown.insert(node.clone(), Shown::Done(outputs.clone()));
+            shown.insert(node.clone(), Shown { live: None, done: outputs.clone() });
         }
     }
 }

@@ -81,6 +81,21 @@ impl Context {
         self.run.course.focus.is_some()
     }
 
+    /// Whether this is the node that is being tested.
+    pub fn is_tested(&self) -> bool {
+        self.mode() == Mode::Test && self.run.course.focus.as_ref().is_some_and(|focus| focus.node == self.node)
+    }
+
+    /// Whether the node is given all of its input, and not a sample or its pinned rows.
+    pub fn has_whole_input(&self) -> bool {
+        self.run.course.sample.is_none() && self.run.course.pinned_at().is_none()
+    }
+
+    /// The board of pinned rows holds only what each node makes of its own.
+    pub(super) fn is_on_show(&self) -> bool {
+        self.run.course.pinned_at().is_none_or(|node| *node == self.node)
+    }
+
     pub fn conclude(&self, key: Key, verdict: Verdict) {
         self.run.library.journal.conclude(key, verdict);
     }
@@ -129,7 +144,9 @@ impl Context {
         F: Future<Output = Result<Tally, Halt>>,
     {
         let total = jobs.len();
-        self.run.board.show_live(&self.node, results.clone());
+        if self.is_on_show() {
+            self.run.board.show_live(&self.node, results.clone());
+        }
         self.state().work =
             Some(Work { results: results.clone(), began: Instant::now(), tally: Tally::default(), total });
         let (mut batches, mut under_way) = (jobs.chunks(batch), FuturesUnordered::new());

@@ -10,11 +10,11 @@ use ts_rs::TS;
 
 use super::RunId;
 use crate::ai::RunOn;
-use crate::check::Checked;
+use crate::check::{Checked, CheckedNode};
 use crate::journal::Limits;
 use crate::workflow::{Graph, NodeId, Workflow};
 
-/// How many rows a sample has where none are pinned.
+/// How many rows a sample has where none are ticked.
 const SAMPLE_ROWS: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,16 @@ pub struct Focus {
     pub node: NodeId,
     pub rows: Vec<RowId>,
     pub fresh: bool,
+    /// Takes the node's pinned rows in place of its input, and all of them where `rows` is empty.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub pinned: bool,
+}
+
+impl Focus {
+    fn reach(&self) -> Reach {
+        Reach::Rows(Arc::new(self.rows.iter().copied().collect()))
+    }
 }
 
 /// A test of a whole workflow.
@@ -45,19 +55,17 @@ pub struct Trial {
 /// The rows that a test of a whole workflow takes from its sources.
 #[derive(Debug, Clone)]
 pub struct Sample {
-    pinned: HashSet<RowId>,
+    chosen: HashSet<RowId>,
     for_real: bool,
     /// False inside a call whose own rows are not the sample.
     applies: bool,
 }
 
 impl Sample {
-    pub fn of(workflow: &Workflow, Trial { for_real }: Trial) -> Sample {
-        Sample {
-            pinned: workflow.nodes.iter().flat_map(|node| node.sample.iter().flatten()).copied().collect(),
-            for_real,
-            applies: true,
-        }
+    /// Of the `selected` rows, or else those that are ticked at any node.
+    pub fn of(workflow: &Workflow, Trial { for_real }: Trial, selected: Option<Vec<RowId>>) -> Sample {
+        let ticked = || workflow.nodes.iter().flat_map(|node| node.sample.iter().flatten()).copied().collect();
+        Sample { chosen: selected.map_or_else(ticked, HashSet::from_iter), for_real, applies: true }
     }
 
     /// Whether the sample is what `node` works on, and not a table that is only consulted.
@@ -69,9 +77,9 @@ impl Sample {
         Sample { applies: self.reaches(caller, graph), ..self }
     }
 
-    /// The rows that are pinned at any node, or else the first few.
+    /// The chosen rows, or else the first few.
     pub fn take_from(&self, table: &Table) -> Table {
-        let mut rows: Vec<usize> = (0..table.len()).filter(|&row| self.pinned.contains(&table.ids()[row])).collect();
+        let mut rows: Vec<usize> = (0..table.len()).filter(|&row| self.chosen.contains(&table.ids()[row])).collect();
         if rows.is_empty() {
             rows.extend(0..table.len().min(SAMPLE_ROWS));
         }
@@ -85,7 +93,7 @@ impl Sample {
 #[derive(Debug, Clone)]
 pub enum Reach {
     First(usize),
-    Rows(Arc<HashSet<RowId>>),
+    Rows(Arc<ahash::HashSet<RowId>>),
 }
 
 impl Reach {
@@ -95,6 +103,14 @@ impl Reach {
         match self {
             Reach::First(count) => index < *count,
             Reach::Rows(ids) => ids.contains(&id),
+        }
+    }
+
+    /// The most rows that it can cover.
+    pub fn most(&self) -> usize {
+        match self {
+            Reach::First(count) => *count,
+            Reach::Rows(ids) => ids.len(),
         }
     }
 
@@ -110,6 +126,8 @@ pub struct Course {
     pub run_on: Option<RunOn>,
     pub fresh: bool,
     pub focus: Option<Focus>,
+    /// The last node of a real run that leaves the rest of the workflow alone.
+    pub up_to: Option<NodeId>,
     pub sample: Option<Sample>,
     /// Names the workflow across runs.
     pub identity: String,
@@ -120,8 +138,25 @@ pub struct Course {
 }
 
 impl Course {
-    pub fn focus(&self) -> Option<&NodeId> {
-        self.focus.as_ref().map(|focus| &focus.node)
+    /// The node that the pass ends at, unless it is of the whole workflow.
+    pub fn goal(&self) -> Option<&NodeId> {
+        self.focus.as_ref().map(|focus| &focus.node).or(self.up_to.as_ref())
+    }
+
+    /// The node whose pinned rows the pass is about.
+    pub fn pinned_at(&self) -> Option<&NodeId> {
+        self.focus.as_ref().filter(|focus| focus.pinned).map(|focus| &focus.node)
+    }
+
+    /// The nodes that the pass goes through. Pinned rows stand in for all that would have brought the input.
+    pub fn nodes<'a>(&self, checked: &'a Checked) -> Vec<(&'a NodeId, &'a CheckedNode)> {
+        let mut nodes = checked.needed(self.goal());
+        if let Some((last, node)) = self.pinned_at().and_then(|id| checked.nodes.get_key_value(id)) {
+            let consulted = node.wires.iter().filter(|wire| !wire.brings_rows());
+            let needed: HashSet<_> = consulted.flat_map(|wire| checked.graph.with_upstream(&wire.from.node)).collect();
+            nodes.retain(|(id, _)| *id == last || needed.contains(id));
+        }
+        nodes
     }
 
     pub fn has_effects(&self) -> bool {
@@ -136,13 +171,15 @@ impl Course {
         match (self.mode, &self.focus) {
             (Mode::Real, _) => Reach::First(limit),
             (Mode::Preview, _) if !own.whole_table => Reach::ALL,
+            _ if self.pinned_at() == Some(node) => match self.focus.as_ref().filter(|focus| !focus.rows.is_empty()) {
+                Some(focus) => focus.reach(),
+                None => Reach::ALL,
+            },
             (Mode::Test, None) if self.sample.as_ref().is_some_and(|sample| sample.reaches(node, &checked.graph)) => {
                 self.run_on.map_or(Reach::ALL, |run_on| Reach::First(run_on.rows()))
             }
             (Mode::Test, None) if limit == 0 && !own.whole_table => Reach::First(SAMPLE_ROWS),
-            (Mode::Test, Some(focus)) if carries_rows(node, &focus.node, checked) => {
-                Reach::Rows(Arc::new(focus.rows.iter().copied().collect()))
-            }
+            (Mode::Test, Some(focus)) if carries_rows(node, &focus.node, checked) => focus.reach(),
             _ => Reach::First(when_tried),
         }
     }

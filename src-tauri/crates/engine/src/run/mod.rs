@@ -90,6 +90,7 @@ pub(crate) struct Frozen {
     pub functions: IndexMap<String, String>,
     pub access: Access,
     pub run_on: Option<RunOn>,
+    pub up_to: Option<NodeId>,
     pub fresh: bool,
 }
 
@@ -126,7 +127,7 @@ impl Run {
         board: Arc<Board>,
         library: Library,
     ) -> Run {
-        let nodes = checked.needed(course.focus()).into_iter().map(|(id, _)| (id.clone(), Mutex::default())).collect();
+        let nodes = course.nodes(&checked).into_iter().map(|(id, _)| (id.clone(), Mutex::default())).collect();
         Run { id, course, checked, control, board, library, caller: None, nodes, turns: Mutex::default() }
     }
 }

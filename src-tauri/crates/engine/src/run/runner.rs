@@ -12,7 +12,7 @@ use crate::background::blocking;
 
 use crate::kind::ports::{ERROR, HELD, ONLY_ROW, is_hidden};
 use crate::kind::{Given, Inputs, Outputs, Step, main_output};
-use crate::workflow::{MAIN, NodeId, Wire};
+use crate::workflow::{MAIN, NodeId, Source, Wire};
 
 impl Run {
     /// Runs every node that can run. Independent branches run together.
@@ -22,9 +22,8 @@ impl Run {
         let mut running = JoinSet::new();
         loop {
             waiting.retain(|(id, step)| {
-                let inputs = Inputs::gather(&self.checked.nodes[*id].wires, |wire| {
-                    finished.get(&wire.from.node)?.get(&wire.from.port).map(|table| self.carried_by(wire, id, table))
-                });
+                let inputs =
+                    Inputs::gather(&self.checked.nodes[*id].wires, |wire| self.carried_by(wire, id, &finished));
                 let Some(inputs) = inputs.filter(|_| !self.control.is_halted()) else { return true };
                 running.spawn(run_node(Context { run: self.clone(), node: (*id).clone() }, Arc::clone(step), inputs));
                 false
@@ -39,12 +38,18 @@ impl Run {
                 }
             }
         }
-        if self.id.is_some() && self.course.mode == Mode::Real {
+        // A row is finished only once it has been through every node.
+        if self.id.is_some() && self.course.mode == Mode::Real && !self.ends_early() {
             let run = self.clone();
             if let Err(error) = blocking(move || run.remember_finished(&finished)).await {
                 self.control.halt(error.into());
             }
         }
+    }
+
+    fn ends_early(&self) -> bool {
+        self.nodes.len() < self.checked.nodes.len()
+            || self.caller.as_ref().is_some_and(|caller| caller.cx.run.ends_early())
     }
 
     fn step_of(&self, id: &NodeId) -> Option<Arc<dyn Step>> {
@@ -54,9 +59,27 @@ impl Run {
         }
     }
 
+    /// What `wire` brings to `target`, once that is there.
+    fn carried_by(&self, wire: &Wire, target: &NodeId, finished: &HashMap<NodeId, Outputs>) -> Option<Table> {
+        let Source { node, port } = &wire.from;
+        if self.course.pinned_at() == Some(target) && wire.brings_rows() {
+            let pinned = self.checked.nodes[target].pinned.as_ref().filter(|_| wire.port == MAIN);
+            return pinned.or(self.checked.nodes[node].shapes.get(port)).cloned();
+        }
+        let table = finished.get(node)?.get(port)?;
+        Some(self.sample_on(wire, target).map_or_else(|| table.clone(), |sample| sample.take_from(table)))
+    }
+
+    /// The sample, where it is all of the rows of `source` that go on.
+    fn sample_from(&self, source: &NodeId) -> Option<&Sample> {
+        self.course.sample.as_ref()?;
+        let wires = self.checked.nodes.iter().flat_map(|(id, node)| node.wires.iter().map(move |wire| (wire, id)));
+        wires.filter(|(wire, _)| wire.from.node == *source).find_map(|(wire, target)| self.sample_on(wire, target))
+    }
+
     /// In a test of the whole workflow, a source's rows are cut down to the sample on their way to a
     /// result. A table that is only consulted stays whole, and a caller's rows have been cut already.
-    fn carried_by(&self, wire: &Wire, target: &NodeId, table: &Table) -> Table {
+    fn sample_on(&self, wire: &Wire, target: &NodeId) -> Option<&Sample> {
         let source = &self.checked.nodes[&wire.from.node];
         let is_cut = |sample: &&Sample| {
             wire.port == MAIN
@@ -64,7 +87,7 @@ impl Run {
                 && !source.is_restored
                 && sample.reaches(target, &self.checked.graph)
         };
-        self.course.sample.as_ref().filter(is_cut).map_or_else(|| table.clone(), |sample| sample.take_from(table))
+        self.course.sample.as_ref().filter(is_cut)
     }
 }
 
@@ -96,19 +119,26 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
             (results.map(|results| main_output(results.table().without_pending())).unwrap_or_default(), ending)
         }
     };
-    let unrouted = outputs.get(MAIN).cloned();
+    let mut unrouted = outputs.get(MAIN).cloned();
     if run.checked.nodes[node].whole_table {
         outputs.extend(unrouted.clone().map(|row| (ONLY_ROW.to_owned(), row)));
     }
     if ending == Ending::Finished && !is_restored && cx.is_wired(ERROR) {
         route_failures(&mut outputs, node);
     }
-    run.board.show(node, &outputs, || run.id.is_none() && run.control.is_halted());
+    let mut shown = outputs.clone();
+    if let Some((sample, main)) = run.sample_from(node).zip(shown.get_mut(MAIN)) {
+        *main = sample.take_from(main);
+        unrouted = Some(main.clone());
+    }
+    if cx.is_on_show() {
+        run.board.show(node, &shown, || run.id.is_none() && run.control.is_halted());
+    }
 
-    let record = complete_record(cx, ending, unrouted.as_ref(), &outputs);
+    let record = complete_record(cx, ending, unrouted.as_ref(), &shown);
     if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
-        if let Err(error) = run.library.store.save_node(id, &cx.path().as_str().into(), &record, &outputs) {
+        if let Err(error) = run.library.store.save_node(id, &cx.path().as_str().into(), &record, &shown) {
             cx.halt(error.into());
             return None;
         }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use self::categories::Categories;
 use crate::ai::schemas::{confidence, list, object, one_of, reasoning};
-use crate::ai::{AiKind, AnswerForm, BELOW_THRESHOLD, Brief, Choices, Frame, Message, about};
+use crate::ai::{AiKind, AnswerForm, BELOW_THRESHOLD, Brief, Choices, Frame, Message, Pick, about};
 use crate::check::Scope;
 use crate::kind::{About, Example};
 
@@ -24,7 +24,7 @@ pub struct Classify {
     #[schemars(title = "Categories", extend("x-widget" = "categories", "x-expects" = categories::EXPECTED))]
     categories: Option<Categories>,
     /// The whole row if left empty.
-    #[schemars(title = "Text", extend("x-widget" = "template"))]
+    #[schemars(title = "Text", extend("x-widget" = "template", "x-offer" = "Classify this column"))]
     text: Option<String>,
     /// Below this confidence, the category is left empty. Changing it costs nothing.
     #[serde(default)]
@@ -80,7 +80,15 @@ fn frame(labels: Vec<Label>, threshold: f64, multiple: bool) -> Frame {
         labels.iter().map(categories::describe).collect::<Vec<_>>().join("\n")
     );
     let names: Vec<String> = labels.iter().map(|label| label.name.clone()).collect();
-    let one = [("category", one_of(names.iter().map(String::as_str))), ("confidence", confidence())];
+    let name = one_of(names.iter().map(String::as_str));
+    let pick = match multiple {
+        true => Pick {
+            of_cell: |ranked| ranked.as_array().into_iter().flatten().map(|entry| entry["category"].clone()).collect(),
+            ..Pick::new("classifications", list(name.clone()))
+        },
+        false => Pick::new("category", name.clone()),
+    };
+    let one = [("category", name), ("confidence", confidence())];
     let schema = match multiple {
         true => object([("reasoning", reasoning()), ("classifications", list(object(one)))]),
         false => object([("reasoning", reasoning())].into_iter().chain(one)),
@@ -95,13 +103,18 @@ fn frame(labels: Vec<Label>, threshold: f64, multiple: bool) -> Frame {
         json!({ "reasoning": reasoning, "classifications": matches })
     });
     let frame = Frame::new(instructions, AnswerForm::built(schema, &[]))
+        .picking(pick)
         .read_by(move |reply, _| Ok(Some(columns(&reply, threshold, multiple))));
     Frame { choices: Some(choices), ..frame }
 }
 
 fn columns(reply: &Value, threshold: f64, multiple: bool) -> Value {
     let stated = reply["classifications"].as_array().filter(|_| multiple || reply.get("category").is_none());
-    let pair = |entry: &Value| (entry["category"].clone(), entry["confidence"].as_f64().unwrap_or(0.0));
+    let pair = |entry: &Value| match entry {
+        // A person names a category, and has no doubt of it.
+        Value::String(_) => (entry.clone(), 1.0),
+        _ => (entry["category"].clone(), entry["confidence"].as_f64().unwrap_or(0.0)),
+    };
     let mut ranked: Vec<_> = stated.map_or_else(|| vec![pair(reply)], |entries| entries.iter().map(pair).collect());
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let best = ranked.first().cloned();
