@@ -7,12 +7,11 @@ import { eventually } from "./support/wait.js";
 
 const { app, step } = story();
 
-/** The menu bar is shown, and hears which items are enabled, a moment after the page. */
+/** The menu bar is shown, and hears which items are enabled, a moment after the page, so keys may have to be repeated. */
 function pressUntil(keys, check) {
   return eventually(async () => {
-    if (await app.evaluate(check)) return;
     await desktop.press(...keys);
-    assert.fail(`${keys} did nothing`);
+    await eventually(async () => assert(await app.evaluate(check), `${keys} did nothing`), 4000);
   });
 }
 
@@ -30,9 +29,7 @@ step("the menu bar's keys act once on the canvas, and are left to a text field",
   await desktop.press("ctrl+d");
   await app.has(2, ".react-flow__node");
   await app.click("Workflow name");
-  await app.middleOf("Workflow name");
-  await desktop.press("ctrl+a", "x");
-  await app.shows(/^x$/, "Workflow name");
+  await pressUntil(["ctrl+a", "x"], () => document.activeElement.value === "x");
   await app.has(2, ".react-flow__node");
 });
 
@@ -53,9 +50,10 @@ step("typing that never pauses is saved as it goes, and survives a kill", async 
 });
 
 step("the window comes back at the size that it had", async () => {
-  await desktop.resize(TITLE, 1280, 720);
+  const size = { width: 1280, height: 720 };
+  await desktop.resize(TITLE, size);
   await eventually(async () => assert.equal(await app.evaluate(() => window.innerWidth), 1280));
   await app.quit();
   await app.launch();
-  await eventually(async () => assert.equal(await desktop.sizeOf(TITLE), "1280x720"));
+  await desktop.hasSize(TITLE, size);
 });

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import * as desktop from "./desktop.js";
 import { Page } from "./page.js";
-import { TARGET } from "./processes.js";
+import { BUILD, TARGET } from "./processes.js";
 import { startProvider } from "./provider.js";
 import { startSession } from "./webdriver.js";
 
 export const TITLE = "Rowmill";
-export const PROGRAM = join(TARGET, "debug/rowmill-app");
+export const PROGRAM = join(BUILD, "rowmill-app");
 
 export const CANVAS = { css: "[aria-label=Canvas]" };
 export const node = (id) => ({ css: `.react-flow__node[data-id="${id}"]` });
@@ -42,8 +42,14 @@ export class App extends Page {
     };
   }
 
+  /** Returns the time at which the program was started. */
+  async start(program, env) {
+    this.#session = await startSession(program, { ...this.env, ...env });
+    return this.#session.started;
+  }
+
   async launch(env = {}) {
-    this.#session = await startSession(PROGRAM, { ...this.env, ...env });
+    await this.start(PROGRAM, env);
     await desktop.focus(TITLE);
     await this.has(1, "header");
   }
@@ -63,6 +69,12 @@ export class App extends Page {
     await desktop.killOwnerOf(TITLE);
     await this.#session?.end();
     this.#session = undefined;
+  }
+
+  /** Where a point of the page is on the desktop. The page fills the window beneath its menu bar. */
+  async onDesktop({ x, y }) {
+    const [window, pageHeight] = [await desktop.boxOf(TITLE), await this.evaluate(() => innerHeight)];
+    return { x: window.x + x, y: window.y + window.height - pageHeight + y };
   }
 
   writeFile(name, text) {
@@ -99,7 +111,7 @@ export class App extends Page {
   }
 
   /** Fills in the open connect dialog, at $0.10 and $0.50 per million tokens. */
-  async connect() {
+  async connect({ callsAtOnce = 4 } = {}) {
     const { baseUrl, key } = this.provider;
     // The offer of a local server moves the fields beneath it.
     await this.shows(/is running on this computer/);
@@ -111,7 +123,7 @@ export class App extends Page {
     await this.fill("Model", "small");
     await this.fill("Input price", "0.1");
     await this.fill("Output price", "0.5");
-    await this.fill("Calls at once", "4");
+    await this.fill("Calls at once", String(callsAtOnce));
     await this.click("Connect");
     await this.has(0, "form [aria-label='Base URL']");
   }

@@ -11,7 +11,7 @@ import { eventually } from "./wait.js";
 const PYTHON = "/usr/bin/python3";
 const run = promisify(execFile);
 
-async function xdotool(...args) {
+export async function xdotool(...args) {
   return (await run("xdotool", args.map(String))).stdout.trim();
 }
 
@@ -33,13 +33,25 @@ export function press(...chords) {
   return xdotool("key", ...chords);
 }
 
-export async function sizeOf(title) {
-  return (await xdotool("getwindowgeometry", await windowTitled(title))).match(/Geometry: (\S+)/)[1];
+export async function boxOf(title) {
+  const geometry = await xdotool("getwindowgeometry", await windowTitled(title));
+  const [x, y, width, height] = geometry
+    .match(/Position: (-?\d+),(-?\d+).*Geometry: (\d+)x(\d+)/s)
+    .slice(1)
+    .map(Number);
+  return { x, y, width, height };
 }
 
-export async function resize(title, width, height) {
-  await xdotool("windowsize", await windowTitled(title), width, height);
-  await eventually(async () => assert.equal(await sizeOf(title), `${width}x${height}`));
+export function hasSize(title, size) {
+  return eventually(async () => {
+    const { width, height } = await boxOf(title);
+    assert.deepEqual({ width, height }, size);
+  });
+}
+
+export async function resize(title, size) {
+  await xdotool("windowsize", await windowTitled(title), size.width, size.height);
+  await hasSize(title, size);
 }
 
 /** Drags a file from another program, as from a file manager, and drops it at a point in a window. */
@@ -84,9 +96,13 @@ export function closed(title) {
   return eventually(() => gone(title));
 }
 
+export function ownerOf(title) {
+  return xdotool("search", "--onlyvisible", "--name", `^${title}$`, "getwindowpid");
+}
+
 /** Ends the program that owns a window of this desktop, if there is one. */
 export async function killOwnerOf(title) {
-  const pid = Number(await xdotool("search", "--onlyvisible", "--name", `^${title}$`, "getwindowpid").catch(() => 0));
+  const pid = Number(await ownerOf(title).catch(() => 0));
   if (pid > 0) process.kill(pid, "SIGKILL");
   await closed(title);
 }

@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 export const TARGET = resolve(import.meta.dirname, "../../..", process.env.CARGO_TARGET_DIR ?? "target");
+
+export const BUILD = join(TARGET, process.env.BUILD_PROFILE ?? "debug");
 
 /** Starts a program and waits for the first line that it prints. */
 export async function startAndListen(program, args) {

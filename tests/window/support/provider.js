@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { startAndListen, stop, TARGET } from "./processes.js";
+import { BUILD, startAndListen, stop } from "./processes.js";
 
 export async function startProvider({ key, latencyMs = 0 }) {
   const args = [...(key ? ["--key", key] : []), "--latency-ms", String(latencyMs)];
-  const { child, line: baseUrl } = await startAndListen(join(TARGET, "debug/scripted-provider"), args);
+  const { child, line: baseUrl } = await startAndListen(join(BUILD, "scripted-provider"), args);
   return {
     baseUrl,
     key,

@@ -29,8 +29,10 @@ export async function startSession(binary, env, args = []) {
   try {
     await eventually(() => request("GET", "/status"));
     const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } };
+    const started = Date.now();
     const session = `/session/${(await request("POST", "/session", { capabilities })).sessionId}`;
     return {
+      started,
       send: (path, body = {}) => request("POST", session + path, body),
       async end() {
         // The session is gone already if the window was closed.
