@@ -1,7 +1,9 @@
+import assert from "node:assert/strict";
 import { CANVAS, node, story } from "./support/app.js";
 
 const CARDS = ".react-flow__node-card";
 const LIMIT = node("keep_some_rows");
+const MINIMAP = { css: "[aria-label=Minimap]" };
 const wire = (from, to) => `[aria-label='Wire from ${from} to ${to}']`;
 
 const { app, step } = story();
@@ -77,9 +79,12 @@ step("deleting a node in the middle closes the wire over it, and a loose node ca
   await app.has(2, ".react-flow__edge");
 });
 
-step("the minimap shows every card", async () => {
+step("the minimap moves the view", async () => {
   await app.press("m");
-  await app.has(4, ".react-flow__minimap-node");
+  const [before, { x, y }] = [await app.middleOf(LIMIT), await app.middleOf(MINIMAP)];
+  await app.drag(MINIMAP, { x: x + 20, y });
+  assert((await app.middleOf(LIMIT)).x < before.x);
+  await app.click("Fit");
 });
 
 // Last, because WebDriver can no longer type capitals after a right click.

@@ -31,5 +31,5 @@ export function IconButton({ icon: Icon, label, ...props }: IconProps): ReactNod
 
 /** The lighter second half of a button's text: a price or a shortcut. */
 export function ButtonNote({ children }: { children: ReactNode }): ReactNode {
-  return <span className="font-normal opacity-80">{children}</span>;
+  return <span className="font-normal opacity-90">{children}</span>;
 }

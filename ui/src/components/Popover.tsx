@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import { Popover as Radix } from "radix-ui";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
 
 type Props = {
   trigger: ReactNode;
@@ -11,10 +11,15 @@ type Props = {
 
 export function Popover({ trigger, align = "start", children }: Props): ReactNode {
   const [open, setOpen] = useState(false);
+  const id = useId();
   return (
     <Radix.Root open={open} onOpenChange={setOpen}>
-      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
-      <PopoverPanel align={align}>{children(() => setOpen(false))}</PopoverPanel>
+      <Radix.Trigger asChild id={id}>
+        {trigger}
+      </Radix.Trigger>
+      <PopoverPanel align={align} aria-labelledby={id}>
+        {children(() => setOpen(false))}
+      </PopoverPanel>
     </Radix.Root>
   );
 }

@@ -127,3 +127,9 @@ test("a lookup table is laid out beneath the main input, as its port is", () => 
   }).nodes;
   expect(lookup.position.y).toBeGreaterThan(read.position.y);
 });
+
+test("tidying keeps a note beside the node that it was nearest to", () => {
+  const scattered = moveNodes(chain, new Map([["ask", { x: 700, y: 900 }]]));
+  const { nodes, notes } = tidy({ ...scattered, notes: [{ text: "", position: { x: 710, y: 800 } }] });
+  expect(notes[0].position).toEqual({ x: nodes[1].position.x + 10, y: nodes[1].position.y - 100 });
+});

@@ -1,5 +1,5 @@
 import dagre from "@dagrejs/dagre";
-import type { Node, NodeId, Position, Workflow } from "@/api/types";
+import type { Node, NodeId, Note, Position, Workflow } from "@/api/types";
 import { MAIN, parseEnd } from "./wires";
 
 /** The room that a node with one line of side ports is given. */
@@ -50,8 +50,9 @@ export function tidy(workflow: Workflow, heightOf: HeightOf = usualHeight): Work
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: "LR", ranksep: GAP.x, nodesep: GAP.y });
   // Side ports are beneath main ones, so the nodes that feed them go lower, and the wires do not cross.
-  const feedsSide = ({ id }: Node): boolean =>
-    workflow.edges.some((edge) => parseEnd(edge.from).node === id && parseEnd(edge.to).port !== MAIN);
+  const sideEdges = workflow.edges.filter((edge) => parseEnd(edge.to).port !== MAIN);
+  const sideSources = new Set(sideEdges.map((edge) => parseEnd(edge.from).node));
+  const feedsSide = ({ id }: Node): boolean => sideSources.has(id);
   for (const node of workflow.nodes.toSorted((a, b) => Number(feedsSide(a)) - Number(feedsSide(b)))) {
     graph.setNode(node.id, {
       width: NODE_SIZE.width,
@@ -64,7 +65,19 @@ export function tidy(workflow: Workflow, heightOf: HeightOf = usualHeight): Work
   }
   dagre.layout(graph);
   const cornerOf = ({ x, y, height }: Position & { height: number }): Position => ({ x, y: y - height / 2 });
-  return moveNodes(workflow, new Map(workflow.nodes.map(({ id }) => [id, cornerOf(graph.node(id))])));
+  const laidOut = moveNodes(workflow, new Map(workflow.nodes.map(({ id }) => [id, cornerOf(graph.node(id))])));
+  const follow = (note: Note): Note =>
+    followNearest(note, workflow.nodes.map(positionOf), laidOut.nodes.map(positionOf));
+  return { ...laidOut, notes: workflow.notes?.map(follow) };
+}
+
+/** Moves a note as far as the node that was nearest to it has moved. */
+function followNearest(note: Note, before: Position[], now: Position[]): Note {
+  const { x, y } = note.position;
+  const distances = before.map((node) => Math.hypot(node.x - x, node.y - y));
+  const nearest = distances.indexOf(Math.min(...distances));
+  const [from, to] = [before[nearest], now[nearest]];
+  return from && to ? { ...note, position: { x: x + to.x - from.x, y: y + to.y - from.y } } : note;
 }
 
 /** Gives a place to the nodes that have none, and moves no other. */

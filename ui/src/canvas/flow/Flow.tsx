@@ -2,7 +2,6 @@ import {
   Background,
   type Connection,
   type Edge,
-  MiniMap,
   type Node,
   type NodeProps,
   type OnConnectEnd,
@@ -15,9 +14,13 @@ import { openNode, select, useView } from "@/editor/view";
 import { isWithin } from "@/lib/shortcuts";
 import { MAIN } from "@/workflow/wires";
 import { addWire, canDropOnWire, dropOnWire, type LooseEnd } from "../actions";
+import { NodeBlock } from "../NodeBlock";
 import { NodeCard } from "../NodeCard";
+import { Minimap } from "./Minimap";
 import { Note } from "./Note";
+import { PlainWires } from "./PlainWires";
 import { MIN_ZOOM } from "./useCamera";
+import { useDetail } from "./useDetail";
 import { noteIndex, useFlowEdges, useFlowNodes } from "./useElements";
 import { Wire, wireAt, wireOf } from "./Wire";
 
@@ -26,11 +29,15 @@ export { ReactFlowProvider as FlowProvider } from "@xyflow/react";
 
 // The card takes no position, so moving it does not render it again.
 const Card = memo(NodeCard);
-const NODE_TYPES = { card: ({ id, selected }: NodeProps) => <Card id={id} selected={selected} />, note: Note };
+const NODE_TYPES = {
+  card: ({ id, selected }: NodeProps) => <Card id={id} selected={selected} />,
+  block: ({ id, selected }: NodeProps) => <NodeBlock id={id} selected={selected} />,
+  titledBlock: ({ id, selected }: NodeProps) => <NodeBlock id={id} selected={selected} titled />,
+  note: Note,
+};
 const EDGE_TYPES = { default: Wire };
 const MULTI_SELECT_KEYS = ["Shift", "Control", "Meta"];
 const PRO_OPTIONS = { hideAttribution: true };
-const MINIMAP_SIZE = { width: 168, height: 96 };
 
 const pointOf = ({ clientX, clientY }: { clientX: number; clientY: number }): Position => ({ x: clientX, y: clientY });
 
@@ -105,8 +112,9 @@ type Props = {
 };
 
 export function Flow({ hasMinimap, onFirstShown, onPointerDone, onMenu, ...wires }: Props): ReactNode {
-  const [nodes, onNodesChange] = useFlowNodes();
-  const [edges, onEdgesChange] = useFlowEdges();
+  const detail = useDetail();
+  const [nodes, onNodesChange] = useFlowNodes(detail);
+  const [edges, onEdgesChange] = useFlowEdges(detail);
   const [remembered] = useState(useView.getState().viewport);
 
   const onConnectEnd: OnConnectEnd = (event, { isValid, fromHandle }) => {
@@ -153,8 +161,9 @@ export function Flow({ hasMinimap, onFirstShown, onPointerDone, onMenu, ...wires
       connectOnClick={false}
       proOptions={PRO_OPTIONS}
     >
-      <Background gap={20} size={1.5} />
-      {hasMinimap && <MiniMap ariaLabel="Minimap" pannable zoomable nodeBorderRadius={16} style={MINIMAP_SIZE} />}
+      {detail.look === "card" && <Background gap={20} size={1.5} />}
+      {(detail.look !== "card" || detail.inView !== "all") && <PlainWires drawn={nodes} detail={detail} />}
+      {hasMinimap && <Minimap />}
     </ReactFlow>
   );
 }

@@ -1,28 +1,27 @@
-import { getViewportForBounds, useReactFlow, useViewportStore } from "@xyflow/react";
+import { getViewportForBounds, useReactFlow, useViewportStore, type Viewport } from "@xyflow/react";
 import type { RefObject } from "react";
 import type { Node, NodeId, Position } from "@/api/types";
 import { useView } from "@/editor/view";
 import { currentWorkflow } from "@/workflow/document";
-import { NODE_SIZE, positionOf } from "@/workflow/layout";
+import { NODE_SIZE } from "@/workflow/layout";
 import { findNode } from "@/workflow/nodes";
 import type { LooseEnd } from "../actions";
-import { heightOf } from "../geometry";
+import { around, boxOf, PORT_HEIGHT } from "../geometry";
+
+import { READABLE_ZOOM } from "./useDetail";
 
 const FIT = { maxZoom: 1, padding: "56px" } as const;
-export const MIN_ZOOM = 0.2;
+export const MIN_ZOOM = 0.1;
 
 /** The room beside a node for pulling a wire out of it. */
 const WIRE_ROOM = 48;
-
-/** How far below a node's top its main ports are. */
-const PORT_HEIGHT = 26;
 
 /** Moves the view, and turns points on screen into spots for nodes. */
 export type Camera = {
   fit: () => void;
   zoomIn: () => void;
   zoomOut: () => void;
-  /** Fits the workflow if this node is out of sight. */
+  /** Brings a node into sight: with the whole workflow, unless that would be too small to read. */
   reveal: (node: NodeId) => void;
   /** For a node centred on `point`, or in the view if `point` is not on the canvas. */
   spotAt: (point: Position | null) => Position;
@@ -31,10 +30,10 @@ export type Camera = {
 };
 
 function cornersOf(node: Node): Position[] {
-  const { x, y } = positionOf(node);
+  const { x, y, width, height } = boxOf(node);
   return [
     { x, y },
-    { x: x + NODE_SIZE.width, y: y + heightOf(node) },
+    { x: x + width, y: y + height },
   ];
 }
 
@@ -46,13 +45,14 @@ export function useCamera(surface: RefObject<HTMLElement | null>): Camera {
     return x >= left + margin && x <= right - margin && y >= top && y <= bottom;
   };
   // Worked out from the workflow, because an edit made in the same event has yet to reach the canvas.
+  const viewOfAll = (): Viewport => {
+    const { nodes, notes = [] } = currentWorkflow();
+    const box = around([...nodes.map(boxOf), ...notes.map((note) => ({ ...note, ...note.position }))]);
+    return getViewportForBounds(box, bounds().width, bounds().height, MIN_ZOOM, FIT.maxZoom, FIT.padding);
+  };
   const fitAll = (): void => {
-    const corners = currentWorkflow().nodes.flatMap(cornersOf);
-    if (corners.length === 0) return;
-    const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
-    const [x, y] = [Math.min(...xs), Math.min(...ys)];
-    const box = { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
-    const viewport = getViewportForBounds(box, bounds().width, bounds().height, MIN_ZOOM, FIT.maxZoom, FIT.padding);
+    if (currentWorkflow().nodes.length === 0) return;
+    const viewport = viewOfAll();
     useView.setState({ viewport });
     flow.setViewport(viewport);
   };
@@ -63,7 +63,10 @@ export function useCamera(surface: RefObject<HTMLElement | null>): Camera {
     zoomOut: () => flow.zoomOut(),
     reveal(id) {
       const node = findNode(currentWorkflow(), id);
-      if (node && !cornersOf(node).every((corner) => inSight(flow.flowToScreenPosition(corner), WIRE_ROOM))) fitAll();
+      if (!node || cornersOf(node).every((corner) => inSight(flow.flowToScreenPosition(corner), WIRE_ROOM))) return;
+      if (viewOfAll().zoom >= READABLE_ZOOM) return fitAll();
+      const { x, y, width, height } = boxOf(node);
+      flow.setCenter(x + width / 2, y + height / 2, { zoom: Math.max(flow.getZoom(), READABLE_ZOOM) });
     },
     spotAt(point) {
       const { left, top, width, height } = bounds();

@@ -9,6 +9,8 @@ import { titleOf } from "@/workflow/nodes";
 import { updateNote } from "@/workflow/notes";
 import { parseEnd, wireId } from "@/workflow/wires";
 
+import { type Detail, isCard, isDrawn } from "./useDetail";
+
 /** xyflow knows a note as a node, by an id that no node can have. */
 const NOTE = "#";
 
@@ -41,7 +43,7 @@ function moveCards(workflow: Workflow, positions: Map<string, Position>): Workfl
  * The workflow's nodes and notes as xyflow wants them. Sizes and a drag in progress stay here, and an unchanged node
  * keeps its identity, so a drag redraws one node and reaches the workflow as one edit.
  */
-export function useFlowNodes(): [Node[], OnNodesChange] {
+export function useFlowNodes(detail: Detail): [Node[], OnNodesChange] {
   const source = useDocument((state) => state.history.present.nodes);
   const notes = useDocument((state) => state.history.present.notes);
   const selectedNodes = useView((view) => view.selectedNodes);
@@ -63,7 +65,8 @@ export function useFlowNodes(): [Node[], OnNodesChange] {
       })),
       ...source.map((node) => ({
         id: node.id,
-        type: "card",
+        type: detail.look,
+        hidden: !isDrawn(detail, node.id),
         position: positionOf(node),
         selected: selectedNodes.includes(node.id),
         ariaLabel: titleOf(node),
@@ -73,11 +76,11 @@ export function useFlowNodes(): [Node[], OnNodesChange] {
       const byId = new Map(drawn.map((node) => [node.id, node]));
       return wanted.map((node) => {
         const old = byId.get(node.id);
-        const next = { data: {}, ...old, ...node, position: old?.dragging ? old.position : node.position };
+        const next = { data: {}, ...old, ...node, ...(old?.dragging && { position: old.position, hidden: false }) };
         return old && sameJson(old, next) ? old : next;
       });
     });
-  }, [source, notes, selectedNodes, selectedNotes]);
+  }, [source, notes, selectedNodes, selectedNotes, detail]);
 
   const onChange: OnNodesChange = useCallback((changes) => {
     setNodes((drawn) => changes.applyTo(drawn));
@@ -96,7 +99,7 @@ export function useFlowNodes(): [Node[], OnNodesChange] {
 const onEdgesChange: OnEdgesChange = (changes) =>
   useView.setState((view) => ({ selectedWires: applySelection(view.selectedWires, changes.getByType("select")) }));
 
-export function useFlowEdges(): [Edge[], OnEdgesChange] {
+export function useFlowEdges(detail: Detail): [Edge[], OnEdgesChange] {
   const source = useDocument((state) => state.history.present.edges);
   const selection = useView((view) => view.selectedWires);
   const drawn = useMemo(
@@ -115,8 +118,11 @@ export function useFlowEdges(): [Edge[], OnEdgesChange] {
     [source],
   );
   const edges = useMemo(
-    () => drawn.map((edge) => (selection.includes(edge.id) ? { ...edge, selected: true } : edge)),
-    [drawn, selection],
+    () =>
+      drawn
+        .filter(({ source, target }) => isCard(detail, source) && isCard(detail, target))
+        .map((edge) => (selection.includes(edge.id) ? { ...edge, selected: true } : edge)),
+    [drawn, selection, detail],
   );
   return [edges, onEdgesChange];
 }

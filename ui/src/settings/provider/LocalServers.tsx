@@ -18,9 +18,7 @@ export function LocalServers({ onPick }: { onPick: (provider: Provider) => void 
         <p className="min-w-0 flex-1 truncate">
           <strong className="font-semibold">{server.name}</strong> is running on this computer, with {server.model}.
         </p>
-        <Button aria-label={`Use ${server.name}`} onClick={() => onPick(server)}>
-          Use it
-        </Button>
+        <Button onClick={() => onPick(server)}>Use {server.name}</Button>
       </div>
     ));
 }
