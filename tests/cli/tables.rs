@@ -59,6 +59,7 @@ fn formulas_calculate_with_dates_and_nulls_as_a_spreadsheet_user_expects() {
         ("IFS(row.qty > 9, 1 / 0, row.qty > 3, 'some')", ["some", ""]),
         ("MAX(row.due, DATE(2026, 1, 1))", ["2026-02-27", "2026-01-01"]),
         ("TEXT(row.qty / -8, '0.##;(0.##)')", ["(0.5)", "0"]),
+        ("Round(row.qty + 100.1 - 104, 15)", ["0.1", "-3.9"]),
         ("COALESCE(row.code, 'none')", ["007", "none"]),
         ("'IF(a, b)' ~ len(row.code)", ["IF(a, b)3", "IF(a, b)0"]),
     ];
@@ -363,4 +364,11 @@ fn dates_are_joined_to_a_column_that_is_text_by_spelling_and_never_to_an_ambiguo
     assert_eq!(desk.read("out.csv"), "day,n\n23/07/2026,1\n");
     desk.write("other.csv", "day,n\n03/04/2026,1\n");
     desk.run("").exits(2).says(&["3 April 2026 or 4 March 2026"]);
+}
+
+#[test]
+fn a_ledger_that_balances_comes_to_zero() {
+    let sum = json!({ "aggregates": { "result": { "op": "sum", "column": "n" } } });
+    assert_eq!(results(through("n\n0.1\n-0.3\n0.2\n", "table.group", sum).exits(0)), ["0"]);
+    assert_eq!(results(formula("n\n0.1\n", "SUM(row.n, 0.2, -0.3)").exits(0)), ["0"]);
 }

@@ -10,7 +10,7 @@ use crate::check::Scope;
 use crate::kind::plain::{calculable, column, columns, made_from, plain, sound_rows};
 use crate::kind::ports::InputPort;
 use crate::kind::{About, Category, Example, Kind, Step, main_output};
-use crate::template::rounded;
+use crate::template::{rounded, rounded_sum};
 use crate::workflow::{MAIN, NodeId};
 
 /// How many groups a quote allows for, where the column to group by is yet to be filled.
@@ -164,6 +164,9 @@ impl Aggregate {
             Operation::Sum | Operation::Mean => {
                 for rows in filled {
                     let total = Total::of(rows.map(|(value, _)| value)).ok_or_else(|| source.why_not_numbers())?;
+                    if !total.fraction.is_finite() {
+                        return Err("The total is too large to work out.".to_owned());
+                    }
                     cells.push(total.text(self.op == Operation::Mean).as_deref().map_or(Cell::Null, Cell::Json));
                 }
             }
@@ -187,6 +190,7 @@ struct Total {
     whole: i128,
     fraction: f64,
     error: f64,
+    largest: f64,
     count: usize,
 }
 
@@ -206,7 +210,7 @@ impl Total {
                     } else {
                         number - sum + total.fraction
                     };
-                    total.fraction = sum;
+                    (total.fraction, total.largest) = (sum, total.largest.max(number.abs()));
                 }
                 _ => return None,
             }
@@ -215,10 +219,10 @@ impl Total {
     }
 
     fn text(&self, is_mean: bool) -> Option<String> {
-        let sum = self.whole as f64 + self.fraction + self.error;
+        let sum = rounded_sum(self.whole as f64 + self.fraction + self.error, self.largest);
         match is_mean {
             false if self.fraction == 0.0 => Some(self.whole.to_string()),
-            false => Some(rounded(sum).to_string()),
+            false => Some(sum.to_string()),
             true => (self.count > 0).then(|| rounded(sum / self.count as f64).to_string()),
         }
     }

@@ -12,7 +12,7 @@ use minijinja::value::{Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
 
 use super::functions::{date_arithmetic, excused, to_moment};
-use super::values::{Spelled, display, rounded, to_json};
+use super::values::{Spelled, display, rounded, rounded_sum, to_json};
 
 type Outcome = Result<Value, Error>;
 
@@ -242,7 +242,11 @@ fn calculate(
     if let Some(result) = as_whole(a).zip(as_whole(b)).and_then(|(a, b)| whole(a, b)) {
         return Ok(result.into());
     }
-    match any(a.clone().try_into()?, b.clone().try_into()?) {
+    let (a, b): (f64, f64) = (a.clone().try_into()?, b.clone().try_into()?);
+    match any(a, b) {
+        result if result.is_finite() && matches!(symbol, "+" | "-") => {
+            Ok(rounded_sum(result, a.abs().max(b.abs())).into())
+        }
         result if result.is_finite() => Ok(rounded(result).into()),
         _ => Err(refusal(format!("{left} {symbol} {right} has no answer"))),
     }

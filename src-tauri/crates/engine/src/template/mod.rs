@@ -29,7 +29,7 @@ pub use functions::{Function, functions};
 pub use names::Variable;
 pub(crate) use names::{Names, member};
 pub(crate) use pieces::Piece;
-pub(crate) use values::{rounded, without_guesses};
+pub(crate) use values::{rounded, rounded_sum, without_guesses};
 
 /// Bounds one rendering to about this many steps, and 64 times as many bytes.
 const FUEL: u64 = 5_000_000;

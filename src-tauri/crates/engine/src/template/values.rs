@@ -285,3 +285,10 @@ pub fn rounded(number: f64) -> f64 {
         format!("{number:.14e}").parse().unwrap_or(number)
     }
 }
+
+/// A sum to 15 digits of the `largest` number that went into it, since what lies below those is only
+/// the error of holding decimals in binary. So 100.1 - 100 is 0.1, and a ledger that balances comes to 0.
+pub fn rounded_sum(sum: f64, largest: f64) -> f64 {
+    let places = 14.0 - largest.abs().max(sum.abs()).log10().floor();
+    if (0.0..300.0).contains(&places) { format!("{sum:.*}", places as usize).parse().unwrap_or(sum) + 0.0 } else { sum }
+}

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::draft::Draft;
 use super::error::QUOTE_CURE;
 use super::grid::Grid;
-use super::padding::Padding;
+use super::quoting::{Follower, Quotes, escapes_quotes};
 use super::text::Text;
 use super::{Error, MAX_ROW_BYTES, Options, separator};
 use crate::{Cell, Separator, counted};
@@ -17,23 +17,28 @@ const SAMPLE_BYTES: u64 = 1 << 20;
 /// Read after the file's own text. The parser accepts a quote that is never closed, and this row
 /// then goes missing with the rest.
 const END_MARK: &str = "\u{1f}end\u{1f}";
+const DOS_END_MARK: &str = "\u{1a}";
 
 pub(super) fn read(mut text: Text, options: &Options) -> Result<Draft, Error> {
     let sample = text.start(SAMPLE_BYTES)?;
     let (declared, skipped) = separator::declared_separator(&sample).unzip();
     let separator = options.separator.or(declared).or_else(|| separator::guess_separator(&sample));
+    let skipped = skipped.unwrap_or(0);
+    let (sample, skipped) = (&sample[skipped..], skipped as u64);
     // To set the separator is to have the file split at it, and nothing more done.
-    let found = separator.filter(|_| options.separator.is_none() && !options.literal_quotes);
-    let escape = found.filter(|separator| escapes_quotes(&sample, *separator)).map(|_| b'\\');
-    text.padding = found.and_then(|separator| Padding::of(&sample[skipped.unwrap_or(0)..], separator));
-    let skipped = skipped.unwrap_or(0) as u64;
+    let (is_free, follower) = (options.separator.is_none() && !options.literal_quotes, Follower::new(separator));
+    text.padding = (is_free && follower.is_padded(sample)).then_some(follower);
+    let escape = (is_free && escapes_quotes(sample, separator)).then_some(b'\\');
+    let may_stray = !options.literal_quotes && escape.is_none() && sample.contains('"');
+    let quotes = if may_stray { follower.quotes_in(sample) } else { Quotes::default() };
+    let quotes_are_text = is_free && quotes.first_stray.is_some() && !quotes.enclose_a_cell;
     let mut input = text.open()?.chain("\n".as_bytes()).chain(END_MARK.as_bytes());
     io::copy(&mut input.by_ref().take(skipped), &mut io::sink())?;
 
     let line_at = |offset| text.line_at(skipped + offset);
     let mut grid = Grid::new(options, "line", &line_at);
     let mut parser = separator::parser(separator)
-        .quoting(!options.literal_quotes)
+        .quoting(!options.literal_quotes && !quotes_are_text)
         .escape(escape)
         .from_reader(input.take(MAX_ROW_BYTES));
     let (mut row, mut offset, mut closed, mut first_suspect) = (StringRecord::new(), 0, false, None);
@@ -48,7 +53,7 @@ pub(super) fn read(mut text: Text, options: &Options) -> Result<Draft, Error> {
         }
         parser.get_mut().set_limit(MAX_ROW_BYTES);
         (offset, closed) = (start.byte(), row.as_slice() == END_MARK);
-        if closed {
+        if closed || row.as_slice() == DOS_END_MARK {
             continue;
         }
         if !row.as_slice().bytes().any(|byte| byte == b'\n' || byte == b'\r') {
@@ -57,7 +62,9 @@ pub(super) fn read(mut text: Text, options: &Options) -> Result<Draft, Error> {
         } else if first_suspect.is_none() && holds_other_rows(&row, separator) {
             first_suspect = Some(offset);
         }
-        if let Some(whole) = found.filter(|_| row.len() > width).and_then(|separator| rejoin(&row, separator, width)) {
+        if let Some(whole) =
+            separator.filter(|_| is_free && row.len() > width).and_then(|separator| rejoin(&row, separator, width))
+        {
             (row, rejoined) = (whole, rejoined + 1);
         }
         width = row.len();
@@ -73,20 +80,19 @@ pub(super) fn read(mut text: Text, options: &Options) -> Result<Draft, Error> {
     draft.notes.extend(first_suspect.map(line_at).map(|line| {
         format!("A quote in the row on line {line} encloses lines that look like rows of their own. If they are, {QUOTE_CURE}.")
     }));
+    let first_stray = quotes.first_stray.filter(|_| !quotes_are_text && first_suspect.is_none());
+    draft.notes.extend(first_stray.map(|at| {
+        let line = 1 + sample[..at].matches('\n').count();
+        format!("A cell on line {line} goes on after its closing quote, and has lost its quotes. To keep them, turn on Literal quotes.")
+    }));
     let liberties = [
         text.padding.map(|_| "Left out the spaces after each separator".to_owned()),
         escape.map(|_| "Read \\\" between quotes as a quote".to_owned()),
+        quotes_are_text.then(|| "Read quotes as text, since none encloses a whole cell".to_owned()),
         (rejoined > 0).then(|| format!("Read a separator after a backslash as text, in {}", counted(rejoined, "row"))),
     ];
     draft.notes.extend(liberties.iter().flatten().map(|note| format!("{note}. If that is wrong, set Separator.")));
     Ok(draft)
-}
-
-/// Whether quotes within a cell are written `\"`, as databases export them. In other files a quote after a
-/// backslash is doubled, or ends its cell.
-fn escapes_quotes(sample: &str, separator: Separator) -> bool {
-    let ends = ['"', '\r', '\n', separator.byte().into()];
-    sample.split("\\\"").skip(1).any(|after| after.starts_with(|next| !ends.contains(&next)))
 }
 
 /// The row with `\,` read as a comma, if that makes it `width` cells wide.

@@ -56,7 +56,7 @@ impl<'a> Grid<'a> {
     }
 
     fn settle_header(&mut self) -> Result<(), Error> {
-        let Some(rows) = self.waiting.take() else { return Ok(()) };
+        let Some(mut rows) = self.waiting.take() else { return Ok(()) };
         if rows.is_empty() {
             return Err(Error::Empty);
         }
@@ -67,8 +67,17 @@ impl<'a> Grid<'a> {
                 _ => return Err(Error::NoHeaderLine(line)),
             },
         };
-        if start.row > 0 {
-            self.draft.notes.push(format!("Left out {} above the table.", counted(start.row, self.unit)));
+        let mut titles = start.row;
+        if let [.., above, names] = &mut rows[..=start.row]
+            && start.is_header
+            && self.options.header_line.is_none()
+            && above.blanks_above == names.blanks_above
+            && let Some(joined) = header::with_groups(&above.cells, &names.cells)
+        {
+            (names.cells, titles) = (joined, titles - 1);
+        }
+        if titles > 0 {
+            self.draft.notes.push(format!("Left out {} above the table.", counted(titles, self.unit)));
         }
         self.blanks -= rows[start.row].blanks_above;
         let mut rows = rows.into_iter().skip(start.row).map(|row| (row.place, row.cells));

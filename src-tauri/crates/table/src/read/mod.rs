@@ -8,7 +8,7 @@ mod grid;
 mod header;
 mod json;
 mod ods;
-mod padding;
+mod quoting;
 mod separator;
 mod sheet_cell;
 mod text;

@@ -1,5 +1,7 @@
 //! Working out a delimited file's separator.
 
+use std::cmp::Reverse;
+
 use csv::StringRecord;
 
 use crate::Separator;
@@ -31,7 +33,12 @@ pub(super) fn declared_separator(text: &str) -> Option<(Separator, usize)> {
 
 /// The separator that splits the most rows into the same number of cells. None for one column.
 pub(super) fn guess_separator(text: &str) -> Option<Separator> {
-    let score = |separator| Some((regularity(&sample(text, Some(separator)))?, separator));
+    let score = |separator| {
+        let rows = sample(text, Some(separator));
+        // The right separator takes off the quotes around cells, and a wrong one leaves them in.
+        let quotes_left: usize = rows.iter().map(|row| row.as_slice().matches('"').count()).sum();
+        Some(((regularity(&rows)?, Reverse(quotes_left)), separator))
+    };
     if is_one_column_of_numbers(text) {
         return None;
     }

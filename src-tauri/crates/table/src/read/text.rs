@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
 use super::Error;
-use super::padding::Padding;
+use super::quoting::Follower;
 
 const PIECE_BYTES: usize = 64 * 1024;
 /// Guessing is slow, so it sees only this much after the first byte that is not ASCII.
@@ -63,8 +63,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 pub(super) struct Text<'a> {
     source: Source<'a>,
     pub encoding: &'static Encoding,
-    /// Is left out as the text is read.
-    pub padding: Option<Padding>,
+    /// Set where padding is to be left out as the text is read.
+    pub padding: Option<Follower>,
 }
 
 impl<'a> Text<'a> {
@@ -108,7 +108,7 @@ struct Decoding<'a> {
     input: Box<dyn BufRead + 'a>,
     /// None once the input has ended.
     decoder: Option<Decoder>,
-    padding: Option<Padding>,
+    padding: Option<Follower>,
     piece: Cursor<String>,
 }
 

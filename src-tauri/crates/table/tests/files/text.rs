@@ -35,6 +35,8 @@ fn the_same_table_saved_in_other_ways_reads_the_same() {
         clean.replace('\n', "\n\n,,\n").into(),
         format!("sep=|\n{}", clean.replace(',', "|")).into(),
         format!("Customers\n\n{clean}").into(),
+        format!("# By id, name, city\n# and more\n{clean}").into(),
+        format!("{clean}\u{1a}").into(),
         format!("Customers\r{}", clean.replace('\n', "\r")).into(),
         format!("Customers,,\nExported,2026-07-02,\n,,\n{clean}").into(),
         clean.chars().map(|c| c as u8).collect(),
@@ -169,7 +171,7 @@ fn json_lines_go_back_out_as_they_came_and_a_bad_line_is_named() {
 
 #[test]
 fn a_stray_quote_that_a_later_one_closes_is_pointed_out_and_can_be_read_as_text() {
-    let text = "id,text,n\n1,fine,1\n2,\"stray,2\n3,lost,3\n4,12\" pipe,4\n";
+    let text = "id,text,n\n1,\"fine\",1\n2,\"stray,2\n3,lost,3\n4,12\" pipe,4\n";
     let notes = load(text, Format::Csv).unwrap().notes;
     assert!(notes[0].contains("line 3") && notes[0].contains("Literal quotes"), "{notes:?}");
     let options = Options { literal_quotes: true, ..Options::default() };
@@ -250,6 +252,32 @@ fn a_list_that_an_object_wraps_is_offered_as_a_sheet() {
         grid(&read::from_bytes(page.as_bytes(), Format::Json, "source", &options).unwrap().table),
         [["a"], ["1"]]
     );
+}
+
+#[test]
+fn quotes_that_enclose_no_cell_are_text_and_any_that_are_lost_are_pointed_out() {
+    let table = csv("id\ttext\n1\t\"Fine\" he said\n2\t\"Never closed\n3\t12\" pipe\n");
+    assert_eq!(grid(&table)[1..], [["1", "\"Fine\" he said"], ["2", "\"Never closed"], ["3", "12\" pipe"]]);
+    let notes = load("id,text\n1,\"a, b\"\n2,\"Fine\" he said\n", Format::Csv).unwrap().notes;
+    assert!(notes[0].contains("line 3 goes on after its closing quote"), "{notes:?}");
+}
+
+#[test]
+fn column_names_are_found_beneath_remarks_over_two_rows_and_above_wider_rows() {
+    for (text, names) in [
+        ("Exported:,2026-07-02\nname,n\na,1\n", &["name", "n"][..]),
+        ("Sales,Acme\nname,Q1,Q2\na,1,2\n", &["name", "Q1", "Q2"]),
+        ("# of items,name\n1,a\n", &["# of items", "name"]),
+        ("Name:,Team:\nAda,Billing\nBo,Access\n", &["Name:", "Team:"]),
+        ("id,\"a;b\"\n1,x;y\n", &["id", "a;b"]),
+        ("name,email\nAda,a@example.com,late\nBo,b@example.com,new\n", &["name", "email", "column_3"]),
+        (
+            "Region,Q1,,Q2,\n,Units,Value,Units,Value\nNorth,1,2,3,4\nSouth,5,6,7,8\n",
+            &["Region", "Q1 Units", "Q1 Value", "Q2 Units", "Q2 Value"],
+        ),
+    ] {
+        assert_eq!(grid(&csv(text))[0], names, "{text}");
+    }
 }
 
 proptest! {

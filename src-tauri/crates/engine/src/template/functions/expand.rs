@@ -3,6 +3,7 @@
 use minijinja::machinery::{Span, Token};
 
 use super::attempt::{BEGIN, END};
+use super::functions;
 
 /// A call, where its name began in the output, and where each argument did.
 struct Call {
@@ -11,7 +12,7 @@ struct Call {
     arguments: Vec<usize>,
 }
 
-/// `source` without `TRUE` and `FALSE`, the calls that must not work out all their arguments, and those
+/// `source` without `TRUE`, `FALSE`, names such as `Round`, the calls that must not work out all their arguments, and those
 /// that need the run's clock.
 pub fn expand(source: &str, tokens: &[(Token, Span)]) -> String {
     let (mut out, mut copied, mut open) = (String::new(), 0, Vec::<Option<Call>>::new());
@@ -23,8 +24,14 @@ pub fn expand(source: &str, tokens: &[(Token, Span)]) -> String {
         match (token, last_name.take()) {
             (Token::Ident(name), _) if !is_member => {
                 let start = out.len() - name.len();
+                let is_called = matches!(tokens.get(position + 1), Some((Token::ParenOpen, _)));
                 if matches!(*name, "TRUE" | "FALSE") {
                     out[start..].make_ascii_lowercase();
+                } else if is_called
+                    && name.contains(char::is_uppercase)
+                    && functions().any(|function| function.name().eq_ignore_ascii_case(name))
+                {
+                    out[start..].make_ascii_uppercase();
                 }
                 last_name = Some((name.to_uppercase(), start)).filter(|_| *name != "if");
             }

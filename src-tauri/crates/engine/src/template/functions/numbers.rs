@@ -3,7 +3,7 @@ use rowmill_table::{Table, thousands};
 
 use super::{Arguments, Function, Outcome, function, to_moment};
 use crate::template::guard::{describe, typed};
-use crate::template::rounded;
+use crate::template::{rounded, rounded_sum};
 
 pub const FUNCTIONS: &[Function] = &[
     function(
@@ -35,10 +35,10 @@ pub const FUNCTIONS: &[Function] = &[
     function("LOG10(number)", "The logarithm to base 10.", ("LOG10(1000)", "3"), |a| result(a, a.number(0)?.log10())),
     function("EXP(number)", "e to this power.", ("EXP(0)", "1"), |a| result(a, a.number(0)?.exp())),
     function("SUM(number, …)", "Of numbers and lists, leaving out nulls.", ("SUM(1, [2, 3], none)", "6"), |a| {
-        of_all(a, |all| Some(all.iter().sum()))
+        of_all(a, |all| Some(sum(all)))
     }),
     function("AVERAGE(number, …)", "The same, for their mean.", ("AVERAGE(1, 2, none)", "1.5"), |a| {
-        of_all(a, |all| (!all.is_empty()).then(|| all.iter().sum::<f64>() / all.len() as f64))
+        of_all(a, |all| (!all.is_empty()).then(|| sum(all) / all.len() as f64))
     }),
     function("MEDIAN(number, …)", "The same, for the one in the middle.", ("MEDIAN(9, 1, 2, 4)", "3"), |a| {
         of_all(a, |all| {
@@ -85,6 +85,10 @@ fn round_to(number: f64, digits: i32, to_whole: fn(f64) -> f64) -> f64 {
 fn of_all(a: &Arguments, combine: fn(&mut [f64]) -> Option<f64>) -> Outcome {
     let mut numbers = a.spread(0).map(|value| a.number_in(&value)).collect::<Result<Vec<_>, _>>()?;
     combine(&mut numbers).map_or(Ok(Value::from(())), |number| result(a, number))
+}
+
+fn sum(numbers: &[f64]) -> f64 {
+    rounded_sum(numbers.iter().sum(), numbers.iter().fold(0.0, |largest, number| number.abs().max(largest)))
 }
 
 /// The arguments, if all are dates.
