@@ -1,5 +1,6 @@
 //! Dates as people write them.
 
+use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,8 @@ pub(crate) enum DateOrder {
     YearFirst,
     /// Only dates that need no order are read.
     Unknown,
+    /// A spreadsheet's count of days, such as 46226. It is never inferred, since it is also a number.
+    Serial,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -32,6 +35,11 @@ pub(crate) struct Moment {
 
 /// Reads `2026-07-02`, `2/7/26`, `02.07.2026`, `2-Jul-26`, `2. Juli 2026` or `Thu, July 2nd, 2026`, with or without a time.
 pub(crate) fn parse(text: &str, order: DateOrder) -> Option<Moment> {
+    if order == DateOrder::Serial
+        && let Ok(days) = text.parse()
+    {
+        return from_serial(days);
+    }
     let Some(colon) = text.find(':') else {
         return Some(Moment { date: parse_date(text, order)?, time: None, is_zoned: false });
     };
@@ -39,6 +47,14 @@ pub(crate) fn parse(text: &str, order: DateOrder) -> Option<Moment> {
     let date = parse_date(date.strip_suffix(['T', ' '])?, order)?;
     let (time, is_zoned) = parse_time(time)?;
     Some(Moment { date, time: Some(time), is_zoned })
+}
+
+fn from_serial(days: f64) -> Option<Moment> {
+    // From 1927 to 2173, which leaves out years and counts.
+    let days = Some(days).filter(|days| (10_000.0..100_000.0).contains(days))?;
+    let moment =
+        Date::constant(1899, 12, 30).at(0, 0, 0, 0) + SignedDuration::from_secs((days * 86_400.0).round() as i64);
+    Some(Moment { date: moment.date(), time: (days.fract() != 0.0).then(|| moment.time()), is_zoned: false })
 }
 
 /// Whether the text starts as an ISO date does, and so reads the same in every order.
@@ -73,7 +89,7 @@ fn parse_date(text: &str, order: DateOrder) -> Option<Date> {
         DateOrder::DayFirst => (c, b, a),
         DateOrder::MonthFirst => (c, a, b),
         DateOrder::YearFirst if text.contains('-') => (a, b, c),
-        DateOrder::YearFirst | DateOrder::Unknown => return None,
+        DateOrder::YearFirst | DateOrder::Unknown | DateOrder::Serial => return None,
     };
     let month = months::month(month).or_else(|| two_digits(month))?;
     let day = ORDINAL_ENDINGS.iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);

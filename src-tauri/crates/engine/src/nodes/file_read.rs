@@ -26,7 +26,7 @@ pub struct FileRead {
     /// The row that holds the column names, or 0 if none does. Found if left empty.
     #[schemars(title = "Header row", range(max = read::MAX_HEADER_LINE), extend("x-half" = true))]
     header_row: Option<u64>,
-    /// How many rows to leave out at the end. If left empty, likely ones are only pointed out.
+    /// How many rows to leave out at the end. If left empty, only a Total row that adds up is left out.
     #[schemars(title = "Footer rows", extend("x-half" = true))]
     footer_rows: Option<usize>,
     /// How the file writes numbers and dates. It settles 03/04/2026 and 1.234.

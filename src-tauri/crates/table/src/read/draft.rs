@@ -1,10 +1,12 @@
 //! What every format is read into, before its columns have types and its rows have ids.
 
 use super::{Error, Loaded, Options, check_size};
+use crate::date::DateOrder;
 use crate::infer::{self, POINT};
 use crate::value::{Reading, Typing};
 use crate::{Cell, Cells, ColumnType, Table, counted, thousands};
 
+const SERIAL: Reading = Reading::Date(DateOrder::Serial);
 const MISFITS_SHOWN: usize = 3;
 const MISFIT_CHARS_SHOWN: usize = 30;
 
@@ -66,6 +68,9 @@ impl Draft {
             let cells = &column.stored.cells;
             let typing = match options.types.iter().rfind(|(name, _)| is_named(name)) {
                 Some((_, ColumnType::Text)) => return column.as_text(),
+                Some((_, ColumnType::Date)) if SERIAL.misfits(cells).next().is_none() => {
+                    return column.as_text().typed(Typing::Declared(SERIAL));
+                }
                 Some((_, kind)) => {
                     let local = usual.iter().find(|reading| options.locale.is_some() && reading.kind() == *kind);
                     let reading = local.copied().unwrap_or_else(|| infer::best_as(*kind, cells, &usual));

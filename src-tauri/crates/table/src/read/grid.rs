@@ -2,14 +2,11 @@
 
 use super::draft::Draft;
 use super::header::{self, is_filled};
-use super::{Error, MAX_HEADER_LINE, Options, check_size};
+use super::{Error, MAX_HEADER_LINE, Options, check_size, footer};
 use crate::number::{self, DecimalMark};
 use crate::{Cell, Cells, counted};
 
 const EMPTY: Cell = Cell::Text("");
-/// More short rows than this at the end are taken for data.
-const MAX_LIKELY_FOOTER: usize = 10;
-const TOTAL_WORDS: [&str; 8] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"];
 
 /// Where a row is, in whatever measure its reader has to hand.
 pub(super) type Place = u64;
@@ -136,10 +133,7 @@ impl<'a> Grid<'a> {
         }
         // A margin, or a separator at the end of each line, makes a column with no name and nothing in it.
         draft.columns.retain(|(name, cells)| !(name.is_empty() && cells.is_blank()));
-        match self.options.footer_rows {
-            Some(count) => drop_footer(&mut draft, count),
-            None => point_out_footer(&mut draft),
-        }
+        footer::settle(&mut draft, self.options.footer_rows);
         Ok(draft)
     }
 }
@@ -147,34 +141,4 @@ impl<'a> Grid<'a> {
 fn has_decimal_comma(cell: Cell) -> bool {
     let reads = |mark| number::parse(cell.text().trim(), mark).is_some();
     cell.text().contains(',') && reads(DecimalMark::Comma) && !reads(DecimalMark::Point)
-}
-
-fn drop_footer(draft: &mut Draft, count: usize) {
-    let count = count.min(draft.rows);
-    if count > 0 {
-        draft.rows -= count;
-        draft.columns.iter_mut().for_each(|(_, cells)| *cells = cells.iter().take(draft.rows).collect());
-        draft.notes.push(format!("Left out {} below the table.", counted(count, "row")));
-    }
-}
-
-/// Notes and totals under a table cannot be told from short rows for certain, so they are kept.
-fn point_out_footer(draft: &mut Draft) {
-    let filled =
-        |row: usize| draft.columns.iter().map(move |(_, cells)| cells.get(row)).filter(|cell| is_filled(*cell));
-    let is_short = |row: &usize| filled(*row).count() * 2 <= draft.columns.len() && draft.columns.len() > 2;
-    let is_total = |row: &usize| {
-        let label = filled(*row).next().map_or("", Cell::text).trim().trim_end_matches(':');
-        TOTAL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(label))
-    };
-    let last = || (0..draft.rows).rev().take(MAX_LIKELY_FOOTER * 2);
-    let count = last().take_while(|row| is_short(row) || is_total(row)).count();
-    // Short rows at the end say nothing where the table has others like them.
-    let stands_out = count * 2 < draft.rows && !last().skip(count).any(|row| is_short(&row));
-    if (1..=MAX_LIKELY_FOOTER).contains(&count) && (stands_out || last().take(count).any(|row| is_total(&row))) {
-        draft.notes.push(format!(
-            "The table ends in {} of what may be notes or totals. If so, set Footer rows to {count}.",
-            counted(count, "row")
-        ));
-    }
 }

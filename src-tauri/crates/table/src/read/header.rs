@@ -1,6 +1,7 @@
 //! Which of the first rows of a file or a sheet names the columns.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::date::{self, DateOrder};
 use crate::value::is_error_value;
@@ -9,6 +10,7 @@ use crate::{Cell, Cells};
 const SAMPLE_ROWS: usize = 100;
 /// How far down a header is looked for beneath notes that are as wide as the table.
 const MAX_WIDE_TITLES: usize = 10;
+const YEARS: Range<u16> = 1700..2200;
 
 /// Where the table starts among the first rows.
 pub(super) struct Start {
@@ -66,7 +68,7 @@ fn is_figure(cell: Cell) -> bool {
 
 /// A cell of a header which suggests that it is really data. Years do name columns.
 pub(super) fn unlikely_name(names: &Cells) -> Option<&str> {
-    let is_year = |text: &str| date::starts_with_year(text) && text.len() == 4;
+    let is_year = |text: &str| text.parse().is_ok_and(|year: u16| YEARS.contains(&year));
     names.iter().filter(|cell| is_figure(*cell)).map(|cell| cell.text().trim()).find(|text| !is_year(text))
 }
 

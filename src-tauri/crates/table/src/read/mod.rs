@@ -4,6 +4,7 @@ mod archive;
 mod delimited;
 mod draft;
 mod error;
+mod footer;
 mod grid;
 mod header;
 mod json;
@@ -49,7 +50,7 @@ pub struct Options {
     pub encoding: Option<String>,
     /// The line that holds the column names, from 1. 0 means that there is none.
     pub header_line: Option<u64>,
-    /// How many rows at the end are not part of the table. Without it all are kept, and likely ones pointed out.
+    /// How many rows at the end are not part of the table. Without it only a total that adds up is left out.
     pub footer_rows: Option<usize>,
     /// Whether a quote is a character like any other.
     pub literal_quotes: bool,

@@ -203,6 +203,7 @@ fn empty_lines_a_total_and_a_header_that_may_be_data_are_pointed_out() {
             "The table ends in 1 row of what may be notes or totals. If so, set Footer rows to 1.",
         ),
         ("Ada,1.5\nBo,2\n", "A column is named \"1.5\". If that line is data, set Header row to 0."),
+        ("Leeds,9686\nYork,2\n", "A column is named \"9686\". If that line is data, set Header row to 0."),
         ("country,2025,2026\nPeru,1,2\n", ""),
     ];
     for (text, notes) in cases {
@@ -278,6 +279,16 @@ fn column_names_are_found_beneath_remarks_over_two_rows_and_above_wider_rows() {
     ] {
         assert_eq!(grid(&csv(text))[0], names, "{text}");
     }
+}
+
+#[test]
+fn a_total_is_left_out_only_if_it_adds_up_and_can_be_kept() {
+    let text = "name;team;n\na;x;0,1\nb;y;1.000,2\nTotal;;1.000,3\nSource: us;;\n";
+    let loaded = load(text, Format::Csv).unwrap();
+    assert!(loaded.table.len() == 2 && loaded.notes[0].contains("Left out 2 rows"), "{:?}", loaded.notes);
+    assert_eq!(csv(text.replace(",3", ",4")).len(), 4);
+    let options = Options { footer_rows: Some(0), ..Options::default() };
+    assert_eq!(read::from_bytes(text.as_bytes(), Format::Csv, "source", &options).unwrap().table.len(), 4);
 }
 
 proptest! {

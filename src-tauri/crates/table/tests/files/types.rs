@@ -118,3 +118,10 @@ fn cells_that_do_not_fit_a_declared_type_are_counted_and_kept() {
     );
     assert_eq!(read_with(&["12"], None, Some(ColumnType::Text)).table.columns()[1].value(0), Value::Text("12"));
 }
+
+#[test]
+fn a_spreadsheets_count_of_days_is_a_date_once_it_is_declared_one() {
+    assert_eq!(column(&["46226"], None).value(0), Value::Int(46226));
+    let table = read_with(&["46226", "46226.75"], None, Some(ColumnType::Date)).table;
+    assert_eq!((table.columns()[1].value(0), table.columns()[1].time(1)), (date(7, 23), Time::new(18, 0, 0, 0).ok()));
+}
