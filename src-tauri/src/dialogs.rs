@@ -21,6 +21,10 @@ pub fn open_table(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
     dialog(window, "Open a table", near).add_filter("Tables", &endings).blocking_pick_file()?.into_path().ok()
 }
 
+pub fn open_workflow(window: &Window) -> Option<PathBuf> {
+    dialog(window, "Import a workflow", None).add_filter("Workflows", &["json"]).blocking_pick_file()?.into_path().ok()
+}
+
 pub fn open_folder(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
     dialog(window, "Open a folder", near).blocking_pick_folder()?.into_path().ok()
 }

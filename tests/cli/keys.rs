@@ -7,7 +7,7 @@ use crate::desk::*;
 
 /// Runs a shell script with a keychain of its own, in which `$R` is the command.
 #[cfg(target_os = "linux")]
-fn with_keychain(desk: &Desk, script: &str) -> Outcome {
+pub fn with_keychain(desk: &Desk, script: &str) -> Outcome {
     let script =
         format!("set -e; printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null; {script}");
     let mut command = desk.command("dbus-run-session");

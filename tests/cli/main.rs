@@ -23,6 +23,7 @@ mod replies;
 mod reuse;
 mod scripts;
 mod secrets;
+mod sharing;
 mod survival;
 mod tables;
 #[cfg(unix)]

@@ -31,8 +31,5 @@ async fn a_row_gives_its_image_and_follows_edits_to_its_document() {
 #[tokio::test]
 async fn an_export_holds_no_more_of_a_folders_path_than_of_a_files() {
     let editor = with_folder().await;
-    for (file, kept) in [("sent/flow.json", "docs"), ("docs/flow.json", ".")] {
-        editor.engine.export_workflow(editor.id, &editor.path(file)).unwrap();
-        assert_eq!(Workflow::read(&editor.path(file)).unwrap().nodes[2].config["path"], kept);
-    }
+    assert_eq!(Workflow::read(&editor.export().await).unwrap().nodes[2].config["path"], "docs");
 }

@@ -43,6 +43,22 @@ impl Editor {
         self.engine = Engine::open(&self.path("home")).unwrap();
     }
 
+    /// Writes `flow.json`.
+    pub async fn export(&self) -> PathBuf {
+        self.engine.export(self.id, vec![]).await.unwrap().write(&self.path("flow.json")).unwrap();
+        self.path("flow.json")
+    }
+
+    /// For what no user can do, such as turning the clock back.
+    pub fn sql(&self, statement: &str) {
+        rusqlite::Connection::open(self.path("home/rowmill.db")).unwrap().execute_batch(statement).unwrap();
+    }
+
+    pub fn count(&self, table: &str) -> usize {
+        let db = rusqlite::Connection::open(self.path("home/rowmill.db")).unwrap();
+        db.query_one(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+    }
+
     pub fn write_tickets(&self, count: usize) {
         let rows: String = (0..count).map(|number| format!("{number},ticket {number}\n")).collect();
         std::fs::write(self.path("in.csv"), format!("id,text\n{rows}")).unwrap();

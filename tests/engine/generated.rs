@@ -39,6 +39,7 @@ fn the_editors_types_match_the_engines() {
 
     visit!(View, ColumnValues, Judgement);
     visit!(NamedSecret, SavedFunction);
+    visit!(Shelf, Export, TypedKey, Choices, ImportReview, Versions, ChangeView, Storage);
     let declarations: Vec<String> = types.1.into_values().collect();
     assert_current(
         "ui/src/api/types.ts",
@@ -60,4 +61,9 @@ fn the_function_reference_matches_the_functions() {
                    makes the result null.\nThis page is made from the source, and every example runs as a test.\n\n\
                    | Function | Gives | Example | Result |\n|---|---|---|---|\n";
     assert_current("docs/functions.md", &format!("{heading}{}", functions().map(line).collect::<String>()));
+}
+
+#[test]
+fn the_published_schema_matches_the_file_format() {
+    assert_current("docs/workflow.schema.json", &format!("{:#}\n", file_schema()));
 }

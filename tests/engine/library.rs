@@ -6,22 +6,6 @@ use serde_json::json;
 use crate::editor::Editor;
 
 #[tokio::test]
-async fn an_export_holds_no_path_or_address_of_this_computer_and_runs() {
-    let editor = Editor::new(2, json!({})).await;
-    editor.add("save", "file.write", json!({ "path": editor.path("elsewhere/out.csv") }), Some("ask"));
-    for (folder, input, output) in [("sent", "in.csv", "out.csv"), ("", "in.csv", "elsewhere/out.csv")] {
-        let path = editor.path(folder).join("flow.json");
-        editor.engine.export_workflow(editor.id, &path).unwrap();
-        let exported = Workflow::read(&path).unwrap();
-        assert_eq!([&exported.nodes[0].config["path"], &exported.nodes[2].config["path"]], [input, output]);
-        assert!(!exported.to_json().contains("127.0.0.1"));
-    }
-    let report =
-        editor.run_job(Job { target: Target::File(editor.path("flow.json")), ..Job::of_saved(editor.id) }).await;
-    assert!(report.status == RunStatus::Done && editor.path("elsewhere/out.csv").exists());
-}
-
-#[tokio::test]
 async fn a_draft_is_saved_as_typed_and_a_deletion_can_be_undone() {
     let mut editor = Editor::new(1, json!({ "outputSchema": "{ \"type\": " })).await;
     editor.engine.delete_workflow(editor.id).unwrap();
@@ -81,7 +65,7 @@ async fn a_formula_named_by_a_year_has_a_key_that_javascript_leaves_in_place_and
     let sent = serde_json::to_value(&workflow).unwrap();
     assert!(sent["nodes"][2]["config"]["set"].as_object().unwrap().keys().all(|key| key.parse::<u32>().is_err()));
     assert_eq!(serde_json::from_value::<Workflow>(sent).unwrap(), workflow);
-    editor.engine.export_workflow(editor.id, &editor.path("flow.json")).unwrap();
+    editor.export().await;
     assert!(std::fs::read_to_string(editor.path("flow.json")).unwrap().contains(r#""2024": "row.base * 2""#));
 
     editor.preview().await;

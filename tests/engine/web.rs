@@ -31,7 +31,7 @@ async fn a_typed_token_reaches_no_library_export_or_history() {
     let settings = json!({ "url": format!("https://me:{typed}@example.com"), "headers": { "Authorization": typed } });
     editor.add("get", "http.request", settings, Some("in"));
     editor.run_job(editor.focus("ask", &[0], false).await).await;
-    editor.engine.export_workflow(editor.id, &editor.path("flow.json")).unwrap();
+    editor.export().await;
 
     let outline = editor.engine.outline(Job::of_saved(editor.id)).await.unwrap();
     assert!(outline.problems[0].message.contains("Use a named secret"));

@@ -84,9 +84,9 @@ step("Tab opens the node search, and Escape leaves the canvas free to tab throug
 step("the library duplicates, searches, deletes and restores workflows", async () => {
   const LINES = "[aria-label=Workflows] li";
   await app.click("Library");
-  await app.click("Duplicate Stock");
+  await app.choose("Actions for Stock", "Duplicate");
   await app.has(2, LINES);
-  await app.click("Delete Stock copy");
+  await app.choose("Actions for Stock copy", "Delete");
   await app.has(1, LINES);
   await app.click("Undo");
   await app.has(2, LINES);

@@ -152,6 +152,7 @@ step("the saved result has every row as it was, each with its own answer", async
 
 step("the exported workflow holds no key, address or absolute path", async () => {
   await app.click("Export");
+  await app.click("Save file…");
   const path = await app.answerDialog("Export workflow", "triage.json");
   await app.shows(/Workflow exported/);
   const text = readFileSync(path, "utf8");

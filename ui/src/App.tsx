@@ -7,6 +7,8 @@ import { Editor } from "@/editor/Editor";
 import { useScreen } from "@/editor/navigation";
 import { Library } from "@/library/Library";
 import { SettingsDialogs } from "@/settings/SettingsDialogs";
+import { SharingDialogs } from "@/sharing/SharingDialogs";
+import { VersionsDialog } from "@/versions/VersionsDialog";
 import { useWorkflowId } from "@/workflow/document";
 
 export function App(): ReactNode {
@@ -16,6 +18,8 @@ export function App(): ReactNode {
     <ErrorBoundary>
       {screen === "editor" ? <Editor key={workflow} /> : <Library />}
       <AppActions />
+      <SharingDialogs />
+      <VersionsDialog />
       <SettingsDialogs />
       <ConfirmDialog />
       <Toaster />

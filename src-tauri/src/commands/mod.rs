@@ -1,7 +1,9 @@
 //! What the page can ask for.
 
+mod history;
 mod runs;
 mod settings;
+mod sharing;
 mod tables;
 mod web;
 mod workflows;
@@ -39,11 +41,28 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         workflows::save_workflow,
         workflows::delete_workflow,
         workflows::restore_workflow,
-        workflows::export_workflow,
+        workflows::list_shelf,
+        workflows::duplicate_workflow,
+        workflows::erase_workflow,
         workflows::check_workflow,
         workflows::preview_workflow,
         workflows::choose_file,
         workflows::folders_among,
+        sharing::plan_export,
+        sharing::export_workflow,
+        sharing::typed_keys,
+        sharing::move_typed_keys,
+        sharing::workflows_among,
+        sharing::import_workflow,
+        sharing::review_import,
+        sharing::allow_import,
+        sharing::discard_import,
+        history::list_versions,
+        history::compare_versions,
+        history::restore_version,
+        history::storage,
+        history::count_old_runs,
+        history::keep_runs_for,
         runs::quote_run,
         runs::start_run,
         runs::quote_resume,

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use rowmill_engine::{Function, Job, KindInfo, Outline, Preview, TemplateEntry, Workflow, WorkflowEntry, WorkflowId};
+use rowmill_engine::{
+    Function, Job, KindInfo, Outline, Preview, Shelf, TemplateEntry, TypedKey, Workflow, WorkflowEntry, WorkflowId,
+};
 use serde::Deserialize;
 use tauri::{Window, command};
 
@@ -43,7 +45,7 @@ pub async fn open_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<Workflo
 }
 
 #[command]
-pub async fn save_workflow(engine: Shared<'_>, id: WorkflowId, workflow: Workflow) -> Answer<()> {
+pub async fn save_workflow(engine: Shared<'_>, id: WorkflowId, workflow: Workflow) -> Answer<Vec<TypedKey>> {
     aside(engine, move |engine| engine.save_workflow(id, &workflow)).await
 }
 
@@ -58,12 +60,18 @@ pub async fn restore_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<()> 
 }
 
 #[command]
-pub async fn export_workflow(engine: Shared<'_>, window: Window, id: WorkflowId) -> Answer<Option<PathBuf>> {
-    aside(engine, move |engine| {
-        let path = dialogs::save_workflow(&window, &engine.suggest_path(id, ".rowmill.json")?);
-        path.map(|path| engine.export_workflow(id, &path).map(|()| path)).transpose()
-    })
-    .await
+pub async fn list_shelf(engine: Shared<'_>, shelf: Shelf) -> Answer<Vec<WorkflowEntry>> {
+    aside(engine, move |engine| engine.workflows_on(shelf)).await
+}
+
+#[command]
+pub async fn duplicate_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<WorkflowId> {
+    aside(engine, move |engine| engine.duplicate_workflow(id)).await
+}
+
+#[command]
+pub async fn erase_workflow(engine: Shared<'_>, id: WorkflowId) -> Answer<()> {
+    aside(engine, move |engine| engine.erase_workflow(id)).await
 }
 
 #[command]

@@ -9,6 +9,7 @@ import { eventually } from "./wait.js";
 
 // The system's Python is the one that has GTK's bindings.
 const PYTHON = "/usr/bin/python3";
+const CLOSING_MS = 1500;
 const run = promisify(execFile);
 
 export async function xdotool(...args) {
@@ -78,12 +79,10 @@ export async function answerDialog(title, path) {
   await focus(title);
   await xdotool("key", "ctrl+l", "ctrl+a");
   await xdotool("type", path);
-  // The dialog ignores Return until it has looked the path up.
+  // The dialog ignores Return until it has looked the path up. One sent as it closes would reach the window behind it.
   await eventually(async () => {
-    await gone(title).catch(async (error) => {
-      await xdotool("key", "Return");
-      throw error;
-    });
+    await xdotool("key", "Return");
+    await eventually(() => gone(title), CLOSING_MS);
   });
 }
 

@@ -19,12 +19,31 @@ type Commands = {
   templates: [undefined, T.TemplateEntry[]];
   create_from_template: [{ template: string }, T.WorkflowId];
   open_workflow: [Id, T.Workflow];
-  save_workflow: [Id & { workflow: T.Workflow }, null];
+  save_workflow: [Id & { workflow: T.Workflow }, T.TypedKey[]];
   delete_workflow: [Id, null];
   restore_workflow: [Id, null];
-  export_workflow: [Id, string | null];
+  list_shelf: [{ shelf: T.Shelf }, T.WorkflowEntry[]];
+  duplicate_workflow: [Id, T.WorkflowId];
+  erase_workflow: [Id, null];
   check_workflow: [Id, T.Outline];
   preview_workflow: [Id, T.Preview | null];
+
+  plan_export: [Id & { extras: T.Extra[] }, T.Export];
+  export_workflow: [Id & { extras: T.Extra[] }, string | null];
+  typed_keys: [{ workflow: T.Workflow }, T.TypedKey[]];
+  move_typed_keys: [{ workflow: T.Workflow }, T.Workflow];
+  workflows_among: [{ paths: string[] }, string[]];
+  import_workflow: [{ path: string | null }, T.WorkflowId | null];
+  review_import: [Id & { choices: T.Choices }, T.ImportReview];
+  allow_import: [Id & { choices: T.Choices }, null];
+  discard_import: [Id, null];
+
+  list_versions: [Id, T.Versions];
+  compare_versions: [Id & { from: T.VersionId | null; to: T.VersionId | null }, T.ChangeView[]];
+  restore_version: [Id & { version: T.VersionId }, T.Workflow];
+  storage: [undefined, T.Storage];
+  count_old_runs: [{ days: number }, number];
+  keep_runs_for: [{ days: number | null }, null];
 
   quote_run: [Id & { request: T.RunRequest }, T.Quote];
   start_run: [Id & { request: T.RunRequest; progress: ProgressChannel }, T.RunReport];

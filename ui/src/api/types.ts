@@ -19,6 +19,11 @@ export type AttemptView = { purpose: Purpose, model: string, sentAt: string, ela
  */
 export type BuiltInEntry = { id: string, title: string, downloadBytes: number, present: boolean, folder: string | null, };
 
+/**
+ * What goes with a workflow. Its nodes find these ahead of any in the library that have the same names.
+ */
+export type Bundle = { presets?: Array<Preset>, functions?: Array<SavedFunction>, workflows?: Array<Workflow>, };
+
 export type Category = "trigger" | "input" | "ai" | "table" | "flow" | "tool" | "output";
 
 export type CellTest = { "type": "oneOf", values: Array<string>, } | { "type": "empty" } | { "type": "filled" } | { "type": "contains", text: string, } | { "type": "between", from: string, to: string, };
@@ -27,6 +32,17 @@ export type CellTest = { "type": "oneOf", values: Array<string>, } | { "type": "
  * A string is the cell's text, null is "not found", and false is no answer: see the row's status.
  */
 export type CellView = string | null | false;
+
+export type ChangeView = { words: string, 
+/**
+ * A long text, with the words that went and those that came.
+ */
+text: Array<Stretch>, };
+
+/**
+ * The user's own files and models, each by the `name` of the need that it is to meet.
+ */
+export type Choices = { files: Record<string, string>, models: Record<string, string>, };
 
 /**
  * A column without its cells. `origin` is the node that made it.
@@ -104,6 +120,46 @@ port: string,
  */
 output: string, };
 
+export type Export = { name: string, nodes: number, 
+/**
+ * The presets, functions and workflows that go with it.
+ */
+parts: Array<string>, 
+/**
+ * What it names and does not hold, each without repeats.
+ */
+files: Array<string>, models: Array<string>, secrets: Array<string>, 
+/**
+ * What it uses that could not be found, and so cannot go with it.
+ */
+missing: Array<string>, 
+/**
+ * Where a key was left out.
+ */
+keys: Array<string>, 
+/**
+ * How many of the library's keys the keychain would not give, so that they could not be looked for.
+ */
+unreadKeys: number, extras: Array<ExtraOffer>, 
+/**
+ * The file itself.
+ */
+text: string, };
+
+/**
+ * What an export holds only where the user asks for it.
+ */
+export type Extra = "typedRows" | "sampleRows" | "labels" | "longCodes";
+
+/**
+ * An extra that the workflow has.
+ */
+export type ExtraOffer = { extra: Extra, 
+/**
+ * How much of it there is, and where.
+ */
+detail: string, };
+
 /**
  * A test of one node on some of its input rows. `fresh` asks again about those rows.
  */
@@ -122,6 +178,20 @@ signature: string, help: string, example: string,
  * What the example gives.
  */
 result: string, };
+
+export type ImportReview = { name: string, description: string | null, nodes: number, lines: Array<ReviewLine>, 
+/**
+ * What comes with it, by the names that it would have in the library.
+ */
+parts: Array<string>, 
+/**
+ * What will have to be mended before it can run.
+ */
+gaps: Array<string>, 
+/**
+ * The workflow as it would be saved.
+ */
+text: string, };
 
 export type InputPort = { name: string, description: string, required: boolean, 
 /**
@@ -164,6 +234,15 @@ export type NamedSecret = { name: string, hosts: Array<string>,
  * The environment variable that holds it. Null where the keychain does.
  */
 variable: string | null, };
+
+/**
+ * Something that a workflow does beyond its own tables, which a stranger's has to be allowed.
+ *
+ * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
+ */
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
+
+export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 
 /**
  * `config` holds only what the user set, and need not be valid: a draft is saved as it is.
@@ -242,6 +321,11 @@ export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" 
  * Text on the canvas, for whoever reads the workflow.
  */
 export type Note = { text: string, position: Position, width: number, height: number, };
+
+/**
+ * Why a version was kept. Where there are several reasons, the one listed last is told.
+ */
+export type Occasion = "edited" | "beforeRestore" | "tested" | "run" | "created" | "imported";
 
 export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: NodeOutline }, 
 /**
@@ -360,6 +444,20 @@ corrected: boolean,
  */
 lapse: string | null, };
 
+export type ReviewLine = { group: NeedGroup, 
+/**
+ * As the file has it.
+ */
+need: Need, isFolder: boolean, 
+/**
+ * With the user's own file or model in its place.
+ */
+title: string, 
+/**
+ * The title that it had, where the user's own has taken its place.
+ */
+insteadOf: string | null, nodes: Array<string>, warnings: Array<string>, };
+
 export type RowCounts = { rows: number, failed: number, notRun: number, };
 
 /**
@@ -473,6 +571,8 @@ capUsd: Usd | null,
  */
 allowanceUsd: Usd | null, };
 
+export type Shelf = "ready" | "held" | "deleted";
+
 export type SortOrder = { column: string, descending: boolean, };
 
 /**
@@ -496,6 +596,18 @@ savedUsd: Usd,
  * Across the library, as it counts against the allowance.
  */
 thisMonthUsd: Usd, byDay: Array<SpendLine>, byWorkflow: Array<SpendLine>, byNode: Array<SpendLine>, byModel: Array<SpendLine>, };
+
+export type Storage = { folder: string, 
+/**
+ * Of the library and its backups.
+ */
+bytes: number, runs: number, answers: number, 
+/**
+ * Null keeps every run.
+ */
+keepDays: number | null, };
+
+export type Stretch = { "type": "same", "text": string } | { "type": "removed", "text": string } | { "type": "added", "text": string };
 
 export type SuggestedCategory = { name: string, description: string, examples: Array<string>, };
 
@@ -536,6 +648,12 @@ export type Trial = {
  */
 forReal: boolean, };
 
+export type TypedKey = { place: string, 
+/**
+ * The hosts that it would be bound to. Empty where no named secret can take its place.
+ */
+hosts: Array<string>, };
+
 /**
  * Dollars. Wherever an amount is null it is unknown, and must never read as $0.
  */
@@ -546,13 +664,31 @@ export type Usd = number;
  */
 export type Variable = { expression: string, label: string, group: string, description: string, };
 
+export type Version = { id: VersionId, at: string, occasion: Occasion, nodes: number, 
+/**
+ * Since the version before it.
+ */
+changes: Array<string>, };
+
+export type VersionId = number;
+
+export type Versions = { 
+/**
+ * What has changed since the latest.
+ */
+unkept: Array<string>, 
+/**
+ * The latest first.
+ */
+kept: Array<Version>, };
+
 /**
  * A sort or a condition that names no column of the table is passed over.
  */
 export type View = { filter?: RowFilter, search?: string, conditions?: Array<Condition>, sort?: SortOrder, };
 
-export type Workflow = { rowmill: number, name: string, description?: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, notes?: Array<Note>, };
+export type Workflow = { rowmill: number, name: string, description?: string, variables?: { [key in string]: JsonValue }, nodes: Array<Node>, edges: Array<Edge>, notes?: Array<Note>, uses?: Bundle, };
 
-export type WorkflowEntry = { id: WorkflowId, name: string, nodes: number, updatedAt: string, lastRun: RunReport | null, };
+export type WorkflowEntry = { id: WorkflowId, name: string, description: string | null, nodes: number, updatedAt: string, lastRun: RunReport | null, };
 
 export type WorkflowId = number;

@@ -9,6 +9,7 @@ import { Button, ButtonNote } from "@/components/Button";
 import { MenuAt } from "@/components/Menu";
 import { useRemembered } from "@/lib/remembered";
 import { isWithin } from "@/lib/shortcuts";
+import { importAmong } from "@/sharing/dialogs";
 import { useDocument } from "@/workflow/document";
 import { readersOf } from "@/workflow/dropped";
 import { fileDraft, type NodeDraft } from "@/workflow/nodes";
@@ -61,7 +62,7 @@ function Surface(): ReactNode {
     surface.current?.focus();
   };
   const hovering = useFileDrop(async (paths, at) => {
-    for (const draft of await readersOf(paths)) add(draft, { spot: camera.spotAt(at) });
+    for (const draft of await readersOf(await importAmong(paths))) add(draft, { spot: camera.spotAt(at) });
   });
   const spot = (): Position => camera.spotAt(menu?.at ?? null);
   const nextPlace = (): Place => (menu?.on !== "nothing" && (inSelectedWire() ?? afterSelection())) || { spot: spot() };

@@ -34,6 +34,11 @@ export function dismiss(id: number): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
 }
 
+/** Takes back a notice that is no longer true. */
+export function withdraw(title: string): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.title !== title) }));
+}
+
 export function dismissAll(): void {
   useToasts.setState({ toasts: [] });
 }

@@ -1,19 +1,19 @@
+import { History } from "lucide-react";
 import type { ReactNode } from "react";
-import { call } from "@/api/commands";
 import { useCommand } from "@/api/queries";
 import { Spacer, TopBar } from "@/components/Bars";
-import { Button } from "@/components/Button";
+import { Button, IconButton } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
 import { TabList } from "@/components/Tabs";
-import { notifySaved } from "@/components/toasts";
 import { facts, usd } from "@/lib/format";
 import { RunButton } from "@/run/RunButton";
 import { TrialButton } from "@/run/TrialButton";
 import { openSettings } from "@/settings/dialogs";
 import { SettingsButton } from "@/settings/SettingsButton";
+import { openExport } from "@/sharing/dialogs";
+import { openVersions } from "@/versions/dialog";
 import { useAnalysis } from "@/workflow/analysis";
-import { currentId, edit, useDocument } from "@/workflow/document";
-import { flush } from "@/workflow/sync";
+import { edit, useDocument } from "@/workflow/document";
 import { openLibrary } from "./navigation";
 import { ProblemsButton } from "./ProblemsButton";
 import { SaveState } from "./SaveState";
@@ -31,7 +31,8 @@ export function EditorHeader(): ReactNode {
       <Spacer />
       <Costs />
       <SettingsButton />
-      <Button onClick={exportWorkflow}>Export</Button>
+      <IconButton icon={History} label="Versions" onClick={openVersions} />
+      <Button onClick={() => openExport()}>Export</Button>
       <ProblemsButton />
       <TrialButton />
       <RunButton />
@@ -69,9 +70,4 @@ function Costs(): ReactNode {
       {facts(lastRun && `Last run ${usd(lastRun.costUsd)}`, cap)}
     </Button>
   );
-}
-
-async function exportWorkflow(): Promise<void> {
-  await flush();
-  await call("export_workflow", { id: currentId() }).then(notifySaved("Workflow exported"));
 }

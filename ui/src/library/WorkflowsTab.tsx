@@ -5,7 +5,9 @@ import { useFileDrop } from "@/api/window";
 import { Button } from "@/components/Button";
 import { Message } from "@/components/Status";
 import { classes } from "@/lib/classes";
-import { startFrom, startFromChosenFile } from "./actions";
+import { openImport } from "@/sharing/dialogs";
+import { startFrom, startFromChosenFile, startFromFiles } from "./actions";
+import { DeletedList, HeldList } from "./SetAside";
 import { Templates } from "./Templates";
 import { WorkflowList } from "./WorkflowList";
 
@@ -17,16 +19,17 @@ const STEPS = [
 
 export function WorkflowsTab(): ReactNode {
   const { data: entries, error } = useCommand("list_workflows");
-  const hovering = useFileDrop((paths) => paths.length > 0 && startFrom(paths));
+  const hovering = useFileDrop(startFromFiles);
   const isFirstRun = entries?.length === 0;
   return (
     <main className="flex h-full flex-col overflow-y-auto bg-sunken">
-      <div className={classes("mx-auto flex w-full max-w-3xl flex-col gap-8 px-6 py-10", isFirstRun && "my-auto")}>
+      <div className={classes("mx-auto flex w-full max-w-4xl flex-col gap-8 px-6 py-10", isFirstRun && "my-auto")}>
         {isFirstRun && (
           <h2 className="text-center text-2xl font-semibold tracking-tight">Put AI to work on every row</h2>
         )}
         {error && <Message tone="bad">{error.message}</Message>}
         {entries && <DropZone large={isFirstRun} hovering={hovering} />}
+        <HeldList />
         {entries && !isFirstRun && <WorkflowList entries={entries} />}
         {isFirstRun && (
           <ol className="grid grid-cols-3 gap-6">
@@ -41,6 +44,7 @@ export function WorkflowsTab(): ReactNode {
             ))}
           </ol>
         )}
+        <DeletedList />
         {entries && <Templates />}
       </div>
     </main>
@@ -63,13 +67,14 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
       </span>
       <div className="flex-1">
         <p className="text-[15px] font-semibold">Drop a spreadsheet here</p>
-        <p className="text-muted">A workbook, a CSV or JSON file, or a folder of documents starts a new workflow.</p>
+        <p className="text-muted">Or a CSV file, a folder of documents, or a workflow that you were sent.</p>
       </div>
       <div className="flex gap-2">
         <Button variant="primary" onClick={startFromChosenFile}>
           Choose a file…
         </Button>
         <Button onClick={() => startFrom([])}>Start empty</Button>
+        <Button onClick={() => openImport()}>Import…</Button>
       </div>
     </section>
   );

@@ -7,6 +7,7 @@ import { Limits } from "./Limits";
 import { PresetList, ProviderList } from "./lists";
 import { PresetDialog } from "./PresetDialog";
 import { ProviderDialog } from "./provider/ProviderDialog";
+import { Storage } from "./Storage";
 import { FunctionList } from "./web/FunctionList";
 import { SecretList } from "./web/SecretList";
 
@@ -23,6 +24,7 @@ export function SettingsDialogs(): ReactNode {
             <SecretList />
             <FunctionList />
             <BuiltInList />
+            <Storage />
           </div>
         </Dialog>
       )}

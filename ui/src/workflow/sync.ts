@@ -3,6 +3,7 @@ import { call } from "@/api/commands";
 import { refetch } from "@/api/queries";
 import type { KindInfo, Workflow, WorkflowId } from "@/api/types";
 import { sameJson } from "@/lib/json";
+import { tellOfTypedKeys } from "@/sharing/typedKeys";
 import { check, preview, resetAnalysis, showTrial, useAnalysis } from "./analysis";
 import { currentId, currentWorkflow, useDocument } from "./document";
 import { begin } from "./history";
@@ -80,7 +81,7 @@ async function write(): Promise<void> {
   const workflow = currentWorkflow();
   if (saved === null || saved === workflow) return;
   try {
-    await call("save_workflow", { id: currentId(), workflow });
+    tellOfTypedKeys(await call("save_workflow", { id: currentId(), workflow }));
   } catch (error) {
     useSaveState.setState("failed");
     throw error;

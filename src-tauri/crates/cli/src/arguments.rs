@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use rowmill_engine::{Engine, Job, Price, ProviderKind, Result, RunId, RunOn, RunRequest, Trial, Usd};
+use rowmill_engine::{Engine, Job, Price, ProviderKind, Result, RunId, RunOn, RunRequest, Target, Trial, Usd};
 
 /// Runs tables through AI steps, and never pays for an answer twice.
 #[derive(Parser)]
@@ -37,6 +37,10 @@ pub enum Command {
     Check(JobArguments),
     /// Say what a run would cost
     Quote(JobArguments),
+    /// Add a workflow file to the library, and list what it would read, write and contact
+    Import(crate::share::ImportArguments),
+    /// Print a workflow as one file, with what it uses and without keys or data
+    Export(crate::share::ExportArguments),
     /// List runs, or show one run's receipt
     Runs(RunsArguments),
     /// Show or set the cap on each run, and the monthly allowance
@@ -111,15 +115,19 @@ pub struct JobArguments {
     /// With --test, do write the files and make the web calls that change something
     #[arg(long, requires = "test")]
     for_real: bool,
-    /// Let the workflow read and create files outside its own folder, call the web, and use your secrets and saved functions
+    /// Let a file reach outside its own folder, call the web, and use your secrets, functions and workflows. Allows an imported workflow for good
     #[arg(long)]
     trust: bool,
 }
 
 impl JobArguments {
     pub fn into_job(self, engine: &Engine) -> Result<Job> {
+        let target = engine.target(&self.workflow)?;
+        if let Target::Saved(id) = target {
+            crate::share::require_allowed(engine, id, self.trust)?;
+        }
         Ok(Job {
-            target: engine.target(&self.workflow)?,
+            target,
             request: RunRequest {
                 run_on: self.run_on,
                 test: self.test.then_some(Trial { for_real: self.for_real }),
@@ -210,7 +218,7 @@ fn amount(text: &str) -> Result<Usd, String> {
     text.parse::<Usd>().map_err(|error| error.to_string())
 }
 
-fn pair<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
+pub fn pair<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected a name, =, and a value")?;
     Ok((name.to_owned(), value.to_owned().into()))
 }

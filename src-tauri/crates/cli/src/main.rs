@@ -9,6 +9,7 @@ mod provider;
 mod run;
 mod runs;
 mod secret;
+mod share;
 
 use std::process::ExitCode;
 
@@ -75,6 +76,8 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Resume { run, budget, resend } => return run::resume(&open()?, run, budget, resend, json).await,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
+        Command::Import(arguments) => share::import(&open()?, arguments, json)?,
+        Command::Export(arguments) => share::export(&open()?, arguments, json).await?,
         Command::Runs(arguments) => runs::show(&open()?, &arguments, json)?,
         Command::Budget { cap, allowance } => budget::manage(&open()?, cap, allowance, json)?,
         Command::Provider { action } => provider::manage(&open()?, action, json).await?,

@@ -24,6 +24,11 @@ pub fn json(value: &impl Serialize) {
     writeln!(io::stdout(), "{}", serde_json::to_string(value).expect("reports are plain data")).ok();
 }
 
+/// Text that is JSON already.
+pub fn document(text: &str) {
+    io::stdout().write_all(text.as_bytes()).ok();
+}
+
 pub fn table(table: &Table, json: bool) {
     write::to_writer(table, if json { Format::Json } else { Format::Csv }, None, BufWriter::new(io::stdout().lock()))
         .ok();

@@ -12,6 +12,7 @@ use super::question::{Manner, Respondent};
 use super::step::AiStep;
 use super::{AnswerForm, Brief, Frame, Message, placeholder};
 use crate::check::Scope;
+use crate::share::Need;
 use crate::workflow::NodeId;
 
 pub const FINDINGS: &str = "findings";
@@ -31,14 +32,10 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
             Some("webSearch"),
             format!("{} has no web search. OpenAI, Azure, Anthropic, Gemini and OpenRouter do.", model.id),
         );
-    } else if !scope.access().trusted {
-        return scope.refuse(
-            Some("webSearch"),
-            format!("It searches the web for {}. To allow that, add --trust.", columns.join(", ")),
-        );
     } else if !scope.is_per_row() {
         return scope.refuse(Some("webSearch"), "A web search is made for each row, so call the model once per row.");
     }
+    scope.require("webSearch", [Need::Search(columns.join(", "))])?;
     scope.reads_the_world();
     let named: Value = columns.iter().map(|name| (name.as_str(), placeholder(name))).collect();
     let message = Message::about(scope, "webSearch", "Subject", Some(named))?;

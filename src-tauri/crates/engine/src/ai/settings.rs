@@ -6,6 +6,7 @@ use std::time::Duration;
 use rowmill_table::Table;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::attachments::Attachments;
 use super::question::{Manner, Respondent};
@@ -16,6 +17,8 @@ use crate::error::unknown;
 use crate::kind::{About, Kind, Step};
 use crate::models::{DEFAULT_PRESET, Preset};
 use crate::run::RowResults;
+use crate::share::Need;
+use crate::workflow::texts_in;
 
 const DEFAULT_MAX_OUTPUT_TOKENS: u32 = 4096;
 const THINKING_MAX_OUTPUT_TOKENS: u32 = 4 * DEFAULT_MAX_OUTPUT_TOKENS;
@@ -108,6 +111,14 @@ pub enum Structuring {
 impl<K: AiKind> Kind for Ai<K> {
     const ABOUT: About = K::ABOUT;
 
+    fn needs(config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
+        let on_columns = |setting, need: fn(String) -> Need| {
+            let columns = Vec::from_iter(texts_in(config.get(setting))).join(", ");
+            (!columns.is_empty()).then(|| (setting, need(columns)))
+        };
+        on_columns("webSearch", Need::Search).into_iter().chain(on_columns("attachments", Need::Attach)).collect()
+    }
+
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let per_row = self.mode == CallMode::Entry;
         scope.asks(self.run_on, !per_row);
@@ -194,13 +205,8 @@ impl<K: AiKind> Kind for Ai<K> {
 
 impl<K: AiKind> Ai<K> {
     fn respondent(&self, scope: &mut Scope, preset: &Preset) -> Option<Respondent> {
-        let for_thinking = preset.thinking_model_id.as_ref().filter(|_| self.thinking);
-        let id = [self.model_id.as_ref(), for_thinking, preset.model_id.as_ref()]
-            .into_iter()
-            .flatten()
-            .find(|id| !id.is_empty());
-
-        if let Some(model) = scope.built_in("modelId", id.map(String::as_str), K::ABOUT.built_in) {
+        let id = self.model_id.as_deref().filter(|id| !id.is_empty()).or(preset.model_for(self.thinking));
+        if let Some(model) = scope.built_in("modelId", id, K::ABOUT.built_in) {
             if !K::ABOUT.built_in {
                 let refusal = "The built-in model can only choose among labels, and this node needs one that writes. Connect a provider.";
                 return scope.refuse(Some("modelId"), refusal);
@@ -208,7 +214,7 @@ impl<K: AiKind> Ai<K> {
             scope.summarise_after(K::ABOUT.title, "built-in model");
             return model.map(Respondent::BuiltIn);
         }
-        let mut models = vec![scope.model("modelId", id.map(String::as_str))];
+        let mut models = vec![scope.model("modelId", id)];
         models.extend(self.fallbacks.iter().map(|id| scope.model("fallbacks", Some(id))));
         scope.summarise_after(K::ABOUT.title, &models[0].as_ref()?.name);
         models.into_iter().collect::<Option<_>>().map(Respondent::Models)

@@ -18,8 +18,10 @@ use crate::check::{self, Callees, Checked, Outline, Restored, Surroundings};
 use crate::error::unknown;
 use crate::files::{Access, Sources, resolve};
 use crate::journal::Limits;
-use crate::kind::PathUse;
+use crate::keys::Sieve;
+use crate::kind::Widget;
 use crate::run::{Control, Course, Focus, Frozen, Halt, Mode, Quote, Run, Sample, Trial};
+use crate::share::require_consent;
 use crate::store::WorkflowId;
 use crate::workflow::{NodeId, Workflow};
 use crate::{Error, Problem, Result};
@@ -92,11 +94,7 @@ pub(super) struct Prepared {
 impl Engine {
     /// The file at `name` if there is one, or else the saved workflow of that name.
     pub fn target(&self, name: &str) -> Result<Target> {
-        if Path::new(name).is_file() {
-            Ok(Target::File(name.into()))
-        } else {
-            self.store().workflow_named(name).map(Target::Saved)
-        }
+        if Path::new(name).is_file() { Ok(Target::File(name.into())) } else { self.saved(name).map(Target::Saved) }
     }
 
     /// The workflow's problems and columns. It spends nothing, and leaves the keychain alone.
@@ -200,21 +198,26 @@ impl Engine {
         let (mut workflow, mut access) = match &job.target {
             Target::File(path) => {
                 let folder = resolve(path).parent().map(Path::to_owned).unwrap_or_default();
-                (Workflow::read(path)?, Access::new(folder, job.trust))
+                (
+                    Sieve::certain(&self.store().known_keys()?).clean(Workflow::read(path)?),
+                    Access::new(folder, job.trust),
+                )
             }
             Target::Saved(id) => {
                 let workflow = self.store().workflow(*id)?;
-                let folder =
-                    workflow.input_folder().or_else(documents_folder).unwrap_or_else(|| self.home().to_owned());
+                let folder = self.folder_of(&workflow);
                 (workflow, Access { chosen: self.store().chosen_files()?, ..Access::new(folder, true) })
             }
         };
-        for (overrides, usage) in [(&job.inputs, PathUse::Read), (&job.outputs, PathUse::Write)] {
+        for (overrides, usage) in [(&job.inputs, Widget::Read), (&job.outputs, Widget::Write)] {
             for (node, path) in overrides {
                 let path = resolve(path);
                 workflow.set_path(node, usage, &path)?;
                 access.chosen.insert(path);
             }
+        }
+        if !access.trusted {
+            require_consent(&workflow, &access, self.store())?;
         }
 
         for (name, _) in job.variables.iter().filter(|(name, _)| !workflow.to_json().contains(name.as_str())) {
@@ -240,10 +243,6 @@ impl Engine {
             fresh: job.fresh,
         })
     }
-}
-
-fn documents_folder() -> Option<PathBuf> {
-    directories::UserDirs::new().map(|folders| folders.document_dir().unwrap_or(folders.home_dir()).to_owned())
 }
 
 impl Prepared {

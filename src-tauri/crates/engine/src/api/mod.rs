@@ -11,8 +11,12 @@ mod providers;
 mod rows;
 mod runs;
 mod session;
+mod sharing;
+mod storage;
 mod suggest;
 mod templates;
+mod typed_keys;
+mod versions;
 mod view;
 mod web;
 mod workflows;
@@ -34,6 +38,8 @@ pub use rows::{CellView, PinnedRow, RowQuery, RowView, RowWindow, TableRef};
 pub use runs::RunHandle;
 pub use suggest::Suggestion;
 pub use templates::{TemplateEntry, templates};
+pub use typed_keys::TypedKey;
+pub use versions::{ChangeView, Stretch, Version, Versions};
 pub use view::{RowFilter, SortOrder, View};
 pub use workflows::WorkflowEntry;
 
@@ -70,7 +76,9 @@ impl Engine {
             tracing::warn!("interrupted runs could not be marked as paused");
         }
         let journal = Arc::new(Journal::new(store.connect()?));
-        Ok(Engine { library: Library { store, journal }, models: Arc::default(), sessions: Arc::default() })
+        let engine = Engine { library: Library { store, journal }, models: Arc::default(), sessions: Arc::default() };
+        engine.tidy();
+        Ok(engine)
     }
 
     pub fn home(&self) -> &Path {

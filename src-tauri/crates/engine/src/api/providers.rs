@@ -4,6 +4,7 @@ use ts_rs::TS;
 
 use super::Engine;
 use crate::background::blocking;
+use crate::keys::Sieve;
 use crate::models::{DEFAULT_PRESET, KeySource, Preset, Provider, StoredProvider, secrets};
 use crate::{Error, Result};
 
@@ -58,7 +59,7 @@ impl Engine {
         if let Some(entry) = unused {
             secrets::discard(&entry).await;
         }
-        Ok(())
+        self.sweep_keys().await
     }
 
     /// The keychain entry that a provider of this name has. A key is bound to the host that it was
@@ -115,6 +116,9 @@ impl Engine {
     }
 
     pub fn save_preset(&self, preset: &Preset) -> Result<()> {
+        Sieve::certain(&self.store().known_keys()?)
+            .require_none(&preset.instructions, false)
+            .map_err(Error::Refused)?;
         let refusal = match preset {
             _ if preset.id == DEFAULT_PRESET => "The default agent cannot be changed. Make one of your own.",
             _ if preset.name.trim().is_empty() || preset.id.trim().is_empty() => "Give the agent a name.",

@@ -15,7 +15,7 @@ use crate::background::blocking;
 use crate::check::Restored;
 use crate::files::Sources;
 use crate::run::{Control, Course, Mode, Progress, Quote, Run, RunId, RunReport};
-use crate::store::{RunHead, RunLock, Spending, WorkflowId};
+use crate::store::{Occasion, RunHead, RunLock, Spending, WorkflowId};
 use crate::workflow::{Graph, MAIN, NodeId, Workflow};
 use crate::{Error, Result};
 
@@ -72,7 +72,12 @@ impl RunHandle {
             }
             let mut records = store.node_records(head.id)?;
             records.extend(run.records().into_iter().filter(|(id, _)| !run.checked.nodes[id].is_restored));
-            RunReport::new(store, head, records)
+            let report = RunReport::new(store, head, records);
+            engine.tidy();
+            if store.sweep_keys().is_err() {
+                tracing::warn!("the library could not be searched for the keys that a run used");
+            }
+            report
         })
         .await
     }
@@ -94,6 +99,9 @@ impl Engine {
     ) -> Result<RunHandle> {
         prepared.require_ready().await?;
         let Prepared { course, frozen, .. } = &prepared;
+        if let Some(id) = workflow {
+            self.store().keep_version(id, if course.mode == Mode::Test { Occasion::Tested } else { Occasion::Run })?;
+        }
         let (head, lock) = self.store().begin_run(workflow, course.mode == Mode::Test, course.limits.cap, frozen)?;
         Ok(self.handle(prepared, head, lock, control, slot))
     }

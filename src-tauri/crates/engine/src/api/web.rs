@@ -3,6 +3,7 @@
 use rowmill_llm::Secret;
 
 use super::Engine;
+use crate::keys::Sieve;
 use crate::models::secrets;
 use crate::run::RunId;
 use crate::script::SavedFunction;
@@ -35,7 +36,7 @@ impl Engine {
         if let Some(entry) = unused {
             secrets::discard(&entry).await;
         }
-        Ok(())
+        self.sweep_keys().await
     }
 
     pub async fn delete_secret(&self, name: &str) -> Result<()> {
@@ -56,6 +57,7 @@ impl Engine {
     }
 
     pub fn save_function(&self, function: &SavedFunction) -> Result<()> {
+        Sieve::certain(&self.store().known_keys()?).require_none(&function.code, true).map_err(Error::Refused)?;
         function.validate()?;
         self.store().save_function(function)
     }

@@ -4,18 +4,19 @@ use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Engine, Job};
-use crate::files::{resolve, stage};
-use crate::run::{Frozen, RunReport};
-use crate::store::WorkflowId;
+use super::{Engine, TypedKey};
+use crate::Result;
+use crate::files::resolve;
+use crate::run::RunReport;
+use crate::store::{Shelf, WorkflowHead, WorkflowId};
 use crate::workflow::Workflow;
-use crate::{Error, Result};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkflowEntry {
     pub id: WorkflowId,
     pub name: String,
+    pub description: Option<String>,
     pub nodes: usize,
     #[ts(type = "string")]
     pub updated_at: Timestamp,
@@ -25,15 +26,31 @@ pub struct WorkflowEntry {
 impl Engine {
     /// The most recently changed first.
     pub fn workflows(&self) -> Result<Vec<WorkflowEntry>> {
-        let entries = self.store().workflows()?.into_iter().map(|head| {
-            let last_run = self.runs(Some(head.id), 1)?.pop();
-            Ok(WorkflowEntry { id: head.id, name: head.name, nodes: head.nodes, updated_at: head.updated_at, last_run })
-        });
-        entries.collect()
+        self.workflows_on(Shelf::Ready)
     }
 
+    pub fn workflows_on(&self, shelf: Shelf) -> Result<Vec<WorkflowEntry>> {
+        let entry = |WorkflowHead { id, name, description, nodes, updated_at }| {
+            Ok(WorkflowEntry { id, name, description, nodes, updated_at, last_run: self.runs(Some(id), 1)?.pop() })
+        };
+        self.store().workflows(shelf)?.into_iter().map(entry).collect()
+    }
+
+    pub fn saved(&self, name: &str) -> Result<WorkflowId> {
+        self.store().workflow_named(name)
+    }
+
+    /// Adds a workflow that the user made. Someone else's goes through [`Engine::import`].
     pub fn create_workflow(&self, workflow: &Workflow) -> Result<WorkflowId> {
         self.store().add_workflow(workflow)
+    }
+
+    pub fn duplicate_workflow(&self, id: WorkflowId) -> Result<WorkflowId> {
+        let original = self.store().workflow(id)?;
+        self.create_workflow(&Workflow {
+            name: self.store().free_name(&format!("{} copy", original.name))?,
+            ..original
+        })
     }
 
     /// Also lets go of the rows of any other workflow that is not running.
@@ -42,8 +59,10 @@ impl Engine {
         self.store().workflow(id)
     }
 
-    pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<()> {
-        self.store().save_workflow(id, workflow)
+    /// Returns the keys that were typed into it, which are not saved.
+    pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<Vec<TypedKey>> {
+        self.store().save_workflow(id, workflow)?;
+        self.typed_keys(workflow)
     }
 
     pub fn delete_workflow(&self, id: WorkflowId) -> Result<()> {
@@ -55,20 +74,27 @@ impl Engine {
         self.store().set_workflow_deleted(id, false)
     }
 
-    /// Writes the workflow as one file, with no key, provider address or path of this computer.
-    pub fn export_workflow(&self, id: WorkflowId, path: &Path) -> Result<()> {
-        let path = resolve(path);
-        let text = self.store().workflow(id)?.portable(path.parent().unwrap_or(&path)).to_json();
-        let written =
-            stage(&path, |out| out.write_all(text.as_bytes())).and_then(|(staged, ())| Ok(staged.persist(&path)?));
-        written.map(drop).map_err(|error| Error::Failed(format!("{} could not be written: {error}.", path.display())))
+    /// Removes a workflow for good, deleted or not, with its versions, runs and answers.
+    pub fn erase_workflow(&self, id: WorkflowId) -> Result<()> {
+        self.store().recover_runs()?;
+        self.store().erase_workflow(id)?;
+        self.sessions.lock().remove(&Some(id));
+        Ok(())
+    }
+
+    /// Where a saved workflow's relative paths start.
+    pub(super) fn folder_of(&self, workflow: &Workflow) -> PathBuf {
+        let documents =
+            |folders: directories::UserDirs| folders.document_dir().unwrap_or(folders.home_dir()).to_owned();
+        let folder = workflow.input_folder().or_else(|| directories::UserDirs::new().map(documents));
+        folder.unwrap_or_else(|| self.home().to_owned())
     }
 
     /// A path beside the workflow's input, named after the workflow.
     pub fn suggest_path(&self, id: WorkflowId, ending: &str) -> Result<PathBuf> {
-        let Frozen { workflow, access, .. } = self.freeze(&Job::of_saved(id))?;
+        let workflow = self.store().workflow(id)?;
         let name = workflow.name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), " ");
-        Ok(access.folder.join(format!("{}{ending}", name.trim())))
+        Ok(self.folder_of(&workflow).join(format!("{}{ending}", name.trim())))
     }
 
     /// Notes that the user picked `path` as a place to save, so that a run may replace what is there.

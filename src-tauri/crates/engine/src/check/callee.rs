@@ -14,7 +14,8 @@ use crate::error::unknown;
 use crate::files::{Access, Sources};
 use crate::kind::ports::{ONLY_ROW, VARIABLES};
 use crate::kind::{Inputs, Outputs, main_output};
-use crate::workflow::{Graph, MAIN, NodeId, Workflow};
+use crate::share::Need;
+use crate::workflow::{Bundle, Graph, MAIN, NodeId, Workflow, is_file};
 use crate::{Error, Result};
 
 /// Counting calls within calls, which could otherwise multiply without end.
@@ -53,23 +54,25 @@ impl Callees {
     }
 }
 
-fn find(reference: &str, around: &Surroundings) -> Result<(String, CalledWorkflow)> {
+fn find(reference: &str, bundle: &Bundle, around: &Surroundings) -> Result<(String, CalledWorkflow)> {
     let Surroundings { access, store, callees, .. } = around;
-    let path = reference.ends_with(".json").then(|| access.readable(reference)).transpose().map_err(Error::Refused)?;
+    if let Some(own) = bundle.workflow(reference) {
+        let uses = if own.uses.is_empty() { bundle } else { &own.uses }.clone();
+        let called = CalledWorkflow { workflow: Workflow { uses, ..own.clone() }, base: access.base.clone() };
+        return Ok((format!("uses/{reference}"), called));
+    }
+    let path = is_file(reference).then(|| access.readable(reference)).transpose().map_err(Error::Refused)?;
     let key = path.as_ref().map_or(reference.to_owned(), |path| path.display().to_string());
     if let Some(known) = callees.read.borrow().get(&key) {
         return Ok((key, known.clone()));
     }
     let (workflow, base) = match &path {
         Some(path) => (Workflow::read(path)?, path.parent().map(Path::to_owned)),
-        None if !access.trusted => {
-            return Err(Error::Refused(format!(
-                "It runs \"{reference}\" from your library. To allow that, add --trust."
-            )));
+        None => {
+            access.allow(&Need::Workflow(reference.to_owned())).map_err(Error::Refused)?;
+            let workflow = store.workflow(store.workflow_named(reference)?)?;
+            (workflow.clone(), workflow.input_folder())
         }
-        None => store
-            .workflow(store.workflow_named(reference)?)
-            .map(|workflow| (workflow.clone(), workflow.input_folder()))?,
     };
     let called = CalledWorkflow { workflow, base: base.unwrap_or_else(|| access.base.clone()) };
     callees.read.borrow_mut().insert(key.clone(), called.clone());
@@ -87,7 +90,8 @@ impl Scope<'_> {
         exit: Option<&str>,
     ) -> Option<Callee> {
         let (input, callees) = (self.input()?, self.around.callees);
-        let (key, CalledWorkflow { workflow, base }) = self.accept(setting, find(reference, self.around))?;
+        let (key, CalledWorkflow { workflow, base }) =
+            self.accept(setting, find(reference, &self.workflow.uses, self.around))?;
         let mut workflow = workflow.enabled().into_owned();
         self.summarise(&workflow.name);
         callees.count.set(callees.count.get() + 1);
@@ -100,16 +104,7 @@ impl Scope<'_> {
             );
         }
         let graph = Graph::new(&workflow, &mut Vec::new());
-        let pick = |wanted: Option<&str>, usual: Option<&NodeId>| match wanted {
-            Some(id) => graph
-                .order()
-                .find(|node| node.as_str() == id)
-                .cloned()
-                .ok_or_else(|| unknown("node", id, graph.order().map(NodeId::as_str))),
-            None => usual.cloned().ok_or_else(|| "That workflow has no nodes that can run.".to_owned()),
-        };
-        let exit = self.accept("output", pick(exit, graph.order().last()))?;
-        let entry = self.accept("input", pick(entry, graph.main_chain(&exit).last()))?;
+        let (entry, exit) = graph.ends(entry, exit).map_err(|(end, fault)| self.problem(Some(end), fault)).ok()?;
         workflow.edges.retain(|edge| edge.to.split('.').next() != Some(entry.as_str()));
         workflow.variables.extend(self.variables().clone());
 
@@ -177,4 +172,18 @@ pub fn entry_outputs(inputs: &Inputs) -> Outputs {
     let mut outputs = main_output(inputs.main().handed_over());
     outputs.extend(carrier.map(|row| (VARIABLES.to_owned(), row.with_columns(latest.into_values().cloned()))));
     outputs
+}
+
+impl Graph {
+    /// Where a caller's rows go in and come out, or which of the two is at fault and why.
+    pub fn ends(&self, entry: Option<&str>, exit: Option<&str>) -> Result<(NodeId, NodeId), (&'static str, String)> {
+        let pick = |wanted: Option<&str>, usual: Option<&NodeId>| match wanted {
+            Some(id) => (self.order().find(|node| node.as_str() == id).cloned())
+                .ok_or_else(|| unknown("node", id, self.order().map(NodeId::as_str))),
+            None => usual.cloned().ok_or_else(|| "That workflow has no nodes that can run.".to_owned()),
+        };
+        let exit = pick(exit, self.order().last()).map_err(|fault| ("output", fault))?;
+        let entry = pick(entry, self.main_chain(&exit).last()).map_err(|fault| ("input", fault))?;
+        Ok((entry, exit))
+    }
 }

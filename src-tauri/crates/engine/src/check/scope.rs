@@ -11,7 +11,7 @@ use crate::ai::RunOn;
 use crate::files::{Access, Destination};
 use crate::kind::ports::{Branch, CTX, ONLY_ROW, is_hidden};
 use crate::kind::{Given, Inputs, Outputs, Step};
-use crate::models::{BuiltIn, Model, Preset};
+use crate::models::{BuiltIn, Model};
 use crate::run::Routes;
 use crate::template::{Names, Template};
 use crate::web::StoredSecret;
@@ -240,15 +240,12 @@ impl<'a> Scope<'a> {
 
     fn compiled(&mut self, setting: &str, outcome: Result<Template, String>) -> Option<Template> {
         let template = self.accept(setting, outcome)?;
+        for (name, value) in self.variables().iter().filter(|_| template.source().contains("variables")) {
+            self.require_whole(setting, &format!("the variable {name}"), value.as_str().unwrap_or_default())?;
+        }
         self.found.reads_clock |= template.reads_clock();
         self.depends_on(self.variables());
         Some(template)
-    }
-
-    pub fn preset(&mut self, setting: &str, id: &str) -> Option<Preset> {
-        let preset = self.accept(setting, self.around.store.preset(id))?;
-        self.depends_on(&(&preset.instructions, preset.temperature));
-        Some(preset)
     }
 
     /// The model that `id` names, or without one the default provider's.

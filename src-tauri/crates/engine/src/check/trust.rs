@@ -3,17 +3,38 @@
 use indexmap::IndexMap;
 
 use super::Scope;
+use crate::keys;
+use crate::models::Preset;
 use crate::script::members;
+use crate::share::Need;
 use crate::template::Variable;
 use crate::web::StoredSecret;
 
 impl Scope<'_> {
-    /// Each of `wants` goes on from "It", as in "calls example.com".
-    pub fn needs_trust(&mut self, setting: &str, wants: &[String]) -> Option<()> {
-        if wants.is_empty() || self.around.access.trusted {
-            return Some(());
+    /// An untrusted workflow's needs are listed and refused before it is checked. This holds each node to them
+    /// again, as it takes what it needs.
+    pub fn require(&mut self, setting: &str, needs: impl IntoIterator<Item = Need>) -> Option<()> {
+        needs.into_iter().try_for_each(|need| self.accept(setting, self.access().allow(&need)))
+    }
+
+    /// The one that goes with the workflow, or else the library's.
+    pub fn preset(&mut self, setting: &str, id: &str) -> Option<Preset> {
+        let own = self.workflow.uses.preset(id).cloned();
+        let preset = self.accept(setting, own.map_or_else(|| self.around.store.preset(id), Ok))?;
+        self.require_whole(setting, &format!("the preset \"{}\"", preset.name), &preset.instructions)?;
+        self.depends_on(&(&preset.instructions, preset.temperature));
+        Some(preset)
+    }
+
+    /// Refuses text that a key was taken out of.
+    pub(super) fn require_whole(&mut self, setting: &str, what: &str, text: &str) -> Option<()> {
+        match text.contains(keys::REMOVED) {
+            true => self.refuse(
+                Some(setting),
+                format!("A key was taken out of {what}. Mend it where it says {}.", keys::REMOVED),
+            ),
+            false => Some(()),
         }
-        self.refuse(Some(setting), format!("It {}. To allow that, add --trust.", wants.join(", and ")))
     }
 
     /// Adds the named secrets to what the editor offers in the node's templates.
@@ -38,12 +59,20 @@ impl Scope<'_> {
         let mut wanted: Vec<String> = members(code, "functions").map(str::to_owned).collect();
         wanted.sort();
         wanted.dedup();
-        self.needs_trust(setting, &wanted.iter().map(|name| format!("runs your function {name}")).collect::<Vec<_>>())?;
         let (mut found, frozen) = (IndexMap::new(), &self.around.callees.functions);
         while let Some(name) = wanted.pop() {
-            let known = frozen.borrow().get(&name).cloned();
-            let code = self.accept(setting, known.map_or_else(|| self.around.store.function_code(&name), Ok))?;
-            frozen.borrow_mut().insert(name.clone(), code.clone());
+            let code = match self.workflow.uses.function(&name) {
+                Some(own) => own.to_owned(),
+                None => {
+                    self.require(setting, [Need::Function(name.clone())])?;
+                    let known = frozen.borrow().get(&name).cloned();
+                    let code =
+                        self.accept(setting, known.map_or_else(|| self.around.store.function_code(&name), Ok))?;
+                    frozen.borrow_mut().insert(name.clone(), code.clone());
+                    code
+                }
+            };
+            self.require_whole(setting, &format!("the function {name}"), &code)?;
             found.insert(name, code.clone());
             wanted.extend(members(&code, "functions").filter(|name| !found.contains_key(*name)).map(str::to_owned));
         }

@@ -23,24 +23,30 @@ pub(crate) use fork::Fork;
 pub(crate) use inputs::Inputs;
 pub(crate) use moment::Moment;
 use ports::InputPort;
-pub(crate) use settings::PathUse;
+pub(crate) use settings::Widget;
 
 use crate::ai::AiStep;
 use crate::check::Scope;
 use crate::run::{Context, Halt};
+use crate::share::Need;
 use crate::workflow::MAIN;
 
 /// A kind of node. The implementing type is its settings, from which the editor's form, validation
 /// and the reference all derive.
 pub(crate) trait Kind: DeserializeOwned + JsonSchema + 'static {
     const ABOUT: About;
+    /// The settings that go into web requests, where a named secret can stand for a key.
+    const SENDS: &[&str] = &[];
 
     /// Reports problems to `scope`, predicts the node's columns, and if all is well returns the step
     /// to run.
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>>;
 
-    /// Takes out of settings, which need not be valid, any password or token that was typed into them.
-    fn forget_credentials(_config: &mut Map<String, Value>) {}
+    /// What settings, which need not be valid, would have the node do, beyond the files, models, workflows and
+    /// scripts that its schema marks. Each need comes with its setting.
+    fn needs(_config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
+        Vec::new()
+    }
 }
 
 /// A table for each output port.
@@ -146,10 +152,13 @@ pub struct KindInfo {
     pub schema: &'static Value,
 }
 
+type Needs = fn(&Map<String, Value>) -> Vec<(&'static str, Need)>;
+
 /// A [`Kind`] with its type erased, for the list of kinds.
 pub(crate) struct Registered {
     pub about: About,
-    pub forget_credentials: fn(&mut Map<String, Value>),
+    pub sends: &'static [&'static str],
+    pub needs: Needs,
     schema: OnceLock<Value>,
     make_schema: fn() -> Value,
     parse_and_check: fn(Value, &mut Scope) -> Option<Arc<dyn Step>>,
@@ -159,7 +168,8 @@ impl Registered {
     pub const fn of<K: Kind>() -> Registered {
         Registered {
             about: K::ABOUT,
-            forget_credentials: K::forget_credentials,
+            sends: K::SENDS,
+            needs: K::needs,
             schema: OnceLock::new(),
             make_schema: settings::schema_of::<K>,
             parse_and_check: |config, scope| match serde_json::from_value::<K>(config) {
@@ -178,7 +188,11 @@ impl Registered {
         (self.parse_and_check)(config, scope)
     }
 
-    pub fn path_setting(&self, usage: PathUse) -> Option<&str> {
-        settings::path_setting(self.schema(), usage)
+    pub fn settings(&self, widget: Widget) -> impl Iterator<Item = &str> {
+        settings::drawn_by(self.schema(), widget)
+    }
+
+    pub fn title_of<'a>(&'a self, setting: &'a str) -> &'a str {
+        settings::title(&self.schema()["properties"][setting], setting)
     }
 }

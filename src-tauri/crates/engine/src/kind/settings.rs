@@ -7,11 +7,21 @@ use serde_json::{Map, Value};
 
 use crate::check::Scope;
 use crate::error::unknown;
+use crate::keys;
 
+/// The sorts of setting that refer to something outside the node, or hold data, as their `x-widget` tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PathUse {
+pub enum Widget {
     Read,
+    /// Those of `Read` that take a folder.
+    Folder,
     Write,
+    Preset,
+    Model,
+    Fallbacks,
+    Workflow,
+    Script,
+    Rows,
 }
 
 /// A flat schema with no references, which a form can draw from top to bottom.
@@ -52,10 +62,20 @@ fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
     schema["properties"].as_object().into_iter().flatten()
 }
 
-pub fn path_setting(schema: &Value, usage: PathUse) -> Option<&str> {
-    let widgets: &[&str] = if usage == PathUse::Read { &["openFile", "openFolder"] } else { &["saveFile"] };
+pub fn drawn_by(schema: &Value, widget: Widget) -> impl Iterator<Item = &str> {
+    let names: &[&str] = match widget {
+        Widget::Read => &["openFile", "openFolder"],
+        Widget::Folder => &["openFolder"],
+        Widget::Write => &["saveFile"],
+        Widget::Preset => &["agent"],
+        Widget::Model => &["model"],
+        Widget::Fallbacks => &["models"],
+        Widget::Workflow => &["workflow"],
+        Widget::Script => &["javascript"],
+        Widget::Rows => &["rows"],
+    };
     properties(schema)
-        .find(|(_, property)| widgets.iter().any(|widget| property["x-widget"] == *widget))
+        .filter(|(_, property)| names.iter().any(|name| property["x-widget"] == *name))
         .map(|(name, _)| name.as_str())
 }
 
@@ -68,6 +88,7 @@ pub fn validate(schema: &Value, config: &Map<String, Value>, scope: &mut Scope) 
             None => {
                 scope.problem(Some(name), unknown("setting", name, properties(schema).map(|(name, _)| name.as_str())))
             }
+            Some(_) if keys::was_removed_from(value) => return scope.refuse(Some(name), keys::CURE),
             Some(property) if !jsonschema::draft202012::is_valid(property, value) => {
                 scope.problem(Some(name), format!("{} must be {}.", title(property, name), expectation(property)));
             }
@@ -86,7 +107,7 @@ pub fn validate(schema: &Value, config: &Map<String, Value>, scope: &mut Scope) 
     Some(sound.into())
 }
 
-fn title<'a>(property: &'a Value, name: &'a str) -> &'a str {
+pub fn title<'a>(property: &'a Value, name: &'a str) -> &'a str {
     property["title"].as_str().unwrap_or(name)
 }
 

@@ -15,7 +15,7 @@ use tokio::sync::OnceCell;
 
 pub(crate) use builtin::BuiltIn;
 pub use preset::{DEFAULT_PRESET, Preset};
-pub(crate) use provider::StoredProvider;
+pub(crate) use provider::{BUILT_IN, StoredProvider};
 pub use provider::{KeySource, Provider};
 
 use crate::error::unknown;

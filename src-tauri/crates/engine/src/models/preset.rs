@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -5,7 +6,7 @@ use ts_rs::TS;
 pub const DEFAULT_PRESET: &str = "system/ai-node-agent";
 
 /// A saved model, standing instructions and parameters, which a node names as its `agentId`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Preset {
     pub id: String,
@@ -17,6 +18,13 @@ pub struct Preset {
     pub thinking_model_id: Option<String>,
     pub instructions: String,
     pub temperature: Option<f64>,
+}
+
+impl Preset {
+    pub(crate) fn model_for(&self, thinking: bool) -> Option<&str> {
+        let ids = [self.thinking_model_id.as_deref().filter(|_| thinking), self.model_id.as_deref()];
+        ids.into_iter().flatten().find(|id| !id.is_empty())
+    }
 }
 
 impl Default for Preset {

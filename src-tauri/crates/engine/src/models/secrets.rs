@@ -1,12 +1,18 @@
 //! Keys, in the system's keychain or in the environment.
 
+use std::collections::BTreeMap;
+
 use keyring::Entry;
+use parking_lot::Mutex;
 use rowmill_llm::Secret;
 
 use crate::background::blocking;
 use crate::{Error, Result};
 
 const SERVICE: &str = "rowmill";
+
+/// The keys that have passed through this process, by entry, so that they are known if pasted into a workflow.
+static SEEN: Mutex<BTreeMap<String, Secret>> = Mutex::new(BTreeMap::new());
 
 pub fn from_environment(variable: &str) -> Result<Secret> {
     let key = std::env::var(variable).ok().filter(|key| !key.trim().is_empty());
@@ -15,12 +21,19 @@ pub fn from_environment(variable: &str) -> Result<Secret> {
 }
 
 pub async fn get(entry: &str) -> Result<Secret> {
-    with_entry(entry, |entry| entry.get_password().map(|key| Secret::new(&key))).await
+    let key = with_entry(entry, |entry| entry.get_password().map(|key| Secret::new(&key))).await?;
+    SEEN.lock().insert(entry.to_owned(), key.clone());
+    Ok(key)
+}
+
+pub fn seen(entry: &str) -> Option<Secret> {
+    SEEN.lock().get(entry).cloned()
 }
 
 /// Stores `key`, and returns the name of its new entry.
 pub async fn add(provider: &str, key: Secret) -> Result<String> {
     let entry = format!("{provider} ({:016x})", fastrand::u64(..));
+    SEEN.lock().insert(entry.clone(), key.clone());
     with_entry(&entry, move |entry| entry.set_password(key.expose())).await?;
     Ok(entry)
 }

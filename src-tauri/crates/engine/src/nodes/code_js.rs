@@ -12,7 +12,8 @@ use crate::check::Scope;
 use crate::kind::ports::{ERROR, InputPort};
 use crate::kind::{About, Category, Example, Kind, Step};
 use crate::script::{self, Limits, Mode, Program, ScriptStep};
-use crate::web::{Client, Manners, Reaches, credentials};
+use crate::share::Need;
+use crate::web::{Client, Manners, Reaches};
 use crate::workflow::MAIN;
 
 #[derive(Deserialize, JsonSchema)]
@@ -75,6 +76,7 @@ impl Kind for CodeJs {
             ),
         ],
     };
+    const SENDS: &[&str] = &["code"];
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let CodeJs { mode, code, columns, .. } = self;
@@ -91,7 +93,6 @@ impl Kind for CodeJs {
         } else {
             columns.join(", ")
         });
-        scope.accept("code", script::require_no_credentials(&code))?;
 
         let functions = scope.saved_functions("code", &code);
         let all_code = functions.iter().flat_map(|functions| functions.values()).chain([&code]);
@@ -120,7 +121,7 @@ impl Kind for CodeJs {
         }))
     }
 
-    fn forget_credentials(config: &mut Map<String, Value>) {
-        credentials::forget_in(config, "code");
+    fn needs(config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
+        Reaches::needs(config, None)
     }
 }

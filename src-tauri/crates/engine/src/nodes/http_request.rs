@@ -11,10 +11,11 @@ use crate::check::Scope;
 use crate::kind::ports::{ERROR, InputPort};
 use crate::kind::{About, Category, Example, Kind, Step};
 use crate::run::RowResults;
+use crate::share::Need;
 use crate::web::{
-    BodyFormat, Client, HttpStep, Keep, Manners, Method, Pages, Paging, Reaches, RequestTemplate, credentials, mention,
+    BodyFormat, Client, HttpStep, Keep, Manners, Method, Pages, Paging, Reaches, RequestTemplate, mention,
 };
-use crate::workflow::MAIN;
+use crate::workflow::{MAIN, texts_in};
 
 const SECONDS_IN_A_DAY: u64 = 86_400;
 
@@ -119,6 +120,7 @@ impl Kind for HttpRequest {
             "name,status,finalUrl,body\nSmith & Sons,200,https://example.com/companies?name=Smith%20%26%20Sons,Leeds\n",
         )],
     };
+    const SENDS: &[&str] = &["url", "headers", "body"];
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let is_unwired = scope.inputs().is_some() && scope.input().is_none();
@@ -173,27 +175,24 @@ impl Kind for HttpRequest {
         }))
     }
 
-    fn forget_credentials(config: &mut Map<String, Value>) {
-        credentials::forget_in(config, "url");
-        for (name, value) in config.get_mut("headers").and_then(Value::as_object_mut).into_iter().flatten() {
-            if let Some(kept) = value.as_str().and_then(|text| credentials::removed_from_header(name, text)) {
-                *value = kept.into();
-            }
+    fn needs(config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
+        let origin = |url: &str| RequestTemplate::fixed_origin(&mention::in_template(url.trim())).ok().flatten();
+        let mut needs = Reaches::needs(config, texts_in(config.get("url")).find_map(origin).map(|url| ("url", url)));
+        let headers = config.get("headers").and_then(Value::as_object).into_iter().flat_map(Map::values);
+        let sent = [("url", config.get("url")), ("body", config.get("body"))];
+        for (setting, value) in sent.into_iter().chain(headers.map(|value| ("headers", Some(value)))) {
+            needs.extend(texts_in(value).flat_map(mention::in_source).map(|name| (setting, Need::Secret(name.into()))));
         }
+        needs
     }
 }
 
 impl HttpRequest {
     /// A setting that cannot stand as it is, and why.
     fn flaw(&self) -> Option<(&'static str, String)> {
-        let (typed, changes) =
-            (format!("{} {{{{ secrets.name }}}}.", credentials::CURE), self.method.changes_the_world());
+        let changes = self.method.changes_the_world();
         let (setting, message) = if self.url.trim().is_empty() {
             ("url", "Give the address to call.")
-        } else if credentials::removed_from_text(&self.url).is_some() {
-            ("url", &*typed)
-        } else if self.headers.iter().any(|(name, value)| credentials::removed_from_header(name, value).is_some()) {
-            ("headers", &*typed)
         } else if !changes && filled(&self.body).is_some() {
             ("body", "A GET has no body. Choose another method, or put the values in the address.")
         } else if !changes && filled(&self.once_per).is_some() {

@@ -8,18 +8,18 @@ mod world;
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) use sandbox::{Limits, Program};
 pub(crate) use step::{Mode, ScriptStep};
 
-use crate::web::credentials;
 use crate::{Error, Result};
 
 /// A function in the library, which any script can call as `functions.<name>`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct SavedFunction {
     pub name: String,
     /// One function, such as `(text) => text.trim()`.
@@ -32,14 +32,9 @@ impl SavedFunction {
             let rule = "A function's name starts with a letter, and holds only letters, digits and _.";
             return Err(Error::Refused(rule.to_owned()));
         }
-        require_no_credentials(&self.code).map_err(Error::Refused)?;
         let functions = [(self.name.clone(), self.code.clone())].into();
         Program { functions, ..Program::default() }.check().map_err(Error::Refused)
     }
-}
-
-pub(crate) fn require_no_credentials(code: &str) -> Result<(), String> {
-    credentials::removed_from_text(code).map_or(Ok(()), |_| Err(format!("{} secrets.name.", credentials::CURE)))
 }
 
 /// Whether `text` can follow a dot, in a script and in a template.
@@ -48,10 +43,21 @@ pub(crate) fn is_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+static MEMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:^|\.\.\.|[^\w.$/])(secrets|functions)\.([A-Za-z_][A-Za-z0-9_]*)").expect("the pattern is valid")
+});
+
 /// Each `name` that `code` spells as `<object>.name`. A script is given those and no others.
 pub(crate) fn members<'a>(code: &'a str, object: &'a str) -> impl Iterator<Item = &'a str> {
-    static MEMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:^|\.\.\.|[^\w.$/])(secrets|functions)\.([A-Za-z_][A-Za-z0-9_]*)").expect("the pattern is valid")
-    });
     MEMBER.captures_iter(code).map(|found| found.extract().1).filter(move |[of, _]| *of == object).map(|[_, name]| name)
+}
+
+/// `code` with each of its `members` given the name that `rename` has for it, if any.
+pub(crate) fn rename_members(code: &str, object: &str, mut rename: impl FnMut(&str) -> Option<String>) -> String {
+    let renamed = |found: &Captures| {
+        let (whole, [of, name]) = found.extract();
+        let new = (of == object).then(|| rename(name)).flatten();
+        new.map_or(whole.to_owned(), |new| format!("{}{new}", &whole[..whole.len() - name.len()]))
+    };
+    MEMBER.replace_all(code, renamed).into_owned()
 }

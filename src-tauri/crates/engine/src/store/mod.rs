@@ -3,14 +3,17 @@
 mod files;
 mod finished;
 mod functions;
+mod keys;
 mod prices;
 mod providers;
+mod retention;
 mod runs;
 mod secrets;
 mod settings;
 mod spending;
 pub(crate) mod sql;
 mod tables;
+mod versions;
 mod workflows;
 
 use std::fs::{DirBuilder, OpenOptions};
@@ -18,14 +21,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
+use rowmill_llm::Secret;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
+pub use retention::Storage;
 pub(crate) use runs::{RunHead, RunLock};
 pub use settings::Settings;
 pub use spending::{SpendLine, Spending};
-pub use workflows::WorkflowId;
+pub(crate) use versions::as_version;
+pub use versions::{Occasion, VersionId};
+pub(crate) use workflows::WorkflowHead;
+pub use workflows::{Shelf, WorkflowId};
 
 use crate::{Error, Result};
 
@@ -37,6 +45,8 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) struct Store {
     home: PathBuf,
     db: Mutex<Connection>,
+    /// The keys that the library has been searched for.
+    swept: Mutex<Vec<Secret>>,
 }
 
 impl Store {
@@ -46,8 +56,8 @@ impl Store {
         // Two first launches at once would otherwise both try to create the tables.
         file.lock().map_err(failed)?;
         let mut db = connect(home)?;
-        migrate(&mut db, home)?;
-        Ok(Store { home: home.to_owned(), db: Mutex::new(db) })
+        migrate(&mut db, home, MIGRATIONS)?;
+        Ok(Store { home: home.to_owned(), db: Mutex::new(db), swept: Mutex::default() })
     }
 
     pub fn home(&self) -> &Path {
@@ -66,20 +76,23 @@ impl Store {
 
 /// Makes the folder and the database readable by their owner only, and returns the set-up lock.
 fn create_private(home: &Path) -> std::io::Result<std::fs::File> {
-    let (mut folder, mut file) = (DirBuilder::new(), OpenOptions::new());
+    let (mut folder, file) = (DirBuilder::new(), private_file());
     #[cfg(unix)]
-    {
-        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-        folder.mode(0o700);
-        file.mode(0o600);
-    }
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
     folder.recursive(true).create(home.join("locks"))?;
-    file.create(true).write(true);
     // Closing any handle on a database drops the locks that this process holds on it.
     if !home.join(FILE_NAME).exists() {
         file.open(home.join(FILE_NAME))?;
     }
     file.open(home.join("locks/open"))
+}
+
+fn private_file() -> OpenOptions {
+    let mut file = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
+    file.create(true).write(true);
+    file
 }
 
 fn connect(home: &Path) -> rusqlite::Result<Connection> {
@@ -93,23 +106,52 @@ fn connect(home: &Path) -> rusqlite::Result<Connection> {
     Ok(db)
 }
 
-fn migrate(db: &mut Connection, home: &Path) -> Result<()> {
+fn migrate(db: &mut Connection, home: &Path, migrations: &[M]) -> Result<()> {
     let version = db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize;
-    if version > MIGRATIONS.len() {
+    if version > migrations.len() {
         return Err(Error::Refused(format!(
             "The library in {} was made by a newer release of Rowmill, and is left as it is. Update Rowmill to open it.",
             home.display()
         )));
     }
-    if version == MIGRATIONS.len() {
+    if version == migrations.len() {
         return Ok(());
     }
     if version > 0 {
         let backup = home.join(format!("rowmill-format-{version}-{}.db", jiff::Timestamp::now().as_second()));
+        // SQLite would make a file that anyone can read.
+        private_file()
+            .open(&backup)
+            .map_err(|error| Error::Failed(format!("The library could not be backed up: {error}.")))?;
         db.execute("VACUUM INTO ?", [backup.to_string_lossy()])?;
     }
     db.pragma_update(None, "journal_mode", "WAL")?;
-    Migrations::from_slice(MIGRATIONS)
+    Migrations::from_slice(migrations)
         .to_latest(db)
         .map_err(|error| Error::Failed(format!("The library could not be set up: {error}.")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_private_copy_of_the_library_is_made_before_a_migration() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        store.save_setting("kept", &true).unwrap();
+        let next = [MIGRATIONS, &[M::up("DROP TABLE settings")]].concat();
+        migrate(&mut store.db(), home.path(), &next).unwrap();
+        assert!(store.setting::<bool>("kept").is_err());
+
+        let mut files = home.path().read_dir().unwrap().flatten();
+        let backup = files.find(|file| file.file_name().to_string_lossy().starts_with("rowmill-format-1")).unwrap();
+        let kept: String = Connection::open(backup.path())
+            .unwrap()
+            .query_one("SELECT value FROM settings", [], |row| row.get(0))
+            .unwrap();
+        assert_eq!(kept, "true");
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&backup.metadata().unwrap()) & 0o777, 0o600);
+    }
 }

@@ -15,7 +15,8 @@ use crate::run::{Frozen, NodeRecord, RunId, RunStatus};
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
-const HEAD: &str = "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms, cap FROM runs";
+const HEAD: &str =
+    "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms, cap FROM runs WHERE NOT expired";
 const INTERRUPTED: &str = "Rowmill closed during this run. Every answer received is kept.";
 
 #[derive(Debug, Clone)]
@@ -136,14 +137,14 @@ impl Store {
     }
 
     pub fn run(&self, id: RunId) -> Result<RunHead> {
-        let head = self.db().query_row(&format!("{HEAD} WHERE id = ?"), [id], read_head).optional()?;
+        let head = self.db().query_row(&format!("{HEAD} AND id = ?"), [id], read_head).optional()?;
         head.ok_or_else(|| Error::Refused(format!("There is no run {id}.")))
     }
 
     /// The latest real runs, of one workflow or of any, the newest first.
     pub fn runs(&self, workflow: Option<WorkflowId>, limit: usize) -> Result<Vec<RunHead>> {
         let of_workflow = if workflow.is_some() { "workflow = ?1" } else { "?1 IS NULL" };
-        let query = format!("{HEAD} WHERE {of_workflow} AND NOT test ORDER BY id DESC LIMIT ?2");
+        let query = format!("{HEAD} AND {of_workflow} AND NOT test ORDER BY id DESC LIMIT ?2");
         Ok(sql::all(&self.db(), &query, params![workflow, limit], read_head)?)
     }
 
@@ -154,6 +155,7 @@ impl Store {
     }
 
     pub fn frozen(&self, id: RunId) -> Result<Frozen> {
+        let id = self.run(id)?.id;
         Ok(self.db().query_row("SELECT frozen FROM runs WHERE id = ?", [id], |row| row.json(0))?)
     }
 

@@ -11,7 +11,6 @@ use reqwest::{RequestBuilder, Url, redirect};
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
-use super::credentials::is_credential_header;
 use super::encode::{BodyFormat, for_json_string, for_url};
 use super::grant::{Grant, Route, not_public};
 use super::host::{Host, is_public};
@@ -19,6 +18,7 @@ use super::mention;
 use super::message::{Method, Request, Response, parse_url};
 use super::secret::{OpenSecret, StoredSecret};
 use crate::background::blocking;
+use crate::keys::is_credential_header;
 
 const MAX_REDIRECTS: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -3,10 +3,13 @@
 use reqwest::Url;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::host::{Host, is_public, literal_address};
 use super::secret::StoredSecret;
 use crate::check::Scope;
+use crate::share::Need;
+use crate::workflow::texts_in;
 
 /// The settings by which a node asks for its grant.
 #[derive(Deserialize, JsonSchema)]
@@ -38,6 +41,15 @@ pub(super) enum Route {
 }
 
 impl Reaches {
+    /// What these settings ask for, with the host of the node's `own` address.
+    pub fn needs(config: &Map<String, Value>, own: Option<(&'static str, Url)>) -> Vec<(&'static str, Need)> {
+        let as_host = |text: &str| text.parse::<Host>().map_or(text.to_owned(), |host| host.to_string());
+        (own.into_iter().map(|(setting, url)| (setting, Need::Host(Host::of(&url).to_string()))))
+            .chain(texts_in(config.get("hosts")).map(|host| ("hosts", Need::Host(as_host(host)))))
+            .chain((config.get("publicSites") == Some(&true.into())).then_some(("publicSites", Need::PublicSites)))
+            .collect()
+    }
+
     /// The grant for these settings, the node's `own` address and the secrets that `setting` names. A
     /// workflow from a file has to be trusted with it.
     pub fn check(&self, scope: &mut Scope, setting: &str, own: Option<&Url>, secrets: &[&str]) -> Option<Grant> {
@@ -47,10 +59,10 @@ impl Reaches {
         if self.public_sites && !secrets.is_empty() {
             return scope.refuse(Some("publicSites"), "A node that may call any public site can use no secret.");
         }
-        let wants = (hosts.iter().map(|host| format!("calls {host}")))
-            .chain(self.public_sites.then(|| "calls any public site".to_owned()))
-            .chain(secrets.iter().map(|name| format!("uses the secret {name}")));
-        scope.needs_trust(setting, &wants.collect::<Vec<_>>())?;
+        let wants = (hosts.iter().map(|host| Need::Host(host.to_string())))
+            .chain(self.public_sites.then_some(Need::PublicSites))
+            .chain(secrets.iter().map(|name| Need::Secret((*name).to_owned())));
+        scope.require(setting, wants)?;
 
         let secrets: Vec<_> = secrets.iter().map(|name| scope.secret(setting, name)).collect::<Option<_>>()?;
         if let Some(refusal) = own.and_then(|url| {

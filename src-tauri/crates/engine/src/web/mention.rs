@@ -18,6 +18,11 @@ pub fn in_template(source: &str) -> String {
     IN_TEMPLATE.replace_all(source, |found: &Captures| of(&found[1])).into_owned()
 }
 
+/// The secrets that a template's source refers to.
+pub fn in_source(source: &str) -> impl Iterator<Item = &str> {
+    IN_TEMPLATE.captures_iter(source).map(|found| found.extract::<1>().1[0])
+}
+
 pub fn names(text: &str) -> impl Iterator<Item = &str> {
     text.split(&*MARK).skip(1).step_by(2)
 }

@@ -4,7 +4,6 @@
 //! the secrets in for the hosts that they are bound to, and scrubs them from what comes back.
 
 mod client;
-pub(crate) mod credentials;
 mod encode;
 mod grant;
 mod host;

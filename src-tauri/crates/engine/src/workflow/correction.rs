@@ -1,12 +1,14 @@
 use rowmill_table::RowId;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
 /// What a person has said about one row's answer. Both kinds of value serve as labels.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Correction {
+    #[schemars(with = "String")]
     pub row: RowId,
     /// The input columns that the node read for this row.
     pub reads: Vec<String>,

@@ -1,24 +1,37 @@
 //! The workflow as a document: what is saved, exported and frozen with each run.
 
+mod bundle;
+mod changes;
 mod correction;
 mod disabled;
 mod graph;
 mod key_order;
 mod paths;
+mod references;
+mod schema;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use rowmill_table::RowId;
+use schemars::JsonSchema;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+pub use bundle::Bundle;
+pub(crate) use changes::Change;
 pub use correction::Correction;
 pub(crate) use graph::{Graph, Source, Wire};
+pub(crate) use paths::is_file;
+pub(crate) use references::texts_in;
+pub use schema::file_schema;
 
 use crate::error::unknown;
+use crate::keys::Sieve;
 use crate::{Error, Result};
 
 /// The version of the file format that this release reads and writes.
@@ -27,7 +40,7 @@ pub const FORMAT: u32 = 1;
 pub const MAIN: &str = "main";
 const MAX_FILE_BYTES: u64 = 100_000_000;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS, JsonSchema)]
 pub struct NodeId(Arc<str>);
 
 impl NodeId {
@@ -52,9 +65,13 @@ impl fmt::Display for NodeId {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Workflow {
+    /// Where a text editor finds the JSON Schema. Rowmill ignores it.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub schema: Option<String>,
     pub rowmill: u32,
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,10 +86,13 @@ pub struct Workflow {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Note>>", optional)]
     pub notes: Vec<Note>,
+    #[serde(default, skip_serializing_if = "Bundle::is_empty")]
+    #[ts(as = "Option<Bundle>", optional)]
+    pub uses: Bundle,
 }
 
 /// `config` holds only what the user set, and need not be valid: a draft is saved as it is.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Node {
@@ -87,9 +107,11 @@ pub struct Node {
     pub disabled: bool,
     #[serde(default, with = "key_order")]
     #[ts(as = "Map<String, Value>")]
+    #[schemars(with = "Map<String, Value>")]
     pub config: Map<String, Value>,
     /// The input rows that tests use.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<String>>")]
     pub sample: Option<Vec<RowId>>,
     /// Rows that are kept by value, and that the node can be tested on in place of its input.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -100,14 +122,27 @@ pub struct Node {
     pub corrections: Vec<Correction>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+impl Node {
+    pub(crate) fn title(&self) -> String {
+        title_of(self.id.as_str(), self.label.as_deref())
+    }
+}
+
+/// A node's label, or else its id as words.
+pub(crate) fn title_of(id: &str, label: Option<&str>) -> String {
+    let mut letters = id.chars().map(|c| if matches!(c, '_' | '-') { ' ' } else { c });
+    let as_words = || letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    label.filter(|label| !label.is_empty()).map_or_else(as_words, str::to_owned)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Position {
     pub x: f64,
     pub y: f64,
 }
 
 /// Each end is `node`, for its main port, or `node.port`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Edge {
     pub from: String,
@@ -120,7 +155,7 @@ fn split_end(end: &str) -> (&str, &str) {
 }
 
 /// Text on the canvas, for whoever reads the workflow.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Note {
     pub text: String,
@@ -148,19 +183,22 @@ impl Workflow {
         }
         let not_a_workflow = |error| format!("it is not a Rowmill workflow: {error}");
         match serde_json::from_str::<Version>(text).map_err(not_a_workflow)?.rowmill {
-            FORMAT => serde_json::from_str(text).map(Workflow::without_credentials).map_err(not_a_workflow),
+            FORMAT => serde_json::from_str(text).map(|read| Sieve::certain(&[]).clean(read)).map_err(not_a_workflow),
             format => Err(format!(
                 "it needs a newer release of Rowmill, one that reads format {format}; this one reads format {FORMAT}"
             )),
         }
     }
 
-    /// Applied wherever a workflow comes in, so that no export, history or message can hold one.
-    pub(crate) fn without_credentials(mut self) -> Workflow {
-        for node in &mut self.nodes {
-            crate::nodes::find(&node.kind).into_iter().for_each(|kind| (kind.forget_credentials)(&mut node.config));
-        }
-        self
+    /// Whether a file is a workflow, of any release, and not a table in JSON.
+    pub fn is_in(path: &Path) -> bool {
+        let names = |text: String| {
+            serde_json::from_str::<HashMap<String, IgnoredAny>>(text.trim_start_matches('\u{feff}')).ok()
+        };
+        let is_candidate = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+            && path.metadata().is_ok_and(|about| about.is_file() && about.len() <= MAX_FILE_BYTES);
+        is_candidate
+            && std::fs::read_to_string(path).ok().and_then(names).is_some_and(|names| names.contains_key("rowmill"))
     }
 
     /// The file's text: stable and ordered, so that it diffs well.

@@ -1,27 +1,20 @@
-//! The file paths in a workflow, found through each kind's schema.
+//! The file paths in a workflow.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use super::{Node, Workflow};
-use crate::kind::PathUse;
-use crate::{Error, Result, nodes};
-
-impl Node {
-    /// The name of the setting that holds the file which this node reads or writes.
-    fn path_setting(&self, usage: PathUse) -> Option<&'static str> {
-        nodes::find(&self.kind)?.path_setting(usage)
-    }
-}
+use super::Workflow;
+use crate::kind::Widget;
+use crate::{Error, Result};
 
 impl Workflow {
-    /// Points `node` at another file.
-    pub(crate) fn set_path(&mut self, node: &str, usage: PathUse, path: &Path) -> Result<()> {
+    /// Points `node` at another file to read or to write.
+    pub(crate) fn set_path(&mut self, node: &str, usage: Widget, path: &Path) -> Result<()> {
         let node = self.node_mut(node)?;
-        let verb = if usage == PathUse::Read { "read" } else { "write" };
-        let setting =
-            node.path_setting(usage).ok_or_else(|| Error::Refused(format!("{} does not {verb} a file.", node.id)))?;
+        let verb = if usage == Widget::Read { "read" } else { "write" };
+        let setting = node
+            .settings(usage)
+            .next()
+            .ok_or_else(|| Error::Refused(format!("{} does not {verb} a file.", node.id)))?;
         node.config.insert(setting.to_owned(), path.to_string_lossy().into());
         Ok(())
     }
@@ -29,38 +22,19 @@ impl Workflow {
     /// With the files that it reads taken from `folder`.
     pub(crate) fn reading_from(mut self, folder: &Path) -> Workflow {
         for node in &mut self.nodes {
-            let setting = node.path_setting(PathUse::Read).and_then(|setting| node.config.get_mut(setting));
-            if let Some(Value::String(path)) = setting {
-                *path = folder.join(&path).to_string_lossy().into_owned();
-            }
+            node.rewrite(Widget::Read, |path| folder.join(path).to_string_lossy().into_owned());
         }
         self
     }
 
     /// The folder of the first file that is read by its full path.
     pub(crate) fn input_folder(&self) -> Option<PathBuf> {
-        let path_of = |node: &Node| node.config.get(node.path_setting(PathUse::Read)?)?.as_str().map(PathBuf::from);
-        self.nodes.iter().filter_map(path_of).find(|path| path.is_absolute())?.parent().map(Path::to_owned)
+        let mut paths = self.nodes.iter().flat_map(|node| node.texts(Widget::Read)).map(|(_, path)| Path::new(path));
+        paths.find(|path| path.is_absolute())?.parent().map(Path::to_owned)
     }
+}
 
-    /// A copy with no path of this computer and no trace of its rows, for a file that is to be saved in `folder`. A file under
-    /// that folder keeps its place there, and any other keeps only its name.
-    pub(crate) fn portable(&self, folder: &Path) -> Workflow {
-        let mut copy = self.clone();
-        for node in &mut copy.nodes {
-            (node.sample, node.pinned, node.corrections) = Default::default();
-            for usage in [PathUse::Read, PathUse::Write] {
-                let setting = node.path_setting(usage).and_then(|setting| node.config.get_mut(setting));
-                if let Some(Value::String(path)) =
-                    setting.filter(|path| path.as_str().is_some_and(|p| Path::new(p).is_absolute()))
-                {
-                    let full = Path::new(path.as_str());
-                    let kept = full.strip_prefix(folder).unwrap_or(Path::new(full.file_name().unwrap_or_default()));
-                    let parts: Vec<_> = kept.iter().map(|part| part.to_string_lossy()).collect();
-                    *path = if parts.is_empty() { ".".to_owned() } else { parts.join("/") };
-                }
-            }
-        }
-        copy
-    }
+/// Whether a called workflow is named by its file, and not as one of the library's.
+pub(crate) fn is_file(reference: &str) -> bool {
+    reference.ends_with(".json")
 }

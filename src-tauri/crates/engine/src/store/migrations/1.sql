@@ -1,12 +1,23 @@
 -- Times are milliseconds since 1970. Money is trillionths of a dollar.
 
+-- `held_in` is the folder that an import came from, until the user allows it.
 CREATE TABLE workflows (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     document TEXT NOT NULL,
     updated_at INTEGER NOT NULL,
-    deleted INTEGER NOT NULL DEFAULT 0
+    deleted INTEGER NOT NULL DEFAULT 0,
+    held_in TEXT
 ) STRICT;
+
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    workflow INTEGER NOT NULL REFERENCES workflows,
+    at INTEGER NOT NULL,
+    occasion TEXT NOT NULL,
+    document TEXT NOT NULL
+) STRICT;
+CREATE INDEX versions_by_workflow ON versions (workflow, at);
 
 -- The provider with the highest rank is the default.
 CREATE TABLE providers (
@@ -37,7 +48,7 @@ CREATE TABLE written_files (
     PRIMARY KEY (path, bytes, modified_ns)
 ) STRICT, WITHOUT ROWID;
 
--- `workflow` is null for a run of a file.
+-- `workflow` is null for a run of a file. Of an `expired` run, only what the ledger needs is left.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     workflow INTEGER REFERENCES workflows,
@@ -48,6 +59,7 @@ CREATE TABLE runs (
     started_at INTEGER NOT NULL,
     elapsed_ms INTEGER NOT NULL DEFAULT 0,
     cap INTEGER,
+    expired INTEGER NOT NULL DEFAULT 0,
     frozen TEXT NOT NULL
 ) STRICT;
 CREATE INDEX runs_by_workflow ON runs (workflow);

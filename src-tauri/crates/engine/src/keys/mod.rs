@@ -1,0 +1,79 @@
+//! Keys, tokens and passwords that were typed into a workflow, where a named secret belongs.
+//!
+//! They are taken out as a workflow is read, saved or exported. What takes their place is a problem, so
+//! nothing runs on text that is not the user's.
+
+mod patterns;
+mod texts;
+
+use std::ops::Range;
+
+use rowmill_llm::Secret;
+use serde_json::Value;
+
+pub(crate) use patterns::{Likeness, Spot, is_credential_header};
+pub(crate) use texts::{Place, edit_texts};
+
+use crate::workflow::Workflow;
+
+pub const REMOVED: &str = "REMOVED_KEY";
+pub const CURE: &str = "A key or a password was typed here, and Rowmill does not keep it. Use a named secret: add one in \
+                        Settings or with rowmill secret add. A web request or a script can then refer to it as secrets.name.";
+
+/// Finds what is at least so like a key, and the `known` ones whatever they look like.
+#[derive(Clone, Copy)]
+pub(crate) struct Sieve<'a> {
+    pub least: Likeness,
+    pub known: &'a [Secret],
+}
+
+impl<'a> Sieve<'a> {
+    pub fn certain(known: &'a [Secret]) -> Sieve<'a> {
+        Sieve { least: Likeness::Certain, known }
+    }
+
+    /// In order, and apart from each other.
+    pub fn find(&self, text: &str, spot: Spot) -> Vec<Range<usize>> {
+        let mut found = patterns::find(text, spot, self.least);
+        for key in self.known.iter().map(Secret::expose) {
+            found.extend(text.match_indices(key).map(|(start, _)| start..start + key.len()));
+        }
+        found.retain(|key| &text[key.clone()] != REMOVED);
+        found.sort_by_key(|key| key.start);
+        found.dedup_by(|next, kept| {
+            let overlaps = next.start < kept.end;
+            kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+            overlaps
+        });
+        found
+    }
+
+    /// Rows are full of long ids, so those count as no keys there.
+    pub fn find_at(&self, text: &str, place: &Place) -> Vec<Range<usize>> {
+        let least = if place.is_data { self.least.max(Likeness::Likely) } else { self.least };
+        Sieve { least, ..*self }.find(text, place.spot)
+    }
+
+    pub fn clean(&self, workflow: Workflow) -> Workflow {
+        edit_texts(workflow, &mut |place, text| remove(self.find_at(text, place), text))
+    }
+
+    /// For text that is kept outside any workflow, where nothing could later mark a key's absence.
+    pub fn require_none(&self, text: &str, is_sent: bool) -> Result<(), String> {
+        let is_clean = self.find(text, Spot { is_sent, name: "" }).is_empty() && !text.contains(REMOVED);
+        if is_clean { Ok(()) } else { Err(CURE.to_owned()) }
+    }
+}
+
+fn remove(keys: Vec<Range<usize>>, text: &mut String) {
+    keys.into_iter().rev().for_each(|key| text.replace_range(key, REMOVED));
+}
+
+pub(crate) fn was_removed_from(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains(REMOVED),
+        Value::Array(items) => items.iter().any(was_removed_from),
+        Value::Object(entries) => entries.values().any(was_removed_from),
+        _ => false,
+    }
+}

@@ -1,0 +1,82 @@
+use std::fmt;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// Something that a workflow does beyond its own tables, which a stranger's has to be allowed.
+///
+/// A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(tag = "type", content = "name", rename_all = "camelCase")]
+pub enum Need {
+    Read(String),
+    /// The files whose paths are in these columns.
+    Attach(String),
+    Write(String),
+    /// Empty for the default one.
+    Model(String),
+    /// About these columns.
+    Search(String),
+    Host(String),
+    PublicSites,
+    Secret(String),
+    /// One of the user's own, as is `Workflow`.
+    Function(String),
+    Workflow(String),
+    Script,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum NeedGroup {
+    Reads,
+    Writes,
+    Contacts,
+    Uses,
+}
+
+impl Need {
+    pub(crate) fn group(&self) -> NeedGroup {
+        match self {
+            Need::Read(_) | Need::Attach(_) => NeedGroup::Reads,
+            Need::Write(_) => NeedGroup::Writes,
+            Need::Model(_) | Need::Search(_) | Need::Host(_) | Need::PublicSites => NeedGroup::Contacts,
+            Need::Secret(_) | Need::Function(_) | Need::Workflow(_) | Need::Script => NeedGroup::Uses,
+        }
+    }
+
+    /// How it is listed under its group.
+    pub(crate) fn title(&self) -> String {
+        match self {
+            Need::Model(id) if id.is_empty() => "Your default model".to_owned(),
+            Need::Read(name) | Need::Write(name) | Need::Model(name) | Need::Host(name) => name.clone(),
+            Need::Attach(columns) => format!("Any image or PDF whose path is in {columns}"),
+            Need::Search(columns) => format!("A web search, about {columns}"),
+            Need::PublicSites => "Any public site".to_owned(),
+            Need::Secret(name) => format!("Your secret {name}"),
+            Need::Function(name) => format!("Your function {name}"),
+            Need::Workflow(name) => format!("Your workflow “{name}”"),
+            Need::Script => "JavaScript of its own, in a sandbox".to_owned(),
+        }
+    }
+}
+
+/// Goes on from "It".
+impl fmt::Display for Need {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Need::Read(path) => write!(f, "reads {path}"),
+            Need::Attach(columns) => write!(f, "sends a model any image or PDF whose path is in {columns}"),
+            Need::Write(path) => write!(f, "writes {path}"),
+            Need::Model(id) if id.is_empty() => write!(f, "sends rows to your default model"),
+            Need::Model(id) => write!(f, "sends rows to {id}"),
+            Need::Search(columns) => write!(f, "searches the web for {columns}"),
+            Need::Host(host) => write!(f, "calls {host}"),
+            Need::PublicSites => write!(f, "calls any public site"),
+            Need::Secret(name) => write!(f, "uses the secret {name}"),
+            Need::Function(name) => write!(f, "runs your function {name}"),
+            Need::Workflow(name) => write!(f, "runs \"{name}\" from your library"),
+            Need::Script => write!(f, "runs JavaScript of its own, in a sandbox"),
+        }
+    }
+}

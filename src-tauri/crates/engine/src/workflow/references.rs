@@ -1,0 +1,50 @@
+//! The settings by which a node refers to files, models and the library, found through its kind's schema.
+
+use serde_json::Value;
+
+use super::{Node, Workflow};
+use crate::kind::Widget;
+use crate::nodes;
+
+impl Node {
+    pub(crate) fn settings(&self, widget: Widget) -> impl Iterator<Item = &'static str> + use<> {
+        nodes::find(&self.kind).into_iter().flat_map(move |kind| kind.settings(widget))
+    }
+
+    /// Each text that is filled in, with its setting.
+    pub(crate) fn texts(&self, widget: Widget) -> impl Iterator<Item = (&'static str, &str)> {
+        self.settings(widget).flat_map(|setting| texts_in(self.config.get(setting)).map(move |text| (setting, text)))
+    }
+
+    pub(crate) fn rewrite(&mut self, widget: Widget, mut change: impl FnMut(&str) -> String) {
+        for setting in self.settings(widget) {
+            let values = match self.config.get_mut(setting) {
+                Some(Value::Array(items)) => items.iter_mut().collect(),
+                other => Vec::from_iter(other),
+            };
+            for value in values {
+                if let Some(text) = value.as_str().filter(|text| !text.trim().is_empty()) {
+                    *value = change(text).into();
+                }
+            }
+        }
+    }
+}
+
+/// The texts that are filled in, of a setting that takes one or a list.
+pub(crate) fn texts_in(value: Option<&Value>) -> impl Iterator<Item = &str> {
+    let values =
+        value.into_iter().flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    values.filter_map(Value::as_str).filter(|text| !text.trim().is_empty())
+}
+
+impl Workflow {
+    /// Its own nodes, and those of the workflows that go with it.
+    pub(crate) fn all_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().chain(self.uses.workflows.iter().flat_map(|called| &called.nodes))
+    }
+
+    pub(crate) fn all_nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        self.nodes.iter_mut().chain(self.uses.workflows.iter_mut().flat_map(|called| &mut called.nodes))
+    }
+}
