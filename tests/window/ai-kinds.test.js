@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CANVAS, story } from "./support/app.js";
+import { CANVAS, node, story } from "./support/app.js";
 
 const { app, step } = story();
 
@@ -56,7 +56,8 @@ step("a test says first that an earlier node would cost something, and spends no
 step("the example that chains every AI kind reaches its end in a test of the whole workflow", async () => {
   await app.click("Back to the canvas");
   await app.click("Library");
-  await app.click({ css: "main section:last-child li:nth-child(2) button" });
+  await app.click("Tour every AI step");
+  await app.click(node("handled"));
   await app.click("Test");
   await app.click("Test on");
   await app.shows(/Showing a test on sample rows \w+ \d\d calls/);

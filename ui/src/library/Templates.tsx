@@ -3,8 +3,8 @@ import { call } from "@/api/commands";
 import { useCommand } from "@/api/queries";
 import type { TemplateEntry } from "@/api/types";
 import { openWorkflow } from "@/editor/navigation";
-import { plural } from "@/lib/format";
-import { CategoryIcon } from "@/workflow/CategoryIcon";
+import { useView } from "@/editor/view";
+import { Sketch } from "./Sketch";
 
 export function Templates(): ReactNode {
   const templates = useCommand("templates").data ?? [];
@@ -45,21 +45,21 @@ function Shelf({ title, hint, templates }: { title: string; hint: string; templa
   );
 }
 
-function Card({ id, name, description, steps }: TemplateEntry): ReactNode {
+function Card({ id, workflow }: TemplateEntry): ReactNode {
+  const open = async (): Promise<void> => {
+    await openWorkflow(await call("create_from_template", { template: id }));
+    // Until it has run, only its input has rows to show.
+    useView.setState({ shownNode: workflow.nodes[0]?.id ?? null });
+  };
   return (
     <button
       type="button"
-      className="flex size-full flex-col gap-1 rounded-xl border border-edge bg-surface p-3.5 text-left shadow-card hover:border-accent"
-      onClick={() => call("create_from_template", { template: id }).then(openWorkflow)}
+      className="flex size-full flex-col overflow-hidden rounded-xl border border-edge bg-surface text-left shadow-card hover:border-accent"
+      onClick={open}
     >
-      <span className="font-semibold">{name}</span>
-      <span className="flex-1 text-xs text-muted">{description}</span>
-      <span className="mt-1.5 flex w-full items-center gap-1">
-        {[...new Set(steps)].map((category) => (
-          <CategoryIcon key={category} category={category} />
-        ))}
-        <span className="ml-auto text-xs whitespace-nowrap text-muted">{plural(steps.length, "step")}</span>
-      </span>
+      <span className="px-3.5 pt-3 font-semibold">{workflow.name}</span>
+      <span className="flex-1 px-3.5 pt-0.5 pb-3 text-xs text-muted">{workflow.description}</span>
+      <Sketch workflow={workflow} />
     </button>
   );
 }

@@ -11,7 +11,7 @@ use super::Engine;
 use crate::error::unknown;
 use crate::kind::Category;
 use crate::store::WorkflowId;
-use crate::workflow::Workflow;
+use crate::workflow::{Node, Workflow};
 use crate::{Error, Result, nodes};
 
 static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../workflows");
@@ -20,12 +20,9 @@ static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../workflows");
 #[serde(rename_all = "camelCase")]
 pub struct TemplateEntry {
     pub id: &'static str,
-    pub name: String,
-    pub description: String,
+    pub workflow: Workflow,
     /// Whether it has a step that the built-in model cannot do.
     pub needs_provider: bool,
-    /// What sort of node each of its steps is.
-    pub steps: Vec<Category>,
 }
 
 fn gallery() -> impl Iterator<Item = (&'static str, Workflow)> {
@@ -37,18 +34,16 @@ fn gallery() -> impl Iterator<Item = (&'static str, Workflow)> {
 
 /// Those that need no provider come first, and among them and the rest, the simplest.
 pub fn templates() -> Vec<TemplateEntry> {
-    let entry = |(id, Workflow { name, description, nodes, .. })| {
-        let kinds: Vec<_> = nodes.iter().filter_map(|node| Some(&nodes::find(&node.kind)?.about)).collect();
-        TemplateEntry {
-            id,
-            name,
-            description: description.unwrap_or_default(),
-            needs_provider: kinds.iter().any(|kind| kind.category == Category::Ai && !kind.built_in),
-            steps: kinds.iter().map(|kind| kind.category).collect(),
-        }
+    let writes = |node: &Node| {
+        nodes::find(&node.kind).is_some_and(|kind| kind.about.category == Category::Ai && !kind.about.built_in)
+    };
+    let entry = |(id, workflow): (_, Workflow)| TemplateEntry {
+        id,
+        needs_provider: workflow.nodes.iter().any(writes),
+        workflow,
     };
     let mut entries: Vec<_> = gallery().map(entry).collect();
-    entries.sort_by_key(|entry| (entry.needs_provider, entry.steps.len(), entry.id));
+    entries.sort_by_key(|entry| (entry.needs_provider, entry.workflow.nodes.len(), entry.id));
     entries
 }
 

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import type { Position, Workflow } from "@/api/types";
+import { placeUnplaced, positionOf } from "@/workflow/layout";
+import { parseEnd } from "@/workflow/wires";
+
+const SCALE = 0.11;
+
+/** The workflow's shape, with its AI steps in colour. */
+export function Sketch({ workflow }: { workflow: Workflow }): ReactNode {
+  const placed = placeUnplaced(workflow);
+  const spots = new Map(placed.nodes.map((node) => [node.id, positionOf(node)]));
+  const middle = (axis: "x" | "y"): number => {
+    const all = [...spots.values()].map((spot) => spot[axis]);
+    return (Math.min(...all) + Math.max(...all)) / 2;
+  };
+  const at = (end: string): Position => {
+    const { x = 0, y = 0 } = spots.get(parseEnd(end).node) ?? {};
+    return { x: (x - middle("x")) * SCALE, y: (y - middle("y")) * SCALE };
+  };
+  const curve = (from: Position, to: Position): string =>
+    `M${from.x} ${from.y}h10C${from.x + 22} ${from.y} ${to.x - 22} ${to.y} ${to.x - 10} ${to.y}`;
+  return (
+    <svg aria-hidden viewBox="-115 -30 230 60" className="h-15 w-full border-t bg-accent-faint">
+      {placed.edges.map(({ from, to }) => (
+        <path key={`${from} ${to}`} d={curve(at(from), at(to))} className="fill-none stroke-wire" />
+      ))}
+      {placed.nodes.map(({ id, kind }) => (
+        <rect
+          key={id}
+          x={at(id).x - 10}
+          y={at(id).y - 5}
+          width={20}
+          height={10}
+          rx={3}
+          className={kind.startsWith("ai.") ? "fill-accent stroke-accent" : "fill-surface stroke-wire"}
+        />
+      ))}
+    </svg>
+  );
+}
