@@ -1,12 +1,19 @@
+import { Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "@/api/commands";
+import type { KindInfo } from "@/api/types";
 import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
-import { kindOf, useWorkflow } from "@/workflow/document";
+import { openNode } from "@/editor/view";
+import { kindOf, useKinds, useWorkflow } from "@/workflow/document";
+import { afterSelection, placeNode } from "./actions";
+
+const SUGGESTED_KINDS = 5;
 
 /** What to do next, for as long as the workflow has no more than a table. */
 export function FirstSteps({ onFile }: { onFile: (path: string) => void }): ReactNode {
   const { nodes } = useWorkflow();
+  const kinds = useKinds();
   const chooseFile = async (): Promise<void> => {
     const path = await call("choose_file", { purpose: "open", current: null });
     if (path !== null) onFile(path);
@@ -21,9 +28,22 @@ export function FirstSteps({ onFile }: { onFile: (path: string) => void }): Reac
     );
   }
   if (nodes.length > 1 || kindOf(nodes[0])?.category !== "input") return null;
+  const start = ({ kind, title }: KindInfo): void => {
+    const place = afterSelection();
+    if (place) openNode(placeNode({ name: title, kind, config: {} }, place.spot, place.loose));
+  };
   return (
-    <p className="pointer-events-none absolute inset-x-0 top-5.5 text-center text-muted">
-      Next, press Tab to add an AI step. Double-click a node to set it up.
-    </p>
+    <div className="pointer-events-none absolute inset-x-0 bottom-16 flex items-center justify-center gap-2">
+      <span className="text-muted">Next, add an AI step:</span>
+      {kinds
+        .filter(({ category }) => category === "ai")
+        .slice(0, SUGGESTED_KINDS)
+        .map((kind) => (
+          <Button key={kind.kind} title={kind.description} className="pointer-events-auto" onClick={() => start(kind)}>
+            <Sparkles className="text-accent" />
+            {kind.title}
+          </Button>
+        ))}
+    </div>
   );
 }

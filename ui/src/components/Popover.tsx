@@ -5,12 +5,13 @@ import { type ComponentProps, type ReactNode, useId, useState } from "react";
 type Props = {
   trigger: ReactNode;
   align?: "start" | "end";
+  startsOpen?: boolean;
   /** Rendered only while open, so what it reads is not fetched before then. */
   children: (close: () => void) => ReactNode;
 };
 
-export function Popover({ trigger, align = "start", children }: Props): ReactNode {
-  const [open, setOpen] = useState(false);
+export function Popover({ trigger, align = "start", startsOpen = false, children }: Props): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
   const id = useId();
   return (
     <Radix.Root open={open} onOpenChange={setOpen}>

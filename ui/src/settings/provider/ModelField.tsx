@@ -53,6 +53,7 @@ export function ModelField({
         {items.length > 0 && (
           <Popover
             align="end"
+            startsOpen={form.model === ""}
             trigger={
               <Button>
                 {plural(items.length, "model")}

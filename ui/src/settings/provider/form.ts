@@ -13,7 +13,7 @@ export type ProviderForm = Omit<Provider, "key"> & {
 };
 
 const BLANK: Provider = {
-  name: "",
+  name: "openai-compatible",
   kind: "openai-compatible",
   baseUrl: "",
   model: "",
