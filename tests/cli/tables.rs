@@ -26,6 +26,18 @@ fn fail_ticket_1(call: &Call) -> Response {
 }
 
 #[test]
+fn a_calculated_column_can_be_charted_and_one_that_turns_out_to_be_text_is_pointed_out() {
+    let desk = Desk::bare();
+    desk.write("in.csv", "name,n\nAda,2\n");
+    let twice = ("it", "table.columns", json!({ "set": { "twice": "row.n * 2", "text": "row.name" } }));
+    let chart = ("chart", "file.write", json!({ "path": "out.xlsx", "chartValues": ["twice", "text"] }));
+    desk.workflow(&[read("in.csv"), twice, save("out.csv"), chart], &["in>it", "it>save", "it>chart"]);
+    let report = desk.run("").exits(0).json();
+    assert_eq!(desk.column("out.csv", "twice"), ["4"]);
+    assert_eq!(report["nodes"]["chart"]["notes"][0], "\"text\" is not a column of numbers, so it cannot be drawn.");
+}
+
+#[test]
 fn the_shared_totals_example_runs_as_it_is() {
     let Some(examples) = shared("examples") else { return };
     let desk = Desk::bare();

@@ -71,6 +71,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::suggest_categories,
         runs::list_runs,
         runs::run_workflow,
+        runs::open_written,
         runs::spending,
         runs::save_spending,
         runs::save_receipt,

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use rowmill_engine::{
-    Job, NodeId, Progress, Quote, RunHandle, RunId, RunReport, RunRequest, Spending, Suggestion, Usd, Workflow,
+    Error, Job, NodeId, Progress, Quote, RunHandle, RunId, RunReport, RunRequest, Spending, Suggestion, Usd, Workflow,
     WorkflowId,
 };
 use tauri::ipc::Channel;
@@ -88,6 +88,20 @@ pub async fn save_spending(
 pub async fn save_receipt(engine: Shared<'_>, window: Window, run: RunId) -> Answer<Option<String>> {
     aside(engine, move |engine| {
         save_as(engine, &window, &engine.receipt(run)?, Path::new(&format!("receipt-{run}.xlsx")))
+    })
+    .await
+}
+
+/// Opens the file that a node saved in a run, with the program that the user has for it. The page names no path.
+#[command]
+pub async fn open_written(engine: Shared<'_>, run: RunId, node: NodeId) -> Answer<()> {
+    aside(engine, move |engine| {
+        let path = engine.run_report(run)?.nodes.swap_remove(&node).and_then(|report| report.written);
+        let path = path
+            .filter(|path| path.exists())
+            .ok_or_else(|| Error::Refused("The file is no longer there.".to_owned()))?;
+        open::that_detached(&path)
+            .map_err(|error| Error::Failed(format!("{} could not be opened: {error}.", path.display())))
     })
     .await
 }

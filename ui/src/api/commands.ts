@@ -52,6 +52,7 @@ type Commands = {
   quote_resume: [Run, T.Quote];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
   list_runs: [Scope, T.RunReport[]];
+  open_written: [{ run: T.RunId; node: T.NodeId }, null];
   run_workflow: [Run, T.Workflow];
   save_receipt: [Run, string | null];
   spending: [Scope & { days: number }, T.Spending];

@@ -313,7 +313,11 @@ export type NodeReport = { lastRunCostUsd: Usd | null, calls: number, reused: nu
 /**
  * The rows that left by each port.
  */
-ports: { [key in string]: number }, heldBack: number, notes: Array<string>, error: string | null, rows: number, failed: number, notRun: number, };
+ports: { [key in string]: number }, heldBack: number, 
+/**
+ * The file that it saved.
+ */
+written?: string, notes: Array<string>, error: string | null, rows: number, failed: number, notRun: number, };
 
 export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "failed";
 
@@ -629,15 +633,11 @@ workflow: WorkflowId | null, node: NodeId, port: string, run?: RunId,
  */
 pinned?: boolean, };
 
-export type TemplateEntry = { id: string, name: string, description: string, 
+export type TemplateEntry = { id: string, workflow: Workflow, 
 /**
  * Whether it has a step that the built-in model cannot do.
  */
-needsProvider: boolean, 
-/**
- * What sort of node each of its steps is.
- */
-steps: Array<Category>, };
+needsProvider: boolean, };
 
 /**
  * A test of a whole workflow.

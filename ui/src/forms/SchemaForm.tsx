@@ -14,7 +14,15 @@ import { applies, type Setting, settingsOf, type WidgetProps } from "./settings"
 import { AsSent } from "./template/AsSent";
 import { TemplateWidget } from "./template/TemplateWidget";
 import { AgentWidget } from "./widgets/AgentWidget";
-import { BooleanWidget, ChoiceWidget, ColumnWidget, NumberWidget, TextAreaWidget, TextWidget } from "./widgets/basic";
+import {
+  BooleanWidget,
+  BranchWidget,
+  ChoiceWidget,
+  ColumnWidget,
+  NumberWidget,
+  TextAreaWidget,
+  TextWidget,
+} from "./widgets/basic";
 import { InputColumnWidget } from "./widgets/columns";
 import { FileWidget } from "./widgets/FileWidget";
 import { ColumnTypesWidget, SheetWidget } from "./widgets/files";
@@ -30,6 +38,7 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   choice: ChoiceWidget,
   textarea: TextAreaWidget,
   column: ColumnWidget,
+  branch: BranchWidget,
   openFile: FileWidget,
   openFolder: FileWidget,
   saveFile: FileWidget,
@@ -68,6 +77,8 @@ export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): 
   const settings = settingsOf(kind).filter(
     (setting, _, all) => setting.tab === tab && (applies(setting, all, node.config) || faulty.includes(setting.name)),
   );
+  if (settings.length === 0 && tab === "setup")
+    return <p className="col-span-full text-muted">{kind?.description} There is nothing to set.</p>;
   const lastTemplate =
     kind?.category === "ai" && tab === "setup" && settings.findLast(({ widget }) => widget === "template");
   return settings.map((setting) => {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { Problem } from "@/api/types";
 import { Field } from "@/components/Field";
 import { Message } from "@/components/Status";
 import { useProblems } from "@/workflow/analysis";
@@ -12,20 +13,30 @@ type Props = {
   children: ReactNode;
 };
 
+function useOwnProblems({ node, setting }: WidgetProps): Problem[] {
+  return useProblems((problem) => problem.node === node.id && problem.setting === setting.name);
+}
+
+/** Whether the node cannot do without a setting that is not filled in yet. */
+export function useIsAwaited(of: WidgetProps): boolean {
+  return useOwnProblems(of).length > 0 && of.value === undefined;
+}
+
 /** A setting's title, control and problems. */
-export function SettingField({
-  of: { node, setting, value },
-  aside,
-  hint = setting.description,
-  children,
-}: Props): ReactNode {
-  const problems = useProblems((problem) => problem.node === node.id && problem.setting === setting.name);
+export function SettingField({ of, aside, hint = of.setting.description, children }: Props): ReactNode {
+  const problems = useOwnProblems(of);
+  // A setting not yet filled in is a thing to do, not a mistake, and its hint says how.
+  const isToDo = of.value === undefined;
   return (
-    <Field label={setting.title} half={setting.half} aside={aside} hint={problems.length === 0 && hint}>
+    <Field
+      label={of.setting.title}
+      half={of.setting.half}
+      aside={aside}
+      hint={(isToDo || problems.length === 0) && hint}
+    >
       {children}
       {problems.map(({ message }) => (
-        // A setting not yet filled in is a thing to do, not a mistake.
-        <Message key={message} tone={value === undefined ? "warn" : "bad"}>
+        <Message key={message} tone={isToDo ? "warn" : "bad"}>
           {message}
         </Message>
       ))}

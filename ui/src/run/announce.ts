@@ -1,3 +1,4 @@
+import { call } from "@/api/commands";
 import type { RunReport } from "@/api/types";
 import { notify } from "@/components/toasts";
 import { useAnalysis } from "@/workflow/analysis";
@@ -14,9 +15,11 @@ export function announce(report: RunReport): void {
   const remarks = Object.entries(report.nodes).flatMap(([id, { error, notes }]) =>
     error && !message?.includes(error) ? [`${nodeTitle(id)}: ${error}`] : notes,
   );
+  const [node] = Object.entries(report.nodes).findLast(([, { written }]) => written) ?? [];
   notify({
     tone: status === "done" ? "good" : status === "failed" ? "bad" : "warn",
     title: `${RUN_STATUS[status].word} · ${receipt(report)}`,
     lines: [...new Set(message ? [message, ...remarks] : remarks)],
+    action: node ? { label: "Open file", run: () => call("open_written", { run, node }) } : undefined,
   });
 }

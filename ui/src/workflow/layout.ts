@@ -32,6 +32,12 @@ export function freeOffset(workflow: Workflow, positions: Position[], wanted: Po
   return offset;
 }
 
+/** Where a node that feeds this one belongs. */
+export function before(node: Node): Position {
+  const { x, y } = positionOf(node);
+  return { x: x - NODE_SIZE.width - GAP.x, y };
+}
+
 /** `near`, or the first place beneath it that covers no node. */
 export function freeSpot(workflow: Workflow, near: Position): Position {
   return freeOffset(workflow, [{ x: 0, y: 0 }], near);

@@ -9,5 +9,5 @@ const FIELDS: RecordField[] = [
 ];
 
 export function CategoryList(props: { records: JsonObject[]; onChange: (records: JsonObject[]) => void }): ReactNode {
-  return <RecordList noun="category" fields={FIELDS} {...props} />;
+  return <RecordList primed noun="category" fields={FIELDS} {...props} />;
 }

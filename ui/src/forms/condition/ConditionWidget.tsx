@@ -86,7 +86,8 @@ export function ConditionWidget(props: WidgetProps): ReactNode {
       )}
       <ItemList
         noun="test"
-        items={condition.clauses.length > 0 ? condition.clauses : [BLANK]}
+        primed
+        items={condition.clauses}
         blank={BLANK}
         onChange={(clauses) => setCondition({ ...condition, clauses })}
       >

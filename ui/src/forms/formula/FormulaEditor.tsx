@@ -1,3 +1,4 @@
+import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { placeholder } from "@codemirror/view";
 import { type ReactNode, useMemo } from "react";
 import { useCommand } from "@/api/queries";
@@ -28,7 +29,8 @@ export function FormulaEditor({ node, hint, ownColumns = [], oneLine, className,
   const extension = useMemo(() => {
     const names = [...own.split("\n").filter(Boolean).map(columnVariable), ...(variables ?? [])];
     const options = [...variableOptions(names), ...functionOptions(functions ?? [])];
-    return [completing(completeNames(options)), placeholder(hint), oneLine ? refuseLineBreaks : []];
+    // JavaScript writes texts and numbers as formulas do, which is all that is coloured.
+    return [javascriptLanguage, completing(completeNames(options)), placeholder(hint), oneLine ? refuseLineBreaks : []];
   }, [variables, functions, own, hint, oneLine]);
   return <CodeEditor extension={extension} className={classes("py-0.5 font-mono text-xs", className)} {...props} />;
 }

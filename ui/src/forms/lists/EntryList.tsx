@@ -5,7 +5,7 @@ import { Message } from "@/components/Status";
 import { unique } from "@/lib/names";
 import { useDraft } from "@/lib/useDraft";
 import { entriesOf, objectOf } from "../named";
-import { SettingField } from "../SettingField";
+import { SettingField, useIsAwaited } from "../SettingField";
 import type { WidgetProps } from "../settings";
 import { ItemList } from "./ItemList";
 
@@ -53,7 +53,13 @@ export function EntryList({ of, noun, blank, suggestName = () => "", children }:
   const repeated = names.find((name, index) => name && names.indexOf(name) < index);
   return (
     <SettingField of={of}>
-      <ItemList<Entry> noun={noun} items={entries} blank={{ name: "", value: blank }} onChange={setEntries}>
+      <ItemList<Entry>
+        noun={noun}
+        items={entries}
+        primed={useIsAwaited(of) && !suggestName(blank)}
+        blank={{ name: "", value: blank }}
+        onChange={setEntries}
+      >
         {(entry, setEntry, label, index) => {
           const setName = (name: string): void => setEntry({ ...entry, name });
           const nameInput = (

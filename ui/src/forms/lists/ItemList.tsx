@@ -11,6 +11,8 @@ type Props<T> = {
   noun: string;
   items: T[];
   blank: T;
+  /** Shows a blank item to type in while there is none. */
+  primed?: boolean;
   onChange: (items: T[]) => void;
   /** Given, a paste of several lines becomes an item for each, made from that line's cells. */
   fromCells?: (cells: string[]) => T;
@@ -21,11 +23,12 @@ type Props<T> = {
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** An editable list. Enter in one of its text boxes starts the next item, and a grip moves one by drag or arrow key. */
-export function ItemList<T>({ noun, items, blank, onChange, fromCells, children }: Props<T>): ReactNode {
+export function ItemList<T>({ noun, items: given, blank, primed, onChange, fromCells, children }: Props<T>): ReactNode {
+  const items = primed && given.length === 0 ? [blank] : given;
   const list = useRef<HTMLUListElement>(null);
   const addAt = (index: number): void => {
-    flushSync(() => onChange(items.toSpliced(index, 0, blank)));
-    list.current?.children[index]?.querySelector<HTMLElement>("input, button")?.focus();
+    flushSync(() => onChange(given.toSpliced(index, 0, blank)));
+    list.current?.children[Math.min(index, given.length)]?.querySelector<HTMLElement>("input, button")?.focus();
   };
   const [dragged, setDragged] = useState<number | null>(null);
   const move = (from: number, to: number): void =>
@@ -94,7 +97,7 @@ export function ItemList<T>({ noun, items, blank, onChange, fromCells, children 
               <IconButton
                 icon={X}
                 label={`Remove ${label}`}
-                className="mt-0.5"
+                className={classes("mt-0.5", given.length === 0 && "invisible")}
                 onClick={() => onChange(items.toSpliced(index, 1))}
               />
             </li>

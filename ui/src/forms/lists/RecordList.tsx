@@ -21,16 +21,17 @@ type Props = {
   noun: string;
   fields: RecordField[];
   records: JsonObject[];
+  primed?: boolean;
   onChange: (records: JsonObject[]) => void;
 };
 
 /** A list of objects, each on a line of its own, with any lists of texts beneath it. */
-export function RecordList({ node, noun, fields, records, onChange }: Props): ReactNode {
+export function RecordList({ node, noun, fields, records, ...list }: Props): ReactNode {
   const texts = fields.filter(({ widget }) => !["choice", "boolean", "array"].includes(widget));
   const fromCells = (cells: string[]): JsonObject =>
     Object.fromEntries(texts.flatMap(({ name }, index) => (cells[index] ? [[name, cells[index].trim()]] : [])));
   return (
-    <ItemList noun={noun} items={records} blank={{}} fromCells={fromCells} onChange={onChange}>
+    <ItemList noun={noun} items={records} blank={{}} fromCells={fromCells} {...list}>
       {(record, setRecord, label) => (
         <RecordRow node={node} fields={fields} label={label} record={record} onChange={setRecord} />
       )}

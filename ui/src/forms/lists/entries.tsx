@@ -44,7 +44,7 @@ export function FormulasWidget(props: WidgetProps): ReactNode {
           <FormulaEditor
             node={props.node.id}
             label={`Value of ${label}`}
-            hint="Type row. or a function's name"
+            hint="Type a column or a function"
             ownColumns={earlier}
             oneLine
             className="min-w-0 flex-3 -outline-offset-2 outline-accent focus-within:outline-2"

@@ -6,13 +6,13 @@ import { classes } from "@/lib/classes";
 import { asList, asText, isObject } from "@/lib/json";
 import { singular } from "@/lib/names";
 import { useDraft } from "@/lib/useDraft";
-import { SourcePicker } from "@/node-view/SourcePicker";
 import { useWorkflow } from "@/workflow/document";
 import { sourcesOf } from "@/workflow/wires";
-import { SettingField } from "../SettingField";
+import { SettingField, useIsAwaited } from "../SettingField";
 import type { WidgetProps } from "../settings";
 import { TextAreaWidget } from "../widgets/basic";
 import { useColumnNames } from "../widgets/columns";
+import { SecondTable } from "../widgets/SecondTable";
 import { ItemList } from "./ItemList";
 import { RecordList } from "./RecordList";
 
@@ -33,6 +33,7 @@ export function ListWidget(props: WidgetProps): ReactNode {
       <ItemList
         noun={singular(setting.title)}
         items={items}
+        primed={useIsAwaited(props)}
         blank=""
         fromCells={([first = ""]) => first.trim()}
         onChange={setItems}
@@ -54,20 +55,25 @@ export function RecordsWidget(props: WidgetProps): ReactNode {
   const [records, setRecords] = useDraft(
     value,
     onChange,
-    (list) => (list === undefined && columnFields.length > 0 ? [{}] : asList(list).filter(isObject)),
+    (list) => asList(list).filter(isObject),
     (typed) => unlessEmpty(typed.filter((record) => Object.keys(record).length > 0)),
   );
+  const primed = useIsAwaited(props) || columnFields.length > 0;
   // A file may give the list as lines of text, which only the engine reads.
   if (typeof value === "string") return <TextAreaWidget {...props} />;
   return (
     <SettingField of={props}>
       {unwired.map((port) => (
-        <div key={port} className="flex items-center justify-between gap-3 text-muted">
-          The table for its {port} input
-          <SourcePicker input={{ node: node.id, port }} />
-        </div>
+        <SecondTable key={port} node={node} port={port} />
       ))}
-      <RecordList node={node} noun={noun} fields={setting.fields} records={records} onChange={setRecords} />
+      <RecordList
+        node={node}
+        noun={noun}
+        fields={setting.fields}
+        records={records}
+        primed={primed}
+        onChange={setRecords}
+      />
     </SettingField>
   );
 }

@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Plus, X } from "lucide-react";
-import { type ClipboardEvent, type ReactNode, useRef } from "react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef } from "react";
+import { flushSync } from "react-dom";
 import { Button, IconButton } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
 import { classes } from "@/lib/classes";
@@ -13,6 +14,7 @@ import type { WidgetProps } from "../settings";
 import { toRows, toSheet, withoutColumn, write } from "./sheet";
 
 const LINE_HEIGHT = 33;
+const STEPS: Record<string, number> = { Enter: 1, ArrowDown: 1, ArrowUp: -1 };
 
 export function RowsWidget(props: WidgetProps): ReactNode {
   const [sheet, setSheet] = useDraft(props.value, props.onChange, toSheet, toRows);
@@ -30,6 +32,15 @@ export function RowsWidget(props: WidgetProps): ReactNode {
     if (!/[\t\r\n]/.test(text)) return;
     event.preventDefault();
     setSheet(write(sheet, line, column, parseTsv(text)));
+  };
+  // As in a spreadsheet, where Enter on the last row also starts another.
+  const moveByKey = (event: KeyboardEvent, line: number, column: number): void => {
+    const step = STEPS[event.key];
+    if (!step || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (event.key === "Enter" && line === sheet.length - 1)
+      flushSync(() => setSheet(write(sheet, line + 1, 0, [[""]])));
+    scroller.current?.querySelector<HTMLInputElement>(`[data-cell="${line + step},${column}"]`)?.focus();
   };
   const adders = (
     <>
@@ -69,6 +80,8 @@ export function RowsWidget(props: WidgetProps): ReactNode {
                     className="control-cell"
                     value={asText(sheet[line]?.[column])}
                     onChange={(text) => setSheet(write(sheet, line, column, [[text]]))}
+                    data-cell={`${line},${column}`}
+                    onKeyDown={(event) => moveByKey(event, line, column)}
                     onPaste={(event) => paste(event, line, column)}
                   />
                   {line === 0 && columns.length > 1 && (

@@ -3,6 +3,8 @@ import { call } from "@/api/commands";
 import { Button } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
 import { asText } from "@/lib/json";
+import { useAnalysis } from "@/workflow/analysis";
+import { useWorkflow } from "@/workflow/document";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
@@ -18,12 +20,43 @@ export function FileWidget(props: WidgetProps): ReactNode {
     });
     if (chosen !== null) onChange(chosen);
   };
+  // A long path is cut off before its end, which is the part that matters.
+  const lastPart = /[\\/]([^\\/]+)$/.exec(path)?.[1];
+  const aside = (
+    <>
+      <span className="truncate">{lastPart}</span>
+      {setting.widget === "saveFile" && (path ? <OpenWritten {...props} /> : <UsualName {...props} />)}
+    </>
+  );
   return (
-    <SettingField of={props}>
+    <SettingField of={props} aside={aside}>
       <div className="flex gap-2">
         <TextInput label={setting.title} title={path} value={path} onChange={(text) => onChange(text || undefined)} />
         <Button onClick={browse}>Browse…</Button>
       </div>
     </SettingField>
+  );
+}
+
+function UsualName({ onChange }: WidgetProps): ReactNode {
+  const name = `${useWorkflow()
+    .name.replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()} results.xlsx`.trim();
+  return (
+    <Button variant="link" className="chip min-w-0 shrink! text-xs" onClick={() => onChange(name)}>
+      <span className="truncate">Use {name}</span>
+    </Button>
+  );
+}
+
+function OpenWritten({ node }: WidgetProps): ReactNode {
+  const lastRun = useAnalysis((state) => state.preview?.lastRun);
+  const written = lastRun?.nodes[node.id]?.written;
+  if (!lastRun || !written) return null;
+  const open = (): Promise<null> => call("open_written", { run: lastRun.run, node: node.id });
+  return (
+    <Button variant="link" className="chip text-xs" title={written} onClick={open}>
+      Open the last result
+    </Button>
   );
 }

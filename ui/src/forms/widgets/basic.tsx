@@ -4,7 +4,8 @@ import { NumberInput, TextArea, TextInput } from "@/components/inputs";
 import { type Choice, Segmented } from "@/components/Segmented";
 import { Select } from "@/components/Select";
 import { asText } from "@/lib/json";
-import { useColumnsAt } from "@/workflow/ports";
+import { kindOf } from "@/workflow/document";
+import { useColumnsAt, useOutputs } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
@@ -86,6 +87,18 @@ export function ColumnWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
   const columns = useColumnsAt({ node: node.id, port: MAIN });
   const choices = [{ value: undefined, label: "None" }, ...columns.map(({ name }) => ({ value: name, label: name }))];
+  return (
+    <SettingField of={props}>
+      <Select<JsonValue | undefined> label={setting.title} choices={choices} value={value} onChange={onChange} />
+    </SettingField>
+  );
+}
+
+/** One of the branches that the user gave the node. */
+export function BranchWidget(props: WidgetProps): ReactNode {
+  const { node, setting, value, onChange } = props;
+  const branches = useOutputs(node).filter(({ port }) => !kindOf(node)?.outputs.includes(port));
+  const choices = [{ value: undefined, label: "None" }, ...branches.map(({ port, label }) => ({ value: port, label }))];
   return (
     <SettingField of={props}>
       <Select<JsonValue | undefined> label={setting.title} choices={choices} value={value} onChange={onChange} />

@@ -58,14 +58,13 @@ impl Destination {
     }
 
     /// Writes `contents` here, or beside the file here if that is complete and they are not. Returns
-    /// what to tell the user.
-    pub fn write(&self, contents: &Contents, store: &Store) -> Result<String> {
+    /// where they went, and what to tell the user.
+    pub fn write(&self, contents: &Contents, store: &Store) -> Result<(PathBuf, String)> {
         self.check(store)?;
         let holds_more = matches!(occupant(&self.path, store)?, Occupant::Foreign | Occupant::Own { complete: true });
-        if contents.is_complete() || !holds_more {
-            return self.replace(contents, store);
-        }
-        Destination { path: self.partial_path(store)?, ..self.clone() }.replace(contents, store)
+        let path = if contents.is_complete() || !holds_more { self.path.clone() } else { self.partial_path(store)? };
+        let note = Destination { path: path.clone(), ..self.clone() }.replace(contents, store)?;
+        Ok((path, note))
     }
 
     /// Writes `contents` here in one step, whatever is here now.

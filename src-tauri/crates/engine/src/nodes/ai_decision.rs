@@ -31,7 +31,7 @@ pub struct Decision {
     #[schemars(title = "Least confidence", range(min = 0, max = 1), extend("x-half" = true, "default" = DEFAULT_THRESHOLD))]
     threshold: Option<f64>,
     /// The id of the branch for unsure and unmatched rows. If left empty, they take otherwise.
-    #[schemars(title = "Default branch", extend("x-half" = true))]
+    #[schemars(title = "Default branch", extend("x-widget" = "branch", "x-half" = true))]
     default_branch: Option<String>,
 }
 

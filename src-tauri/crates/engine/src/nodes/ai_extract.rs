@@ -15,9 +15,9 @@ const TYPES: &str = "string, number, boolean, date, array or object";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Extract {
-    /// Each becomes a column. A row fails if a required one is not found. In a file, they may also be lines of name* | type | description, where * means required.
+    /// Each becomes a column. A row fails if a required one is not found.
     #[schemars(title = "Fields", with = "Option<Vec<Field>>")]
-    #[schemars(extend("x-widget" = "records", "type" = ["array", "string"], "x-expects" = "a list of objects with name, type, description and required, or lines of text"))]
+    #[schemars(extend("x-widget" = "records", "type" = ["array", "string"], "x-expects" = "a list of objects with name, type, description and required, or lines of name* | type | description, where * means required"))]
     fields: Option<Fields>,
     /// The whole row if left empty.
     #[schemars(title = "Text", extend("x-widget" = "template", "x-offer" = "Extract from this column"))]

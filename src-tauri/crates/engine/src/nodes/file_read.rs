@@ -76,7 +76,7 @@ impl Kind for FileRead {
     const ABOUT: About = About {
         kind: "file.read",
         title: "Read a file",
-        description: "Takes the rows of a workbook or a CSV, TSV or JSON file, with every cell as it was written.",
+        description: "Takes the rows of an Excel workbook or a CSV, TSV or JSON file, with every cell as it was written.",
         category: Category::Input,
         inputs: &[],
         outputs: &[MAIN],

@@ -17,7 +17,7 @@ use crate::workflow::{MAIN, Source};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FileWrite {
-    /// Its ending sets the format: .xlsx, .csv, .tsv, .json or .jsonl.
+    /// Its ending sets the format: .xlsx, .csv, .tsv, .json or .jsonl. With no folder, it goes beside the input.
     #[schemars(title = "File", extend("x-widget" = "saveFile"))]
     path: String,
     /// For CSV; a comma if left unset. Excel expects semicolons where decimals have a comma.
@@ -39,7 +39,7 @@ impl Kind for FileWrite {
     const ABOUT: About = About {
         kind: "file.write",
         title: "Save to a file",
-        description: "Writes the rows to a workbook or a CSV or JSON file. An incomplete table never replaces a complete one.",
+        description: "Exports the rows to an Excel workbook, with a chart if you like, or to a CSV or JSON file. An incomplete table never replaces a complete one.",
         category: Category::Output,
         inputs: &[InputPort {
             name: MAIN,
@@ -76,7 +76,10 @@ impl Kind for FileWrite {
         if chart.is_some() && !is_workbook {
             scope.problem(Some("chartValues"), "Only a workbook can hold a chart. End the file's name in .xlsx.");
         }
-        let sheet_names = scope.inputs()?.wired_to(MAIN).map(|(source, _)| sheet_name(source, scope)).collect();
+        let sheet_names: Vec<_> = scope.inputs()?.wired_to(MAIN).map(|(source, _)| sheet_name(source, scope)).collect();
+        if is_workbook {
+            scope.detail(format!("A sheet for each wire, named after its node: {}", sheet_names.join(" · ")));
+        }
         Some(Arc::new(Write { sheet_names, destination, separator: self.separator, chart }))
     }
 }

@@ -18,7 +18,7 @@ impl Kind for If {
     const ABOUT: About = About {
         kind: "flow.if",
         title: "If",
-        description: "Sends each row one of two ways, by a test of its cells. No model is asked.",
+        description: "Sends each row one of two ways, by a test of its cells, as a filter does. No model is asked.",
         category: Category::Flow,
         inputs: &[InputPort::ROWS, InputPort::LOOKUPS],
         outputs: &["true", "false", ERROR],

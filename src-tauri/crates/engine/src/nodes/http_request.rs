@@ -38,14 +38,14 @@ pub struct HttpRequest {
     #[schemars(title = "Headers", with = "std::collections::BTreeMap<String, String>", extend("x-widget" = "templates"))]
     headers: IndexMap<String, String>,
     /// What to send, with columns inserted. In JSON, a column between quotes is text; outside them it keeps its type.
-    #[schemars(title = "Body", extend("x-widget" = "template"))]
+    #[schemars(title = "Body", extend("x-widget" = "template", "x-when" = { "method": ["POST", "PUT", "PATCH", "DELETE"] }))]
     body: Option<String>,
     /// The body as it came, or a web page without its markup.
     #[serde(default)]
     #[schemars(title = "Keep", extend("x-half" = true, "default" = "body"))]
     response: Keep,
     /// The name of one field of the response. Put a dot between a field and one inside it: address.city.
-    #[schemars(title = "Part to keep", extend("x-half" = true))]
+    #[schemars(title = "Part to keep", extend("x-half" = true, "x-when" = { "response": ["body"] }))]
     pick: Option<String>,
     #[serde(flatten)]
     reaches: Reaches,
@@ -107,7 +107,7 @@ impl Kind for HttpRequest {
     const ABOUT: About = About {
         kind: "http.request",
         title: "Web request",
-        description: "Calls an API or reads a web page, for each row or once. A site that fails, fails its row.",
+        description: "Calls an API or reads a page of a website, for each row or once. A site that fails, fails its row.",
         category: Category::Tool,
         inputs: &[InputPort { required: false, ..InputPort::ROWS }, InputPort::LOOKUPS],
         outputs: &[MAIN, ERROR],

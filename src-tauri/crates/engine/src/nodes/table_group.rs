@@ -66,7 +66,7 @@ impl Kind for Group {
     const ABOUT: About = About {
         kind: "table.group",
         title: "Group and total",
-        description: "Makes a row for each group, in order of first appearance, with its counts, sums and averages.",
+        description: "Makes a row for each group, in order of first appearance, with its counts, sums and averages, like a pivot table.",
         category: Category::Table,
         inputs: &[InputPort::ROWS],
         outputs: &[MAIN],

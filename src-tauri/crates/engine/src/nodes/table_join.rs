@@ -48,7 +48,7 @@ impl Kind for Join {
     const ABOUT: About = About {
         kind: "table.join",
         title: "Join tables",
-        description: "Adds to each row the columns of the rows that match it in another table, and shows what has no match.",
+        description: "Like VLOOKUP: adds the columns of the matching rows in another table, and shows what has no match.",
         category: Category::Table,
         inputs: &[
             InputPort { name: MAIN, description: "The left table", required: true, many: false },

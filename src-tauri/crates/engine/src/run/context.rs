@@ -178,7 +178,9 @@ impl Context {
             return Ok(());
         }
         let (destination, store) = (destination.clone(), self.run.library.store.clone());
-        self.note(blocking(move || destination.write(&contents, &store)).await?);
+        let (path, note) = blocking(move || destination.write(&contents, &store)).await?;
+        self.note(note);
+        self.state().record.written = Some(path);
         Ok(())
     }
 

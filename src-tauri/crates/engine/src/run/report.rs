@@ -1,5 +1,7 @@
 //! How a run is going, and how it went.
 
+use std::path::PathBuf;
+
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -43,6 +45,7 @@ pub(crate) enum Ending {
 pub(crate) struct NodeRecord {
     pub ending: Ending,
     pub error: Option<String>,
+    pub written: Option<PathBuf>,
     pub notes: Vec<String>,
     pub counts: RowCounts,
     pub ports: IndexMap<String, usize>,
@@ -185,6 +188,10 @@ pub struct NodeReport {
     /// The rows that left by each port.
     pub ports: IndexMap<String, usize>,
     pub held_back: usize,
+    /// The file that it saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub written: Option<PathBuf>,
     pub notes: Vec<String>,
     pub error: Option<String>,
 }
@@ -207,7 +214,7 @@ impl RunReport {
         }
         let node = |(id, record): (NodeId, NodeRecord)| {
             let line = line_of(&lines, &id);
-            let NodeRecord { counts, reused, ports, held_back, notes, error, .. } = record;
+            let NodeRecord { counts, reused, ports, held_back, written, notes, error, .. } = record;
             let SpendLine { calls, input_tokens, output_tokens, .. } = line;
             (
                 id,
@@ -220,6 +227,7 @@ impl RunReport {
                     output_tokens,
                     ports,
                     held_back,
+                    written,
                     notes,
                     error,
                 },
