@@ -6,8 +6,12 @@ import { SchemaForm } from "@/forms/SchemaForm";
 import { settingsOf } from "@/forms/settings";
 import { SampleRow } from "@/forms/template/sample";
 import { NodeTable } from "@/table/NodeTable";
-import { useNodeOutline, useProblems } from "@/workflow/analysis";
-import { kindOf } from "@/workflow/document";
+import { NoTable } from "@/table/NoTable";
+import { everyRow, useFirstPage, useTableAt } from "@/table/rows";
+import { TableView } from "@/table/TableView";
+import { useNodeOutline, useNodePreview, useProblems } from "@/workflow/analysis";
+import { kindOf, useWorkflow } from "@/workflow/document";
+import { MAIN, sourcesOf } from "@/workflow/wires";
 import { AnswersPane } from "./AnswersPane";
 import { InputPane } from "./InputPane";
 import { canBeTested, type Testing } from "./useTesting";
@@ -18,7 +22,7 @@ export function SetupTab({ node, testing }: { node: Node; testing: Testing }): R
     return (
       <div className="grid h-full grid-cols-[minmax(26rem,2fr)_minmax(0,4fr)] grid-rows-1 divide-x">
         <SetupForm node={node} />
-        <NodeTable node={node} title="Rows" />
+        <Result node={node} />
       </div>
     );
   }
@@ -34,6 +38,16 @@ export function SetupTab({ node, testing }: { node: Node; testing: Testing }): R
       <AnswersPane node={node} testing={testing} />
     </div>
   );
+}
+
+/** Until a node has rows of its own, those that come in show what there is to work with. */
+function Result({ node }: { node: Node }): ReactNode {
+  const [source] = sourcesOf(useWorkflow(), { node: node.id, port: MAIN });
+  const own = useFirstPage(everyRow(useTableAt({ node: node.id, port: MAIN }))).data;
+  const input = useTableAt(source ?? { node: node.id, port: MAIN });
+  const needsSetup = useNodePreview(node.id)?.state === "needsSetup";
+  if (!source || own !== null || !needsSetup) return <NodeTable node={node} title="Rows" />;
+  return <TableView title="Input" table={input} absent={<NoTable node={node.id} />} />;
 }
 
 /** Input and output scroll together while they have the same rows. Only the grid under the pointer leads. */
