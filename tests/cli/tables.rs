@@ -384,3 +384,16 @@ fn a_ledger_that_balances_comes_to_zero() {
     assert_eq!(results(through("n\n0.1\n-0.3\n0.2\n", "table.group", sum).exits(0)), ["0"]);
     assert_eq!(results(formula("n\n0.1\n", "SUM(row.n, 0.2, -0.3)").exits(0)), ["0"]);
 }
+
+#[test]
+fn a_function_refuses_to_make_a_vast_value() {
+    for source in [
+        "REPT('xy', 60000000)",
+        "TEXTSPLIT(REPT('x', 5000000), 'x')",
+        "CONCAT(REPT('x', 60000000), REPT('y', 60000000))",
+    ] {
+        formula("a\n1\n", source).exits(3).says(&["limit of 100 MB"]);
+    }
+    formula("a\n1\n", "REPT('x', 6000000) | split('x')").exits(1).says(&["limit of 5,000,000 steps"]);
+    assert_eq!(results(formula("a\n1.50\n", "row.a | split('.') | last").exits(0)), ["50"]);
+}

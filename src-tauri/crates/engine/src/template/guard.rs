@@ -117,7 +117,7 @@ pub fn install(env: &mut Environment) {
     env.add_filter("sum", |items: &Value| filled(items)?.try_fold(0.into(), |sum, item| add(&sum, &item)));
     let on_text = [
         ("length", Value::from_function(filters::length)),
-        ("split", Value::from_function(filters::split)),
+        ("split", Value::from_function(split)),
         ("first", Value::from_function(filters::first)),
         ("last", Value::from_function(filters::last)),
     ];
@@ -147,6 +147,18 @@ pub fn install(env: &mut Environment) {
             if value.is_undefined() || is_null(typed(value)) { otherwise.unwrap_or("".into()) } else { value.clone() }
         });
     }
+}
+
+/// minijinja's own does not count the parts that it makes as work.
+fn split(state: &mut State, text: &str, rest: Rest<Value>) -> Outcome {
+    let parts = rest
+        .first()
+        .and_then(Value::as_str)
+        .map_or_else(|| text.split_whitespace().count(), |mark| text.matches(mark).count());
+    if parts as u64 > super::FUEL {
+        return Err(ErrorKind::OutOfFuel.into());
+    }
+    Value::from_function(filters::split).call(state, &[&[text.into()], &rest[..]].concat())
 }
 
 pub fn typed(value: &Value) -> &Value {

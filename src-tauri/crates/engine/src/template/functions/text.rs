@@ -73,7 +73,9 @@ pub const FUNCTIONS: &[Function] = &[
         (r#"TEXTSPLIT("a, b, c", ",")[1]"#, "b"),
         |a| {
             a.filled(0)?;
-            Ok(a.text(0)?.split(&a.text(1)?).map(str::trim).collect())
+            let (text, separator) = (a.text(0)?, a.text(1)?);
+            within_limit(a, text.matches(&separator).count().saturating_mul(size_of::<Value>()))?;
+            Ok(text.split(&separator).map(str::trim).collect())
         },
     ),
     function(
@@ -174,9 +176,13 @@ fn within_limit(a: &Arguments, bytes: usize) -> Result<(), Error> {
 }
 
 fn join(a: &Arguments, separator: &str, first: usize) -> Outcome {
-    let texts = a.spread(first).map(|value| Ok(display(&value)?.into_owned())).collect::<Result<Vec<_>, Error>>()?;
-    within_limit(a, texts.len().saturating_mul(separator.len()))?;
-    Ok(Value::from(texts.join(separator)))
+    let mut joined = String::new();
+    for (position, value) in a.spread(first).enumerate() {
+        let (separator, text) = (if position > 0 { separator } else { "" }, display(&value)?);
+        within_limit(a, joined.len() + separator.len() + text.len())?;
+        joined.extend([separator, &text]);
+    }
+    Ok(joined.into())
 }
 
 /// The second argument, compiled. Row after row uses the same few patterns, so the latest are kept.
