@@ -4,6 +4,7 @@ mod ai_kinds;
 mod bad_input;
 mod branches;
 mod built_in;
+mod compare;
 mod composition;
 mod desk;
 mod documents;
@@ -12,6 +13,7 @@ mod examples;
 mod failures;
 mod files;
 mod keys;
+mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
 mod money;

@@ -8,7 +8,7 @@ use crate::editor::Editor;
 
 impl Editor {
     /// `in.csv`, wired to `topic`, which finds every ticket to be about billing.
-    async fn classifying(tickets: usize, settings: Value) -> Editor {
+    pub async fn classifying(tickets: usize, settings: Value) -> Editor {
         let editor = Editor::new(tickets, json!({})).await;
         editor.edit(|workflow| (workflow.nodes, workflow.edges) = (workflow.nodes[..1].to_vec(), Vec::new()));
         let config = json!({ "text": "{{ row.text }}", "categories": ["Billing", "Access"], "runOn": "all" });
@@ -20,7 +20,7 @@ impl Editor {
         editor
     }
 
-    async fn judge(&self, node: &str, row: usize, judgement: Value) -> Result<()> {
+    pub async fn judge(&self, node: &str, row: usize, judgement: Value) -> Result<()> {
         self.preview().await;
         let id = self.window(&self.at(node)).rows[row].id;
         let corrections = self.engine.judge_answer(&self.at(node), id, serde_json::from_value(judgement).unwrap())?;
@@ -31,7 +31,7 @@ impl Editor {
         Ok(())
     }
 
-    async fn fix(&self, node: &str, row: usize, texts: Value) -> Result<()> {
+    pub async fn fix(&self, node: &str, row: usize, texts: Value) -> Result<()> {
         self.judge(node, row, json!({ "type": "fix", "texts": texts })).await
     }
 

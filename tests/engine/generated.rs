@@ -38,6 +38,7 @@ fn the_editors_types_match_the_engines() {
     visit!(ProviderKindInfo, PriceList, BuiltInEntry, TemplateEntry, Suggestion, Function);
 
     visit!(View, ColumnValues, Judgement);
+    visit!(Comparison);
     visit!(NamedSecret, SavedFunction);
     visit!(Shelf, Export, TypedKey, Choices, ImportReview, Versions, ChangeView, Storage);
     let declarations: Vec<String> = types.1.into_values().collect();

@@ -1,5 +1,6 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod compare;
 mod corrections;
 mod documents;
 mod editor;

@@ -1,5 +1,6 @@
 //! What the page can ask for.
 
+mod compare;
 mod history;
 mod runs;
 mod settings;
@@ -75,6 +76,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::spending,
         runs::save_spending,
         runs::save_receipt,
+        compare::comparison,
+        compare::start_comparison,
+        compare::adopt_variant,
         tables::read_rows,
         tables::profile_columns,
         tables::inspect_row,

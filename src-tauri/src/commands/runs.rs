@@ -43,7 +43,7 @@ pub async fn resume_run(
     follow(answer(engine.resume(run, Some(cap_usd)).await)?, progress).await
 }
 
-async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport> {
+pub(super) async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport> {
     // The run goes on whether or not a page is still listening.
     answer(run.finish(|progress| drop(channel.send(progress))).await)
 }

@@ -37,6 +37,8 @@ pub enum Command {
     Check(JobArguments),
     /// Say what a run would cost
     Quote(JobArguments),
+    /// Try an AI node and its variants on the same sample of rows, and score them against labels
+    Compare(crate::compare::CompareArguments),
     /// Add a workflow file to the library, and list what it would read, write and contact
     Import(crate::share::ImportArguments),
     /// Print a workflow as one file, with what it uses and without keys or data
@@ -86,41 +88,30 @@ pub enum Command {
     },
 }
 
+/// What every command that can spend takes.
 #[derive(Args)]
-pub struct JobArguments {
+pub struct WorkflowArguments {
     /// A workflow file, or the name of a workflow in the library
     #[arg(value_name = "FILE|NAME")]
     workflow: String,
     /// Read this file in place of the node's own
     #[arg(long, value_name = "NODE=PATH", value_parser = pair::<PathBuf>)]
     input: Vec<(String, PathBuf)>,
-    /// Write this file in place of the node's own
-    #[arg(long, value_name = "NODE=PATH", value_parser = pair::<PathBuf>)]
-    output: Vec<(String, PathBuf)>,
     /// Set a variable, which templates read as variables.K
     #[arg(long, value_name = "K=V", value_parser = pair::<String>)]
     var: Vec<(String, String)>,
-    /// Override how many rows every AI node asks about
-    #[arg(long, value_name = "all|N")]
-    run_on: Option<RunOn>,
     /// The most that the run may spend [default: the cap in the settings, at first $10]
     #[arg(long, value_name = "USD|none")]
     budget: Option<Budget>,
     /// Ask again, even where an answer is known
     #[arg(long)]
     fresh: bool,
-    /// Try the workflow on its sample rows, or else the first ten, and print them. No file is written
-    #[arg(long)]
-    test: bool,
-    /// With --test, do write the files and make the web calls that change something
-    #[arg(long, requires = "test")]
-    for_real: bool,
     /// Let a file reach outside its own folder, call the web, and use your secrets, functions and workflows. Allows an imported workflow for good
     #[arg(long)]
     trust: bool,
 }
 
-impl JobArguments {
+impl WorkflowArguments {
     pub fn into_job(self, engine: &Engine) -> Result<Job> {
         let target = engine.target(&self.workflow)?;
         if let Target::Saved(id) = target {
@@ -128,18 +119,40 @@ impl JobArguments {
         }
         Ok(Job {
             target,
-            request: RunRequest {
-                run_on: self.run_on,
-                test: self.test.then_some(Trial { for_real: self.for_real }),
-                ..RunRequest::default()
-            },
+            request: RunRequest::default(),
             inputs: self.input,
-            outputs: self.output,
+            outputs: Vec::new(),
             variables: self.var,
             cap: self.budget.map(|Budget(cap)| cap),
             fresh: self.fresh,
             trust: self.trust,
         })
+    }
+}
+
+#[derive(Args)]
+pub struct JobArguments {
+    #[command(flatten)]
+    workflow: WorkflowArguments,
+    /// Write this file in place of the node's own
+    #[arg(long, value_name = "NODE=PATH", value_parser = pair::<PathBuf>)]
+    output: Vec<(String, PathBuf)>,
+    /// Override how many rows every AI node asks about
+    #[arg(long, value_name = "all|N")]
+    run_on: Option<RunOn>,
+    /// Try the workflow on its sample rows, or else the first ten, and print them. No file is written
+    #[arg(long)]
+    test: bool,
+    /// With --test, do write the files and make the web calls that change something
+    #[arg(long, requires = "test")]
+    for_real: bool,
+}
+
+impl JobArguments {
+    pub fn into_job(self, engine: &Engine) -> Result<Job> {
+        let test = self.test.then_some(Trial { for_real: self.for_real });
+        let request = RunRequest { run_on: self.run_on, test, ..RunRequest::default() };
+        Ok(Job { request, outputs: self.output, ..self.workflow.into_job(engine)? })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod budget;
+mod compare;
 mod function;
 mod model;
 mod print;
@@ -74,6 +75,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
     match command {
         Command::Run(arguments) => return run::run(&open()?, arguments, json).await,
         Command::Resume { run, budget, resend } => return run::resume(&open()?, run, budget, resend, json).await,
+        Command::Compare(arguments) => return compare::compare(&open()?, arguments, json).await,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
         Command::Import(arguments) => share::import(&open()?, arguments, json)?,

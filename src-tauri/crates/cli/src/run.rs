@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rowmill_engine::table::{counted, thousands};
-use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunStatus};
+use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunReport, RunStatus};
 use serde_json::json;
 
 use crate::arguments::{Budget, JobArguments};
@@ -19,11 +19,12 @@ pub async fn resume(engine: &Engine, run: RunId, budget: Option<Budget>, resend:
     follow(engine.resume(run, budget.map(|Budget(cap)| cap)).await?, json).await
 }
 
-async fn follow(run: RunHandle, json: bool) -> Result<Exit> {
+/// Runs to the end, with a progress bar, and with Ctrl+C as Stop.
+pub async fn watch(run: RunHandle) -> Result<RunReport> {
     let style =
         ProgressStyle::with_template("{prefix} {bar:30} {human_pos}/{human_len} {msg}").expect("the template is valid");
     let bar = ProgressBar::no_length().with_style(style);
-    let (stop, unsaved_result) = (run.stopper(), run.unsaved_result());
+    let stop = run.stopper();
     tokio::spawn(async move {
         while tokio::signal::ctrl_c().await.is_ok() {
             stop();
@@ -32,7 +33,12 @@ async fn follow(run: RunHandle, json: bool) -> Result<Exit> {
     });
     let report = run.finish(|progress| show(&bar, &progress)).await?;
     bar.finish_and_clear();
+    Ok(report)
+}
 
+async fn follow(run: RunHandle, json: bool) -> Result<Exit> {
+    let unsaved_result = run.unsaved_result();
+    let report = watch(run).await?;
     runs::describe(&report).into_iter().for_each(print::message);
     if matches!(report.status, RunStatus::Paused | RunStatus::Stopped) && !report.test {
         print::message(format!("To go on: rowmill resume {}", report.run));
@@ -83,7 +89,7 @@ pub async fn quote(engine: &Engine, arguments: JobArguments, json: bool) -> Resu
     Ok(())
 }
 
-fn describe(estimate: &Estimate) -> String {
+pub fn describe(estimate: &Estimate) -> String {
     let range = match [estimate.low_usd, estimate.high_usd].map(print::cost) {
         [low, high] if low == high => low,
         [low, high] => format!("{low} to {high}"),

@@ -41,6 +41,7 @@ enum With {
     TypedRows,
     SampleRows,
     Labels,
+    Score,
     LongCodes,
 }
 
@@ -50,6 +51,7 @@ impl With {
             With::TypedRows => Extra::TypedRows,
             With::SampleRows => Extra::SampleRows,
             With::Labels => Extra::Labels,
+            With::Score => Extra::Score,
             With::LongCodes => Extra::LongCodes,
         }
     }

@@ -8,6 +8,7 @@ mod ai;
 mod api;
 mod background;
 mod check;
+mod compare;
 mod error;
 mod files;
 mod journal;
@@ -27,6 +28,10 @@ mod workflow;
 pub use ai::{AnswerField, Estimate, Judgement, Mark, PromptView, Review, RunOn, placeholder};
 pub use api::*;
 pub use check::{NodeOutline, Outline};
+pub use compare::{
+    ClassScore, ComparedAnswer, ComparedRow, Comparison, Confusion, Difference, Finding, Outcome, Score, SharedResult,
+    VariantResult,
+};
 pub use error::{Error, Problem, Result};
 pub use journal::{AttemptView, Purpose};
 pub use kind::{Category, Example, KindInfo};
@@ -42,4 +47,4 @@ pub use share::{Choices, Export, Extra, ExtraOffer, ImportReview, Need, NeedGrou
 pub use store::{Occasion, Settings, Shelf, SpendLine, Spending, Storage, VersionId, WorkflowId};
 pub use template::{Function, functions};
 pub use web::NamedSecret;
-pub use workflow::{Correction, NodeId, Workflow, file_schema};
+pub use workflow::{Correction, Node, NodeId, Workflow, file_schema};

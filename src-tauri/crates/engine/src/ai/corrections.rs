@@ -54,11 +54,20 @@ impl AiStep {
     }
 
     pub(super) fn place(&self, question: &Question, subject: &Subject) -> Result<Placed, String> {
-        if self.corrections.is_empty() {
+        self.place_these(&self.corrections, question, subject)
+    }
+
+    pub(super) fn place_these(
+        &self,
+        corrections: &[Correction],
+        question: &Question,
+        subject: &Subject,
+    ) -> Result<Placed, String> {
+        if corrections.is_empty() {
             return Ok(Placed::default());
         }
         let form = HandForm::of(&question.frame)?;
-        let mut unplaced: FastMap<RowId, &Correction> = self.corrections.iter().map(|one| (one.row, one)).collect();
+        let mut unplaced: FastMap<RowId, &Correction> = corrections.iter().map(|one| (one.row, one)).collect();
         let by_id = subject.rows.ids().iter().enumerate().filter_map(|(row, id)| Some((row, unplaced.remove(id)?)));
         let mut found: FastMap<usize, &Correction> = by_id.collect();
         for (row, correction) in self.find_by_input(subject, unplaced.values().copied()) {
@@ -106,6 +115,10 @@ impl AiStep {
 }
 
 impl Placed {
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        self.rows.keys().copied()
+    }
+
     /// The correction on `row`, and why it has lapsed if it has.
     pub fn on(&self, row: usize) -> Option<(&Correction, Option<String>)> {
         self.rows.get(&row).map(|placement| (&placement.correction, placement.lapse.lock().clone()))

@@ -68,7 +68,7 @@ impl AiStep {
     }
 
     /// The input, with the journal's answer for one row if it has any.
-    fn known_answer(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Table> {
+    pub(super) fn known_answer(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Table> {
         let (question, subject) = (self.question(inputs, moment).ok()?, self.subject(inputs, None, Reach::ALL, moment));
         let key = self.request_for(&question, &subject, Some(row).filter(|row| *row < subject.rows.len())?).ok()?.key;
         let answer = moment.read_journal().ok()?.verdict(key).ok()??.answer.ok()?;

@@ -14,7 +14,7 @@ use crate::kind::{Inputs, Moment};
 use crate::workflow::Correction;
 
 /// Stands in a cell to find out whether the prompt reads it.
-const PROBE: &str = "\u{1}";
+pub(super) const PROBE: &str = "\u{1}";
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Review {
@@ -87,9 +87,9 @@ impl AiStep {
     }
 
     /// The columns that make a difference to what is asked about the only row of `one`.
-    fn columns_read(&self, one: &Table, inputs: &Inputs, moment: &Moment) -> Vec<String> {
+    pub(super) fn columns_read(&self, one: &Table, inputs: &Inputs, moment: &Moment) -> Vec<String> {
         let prompt = |table: Table| {
-            self.message.render(&moment.bindings(table, inputs), Some(0), None).ok().map(|filled| filled.prompt)
+            self.message.render(&self.bindings(table, inputs, moment), Some(0), None).ok().map(|filled| filled.prompt)
         };
         let usual = prompt(one.clone());
         let is_read = |column: &&Column| {

@@ -53,6 +53,7 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         search: None,
         corrections: Vec::new(),
         pinned: Vec::new(),
+        labels: main.labels.clone(),
         node: main.node.clone(),
         prefix: String::new(),
         limits: main.limits.for_search(),

@@ -187,6 +187,7 @@ impl<K: AiKind> Kind for Ai<K> {
             search: None,
             corrections: scope.corrections().to_vec(),
             pinned: scope.pinned_ids(),
+            labels: scope.labels().clone(),
             message,
             frame,
             fields,
@@ -221,7 +222,7 @@ impl<K: AiKind> Ai<K> {
     }
 
     fn attachments(&self, scope: &mut Scope, respondent: Option<&Respondent>) -> Option<Attachments> {
-        let input = scope.input().filter(|_| !self.attachments.is_empty())?;
+        let input = scope.labels().hidden_in(&scope.input().filter(|_| !self.attachments.is_empty())?);
         if matches!(respondent, Some(Respondent::BuiltIn(_))) {
             scope.problem(Some("attachments"), "The built-in model reads only text. Connect a provider.");
         }

@@ -17,10 +17,11 @@ use super::subject::Subject;
 use super::survey::Survey;
 use super::{Branching, Mark, Message, RunOn, Standings};
 use crate::background::blocking;
+use crate::check::LabelColumns;
 use crate::kind::ports::CORRECTIONS;
 use crate::kind::{Inputs, Moment, Outputs, Step, main_output};
 use crate::run::{Context, Halt, Mode, Reach, Routes, RowResults, failed_at};
-use crate::template::RenderError;
+use crate::template::{Bindings, RenderError};
 use crate::workflow::{Correction, NodeId};
 
 /// In a quote, about as long as what a search that is yet to be made will find.
@@ -37,6 +38,7 @@ pub struct AiStep {
     pub(super) corrections: Vec<Correction>,
     /// The ids of the node's pinned rows, whose corrections are not missed in its input.
     pub(super) pinned: Vec<RowId>,
+    pub(super) labels: LabelColumns,
     pub(super) node: NodeId,
     pub(super) prefix: String,
     pub(super) limits: Limits,
@@ -86,7 +88,8 @@ impl AiStep {
     }
 
     pub(super) fn question(&self, inputs: &Inputs, moment: &Moment) -> Result<Question, String> {
-        Ok(Question::new(self.manner.clone(), (self.frame)(inputs)?, self.fields.clone(), moment.now.timestamp()))
+        let frame = (self.frame)(&inputs.without(&self.labels))?;
+        Ok(Question::new(self.manner.clone(), frame, self.fields.clone(), moment.now.timestamp()))
     }
 
     /// `searched` is the input with what a search found, where the node makes one.
@@ -99,8 +102,13 @@ impl AiStep {
         );
         let findings = searched.and_then(|searched| searched.field(self.node.as_str(), FINDINGS)).cloned();
         Subject::new(&inputs, (!self.per_row).then_some((&self.node, reach)), findings, |table| {
-            moment.bindings(table, &inputs)
+            self.bindings(table, &inputs, moment)
         })
+    }
+
+    /// What its templates see, which is never a label.
+    pub(super) fn bindings(&self, table: Table, inputs: &Inputs, moment: &Moment) -> Bindings {
+        moment.bindings(self.labels.hidden_in(&table), &inputs.without(&self.labels))
     }
 
     pub(super) fn results_for(&self, rows: Table) -> RowResults {

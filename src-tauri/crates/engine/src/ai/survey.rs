@@ -128,7 +128,8 @@ impl AiStep {
         let mut by_hand = placed.wholly_fixed();
         by_hand.retain(|&row| placed.apply(row, None, &filling));
         let reach = if self.per_row { cx.reach() } else { Reach::ALL };
-        let shows_known = cx.has_focus() && (subject.rows.len() <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
+        let is_shown_whole = subject.rows.len() <= MAX_ROWS_SHOWN_IN_A_TEST && !cx.keeps_to_focus();
+        let shows_known = cx.has_focus() && (is_shown_whole || question.varies());
         let mut surveyor = Surveyor {
             to: &filling,
             cx,

@@ -153,7 +153,8 @@ impl Engine {
         let mut frozen = self.store().frozen(run)?;
         let graph = Graph::new(&frozen.workflow, &mut Vec::new());
         let needed = graph.with_upstream(node);
-        frozen.workflow.nodes.retain(|other| needed.contains(&other.id));
+        // The others are not checked, and still say which columns were kept from the prompt as labels.
+        frozen.workflow.nodes.iter_mut().for_each(|other| other.disabled |= !needed.contains(&other.id));
         let earlier = needed.iter().filter(|id| **id != node || graph.wires_into(node).is_empty());
         let restored = earlier
             .map(|id| {

@@ -163,6 +163,7 @@ impl Engine {
             run_on: frozen.run_on,
             fresh: frozen.fresh,
             focus: None,
+            keeps_to_focus: false,
             up_to: frozen.up_to.clone(),
             sample: None,
             identity: frozen.identity.clone(),
@@ -187,6 +188,7 @@ impl Engine {
             sources,
             callees: &callees,
             restored,
+            labels: &Default::default(),
         };
         let checked = check::check(&frozen.workflow, &around);
         frozen.called = callees.read.into_inner();

@@ -1,6 +1,7 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
 mod built_in;
+mod compare;
 mod conditions;
 mod discovery;
 mod documents;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use built_in::BuiltInEntry;
+pub use compare::{Bench, CompareRequest};
 pub use conditions::{CellTest, ColumnValues, Condition};
 pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use inspect::RowDetail;

@@ -19,10 +19,13 @@ impl Engine {
             unread += usize::from(secrets::get(entry).await.is_err());
         }
         self.sweep_keys().await?;
-        let engine = self.clone();
+        let (engine, scores) = (self.clone(), self.scores_to_share(id).await?);
         blocking(move || {
             let store = engine.store();
-            let (workflow, held_in) = store.workflow_as_stored(id)?;
+            let (mut workflow, held_in) = store.workflow_as_stored(id)?;
+            for (node, setup) in scores {
+                workflow.node_mut(node.as_str())?.compare = Some(setup);
+            }
             let folder = held_in.unwrap_or_else(|| engine.folder_of(&workflow));
             Ok(Export { unread_keys: unread, ..Export::new(workflow, &folder, &with, &store.known_keys()?, store)? })
         })

@@ -56,7 +56,9 @@ impl Engine {
                 .flat_map(|answered| unsure_rows(answered).map(|row| answered.ids()[row]).collect::<Vec<_>>())
                 .collect()
         });
-        let sample = input.map(|input| sample_of(&input, among.as_ref())).filter(|sample| !sample.is_empty());
+        let sample = input
+            .map(|input| sample_of(&checked.labels.hidden_in(&input), among.as_ref()))
+            .filter(|sample| !sample.is_empty());
         let sample = sample.ok_or_else(|| {
             Error::Refused(format!(
                 "{node} has no {}rows to take a sample of.",

@@ -1,6 +1,7 @@
 //! Checking a workflow: everything that can be known about it without spending anything.
 
 mod callee;
+mod labels;
 mod outline;
 mod pinned;
 mod reading;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use callee::{CalledWorkflow, Callee, Callees, entry_outputs};
+pub(crate) use labels::LabelColumns;
 pub use outline::{NodeOutline, Outline};
 pub(crate) use pinned::row_to_pin;
 pub(crate) use scope::Scope;
@@ -45,6 +47,7 @@ pub(crate) struct Surroundings<'a> {
     pub callees: &'a Callees,
     /// Nodes that are taken to give these outputs, such as those that a resumed run has finished.
     pub restored: &'a HashMap<NodeId, Restored>,
+    pub labels: &'a LabelColumns,
 }
 
 #[derive(Clone)]
@@ -61,6 +64,7 @@ pub(crate) struct Checked {
     pub skipped: Vec<NodeId>,
     pub problems: Vec<Problem>,
     pub variables: Map<String, Value>,
+    pub labels: LabelColumns,
 }
 
 #[derive(Default)]
@@ -108,7 +112,14 @@ pub(crate) struct Fingerprint {
     pub fixes: u64,
 }
 
+/// A label column may be marked after a node that must not read it, so a workflow that has one is gone through twice.
 pub(crate) fn check(drawn: &Workflow, around: &Surroundings) -> Checked {
+    let checked = check_once(drawn, around);
+    let labels = around.labels.with_those_in(drawn, &checked);
+    if labels == *around.labels { checked } else { check_once(drawn, &Surroundings { labels: &labels, ..*around }) }
+}
+
+fn check_once(drawn: &Workflow, around: &Surroundings) -> Checked {
     let workflow = &*drawn.enabled();
     let mut problems = Vec::new();
     let graph = Graph::new(workflow, &mut problems);
@@ -134,7 +145,7 @@ pub(crate) fn check(drawn: &Workflow, around: &Surroundings) -> Checked {
     problems.extend(clashing_files(&nodes));
     around.sources.forget_all_but(|node| nodes.contains_key(node));
     let skipped = drawn.nodes.iter().map(|node| &node.id).filter(|id| !by_id.contains_key(id)).cloned().collect();
-    Checked { graph, nodes, skipped, problems, variables: workflow.variables.clone() }
+    Checked { graph, nodes, skipped, problems, variables: workflow.variables.clone(), labels: around.labels.clone() }
 }
 
 fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, CheckedNode>) -> CheckedNode {

@@ -5,7 +5,7 @@ use rowmill_table::{RowId, Table};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{CheckedNode, Surroundings};
+use super::{CheckedNode, LabelColumns, Surroundings};
 use crate::Problem;
 use crate::ai::RunOn;
 use crate::files::{Access, Destination};
@@ -104,8 +104,14 @@ impl<'a> Scope<'a> {
         self.inputs.as_ref()?.all_main().next().cloned()
     }
 
+    /// For a node that asks a model, they have no label columns.
     pub fn inputs(&self) -> Option<Inputs> {
-        self.inputs.clone()
+        let inputs = self.inputs.as_ref()?;
+        Some(if self.found.run_on.is_some() { inputs.without(self.labels()) } else { inputs.clone() })
+    }
+
+    pub fn labels(&self) -> &'a LabelColumns {
+        self.around.labels
     }
 
     pub fn problem(&mut self, setting: Option<&str>, message: impl Into<String>) {
@@ -212,14 +218,18 @@ impl<'a> Scope<'a> {
 
     fn names(&self) -> Option<Names> {
         let can_stand_alone = self.found.whole_table && !self.found.asks;
-        self.inputs
-            .as_ref()
+        self.inputs()
             .filter(|_| can_stand_alone || self.input().is_some())
-            .map(|inputs| Names::new(inputs, self.variables(), self.per_row))
+            .map(|inputs| Names::new(&inputs, self.variables(), self.per_row))
     }
 
     pub fn template(&mut self, setting: &str, source: &str) -> Option<Template> {
-        self.compiled(setting, Template::new(source, &self.names()?))
+        let outcome = Template::new(source, &self.names()?);
+        let with_labels = Names::new(self.inputs.as_ref()?, self.variables(), self.per_row);
+        if outcome.is_err() && Template::new(source, &with_labels).is_ok() {
+            return self.refuse(Some(setting), "This names a column that is marked as labels, which no model may see.");
+        }
+        self.compiled(setting, outcome)
     }
 
     /// As `template`, for one that must be filled in. `hint` says what belongs there.

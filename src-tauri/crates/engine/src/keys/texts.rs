@@ -88,6 +88,12 @@ fn in_node(node: &mut Value, within: &str, edit: &mut Edit) {
                     each_text(value, place, edit);
                 }
             }
+            ("compare", _) => {
+                for (part, value) in fields(value) {
+                    let words = &format!("The comparison of {title}");
+                    each_text(value, Place { words, is_data: part == "shared", ..at }, edit);
+                }
+            }
             ("config" | "label", _) => each_text(value, Place { words: &title, ..at }, edit),
             _ => each_text(value, Place { words: &format!("The rows of {title}"), is_data: true, ..at }, edit),
         }

@@ -1,6 +1,7 @@
 use rowmill_table::{RowStatus, Table};
 
 use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, VARIABLES};
+use crate::check::LabelColumns;
 use crate::workflow::{MAIN, NodeId, Source, Wire};
 
 /// The tables that reach a node. During a check they have their columns but no rows.
@@ -88,6 +89,10 @@ impl Inputs {
 
     pub fn with_main(&self, table: &Table) -> Inputs {
         self.map(|input| if input.port == MAIN { table.clone() } else { input.table.clone() })
+    }
+
+    pub fn without(&self, labels: &LabelColumns) -> Inputs {
+        self.map(|input| labels.hidden_in(&input.table))
     }
 
     pub fn without_pending(&self) -> Inputs {

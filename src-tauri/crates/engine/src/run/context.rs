@@ -81,6 +81,10 @@ impl Context {
         self.run.course.focus.is_some()
     }
 
+    pub fn keeps_to_focus(&self) -> bool {
+        self.run.course.keeps_to_focus
+    }
+
     /// Whether this is the node that is being tested.
     pub fn is_tested(&self) -> bool {
         self.mode() == Mode::Test && self.run.course.focus.as_ref().is_some_and(|focus| focus.node == self.node)

@@ -126,6 +126,8 @@ pub struct Course {
     pub run_on: Option<RunOn>,
     pub fresh: bool,
     pub focus: Option<Focus>,
+    /// Whether nobody will look at any other rows than those of the focus, even in a preview.
+    pub keeps_to_focus: bool,
     /// The last node of a real run that leaves the rest of the workflow alone.
     pub up_to: Option<NodeId>,
     pub sample: Option<Sample>,
@@ -170,6 +172,7 @@ impl Course {
         let when_tried = if limit == 0 { usize::MAX } else { limit };
         match (self.mode, &self.focus) {
             (Mode::Real, _) => Reach::First(limit),
+            (_, Some(focus)) if self.keeps_to_focus && carries_rows(node, &focus.node, checked) => focus.reach(),
             (Mode::Preview, _) if !own.whole_table => Reach::ALL,
             _ if self.pinned_at() == Some(node) => match self.focus.as_ref().filter(|focus| !focus.rows.is_empty()) {
                 Some(focus) => focus.reach(),

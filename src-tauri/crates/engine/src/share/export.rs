@@ -26,6 +26,8 @@ pub enum Extra {
     TypedRows,
     SampleRows,
     Labels,
+    /// A node's score, with the labelled rows that it was measured on.
+    Score,
     /// Text that may be a key, and may as well be the id of a document.
     LongCodes,
 }
@@ -73,7 +75,7 @@ impl Export {
         make_paths_relative(&mut whole, &resolve(folder));
         forget_unopened_files(&mut whole);
         let mut extras = Vec::new();
-        for extra in [Extra::TypedRows, Extra::SampleRows, Extra::Labels] {
+        for extra in [Extra::TypedRows, Extra::SampleRows, Extra::Labels, Extra::Score] {
             let holders: Vec<_> = whole.all_nodes().filter(|node| rows_in(node, extra) > 0).collect();
             let count = counted(holders.iter().map(|node| rows_in(node, extra)).sum(), "row");
             let titles: IndexSet<_> = holders.iter().map(|node| format!("“{}”", node.title())).collect();
@@ -126,6 +128,7 @@ fn rows_in(node: &Node, extra: Extra) -> usize {
         }
         Extra::SampleRows => node.sample.as_ref().map_or(0, Vec::len) + node.pinned.len(),
         Extra::Labels => node.corrections.len(),
+        Extra::Score => node.compare.iter().flat_map(|setup| &setup.shared).map(|shared| shared.rows.len()).sum(),
         Extra::LongCodes => 0,
     }
 }
@@ -136,6 +139,7 @@ fn remove_rows(node: &mut Node, extra: Extra) {
         Extra::TypedRows => node.settings(Widget::Rows).for_each(|rows| drop(node.config.shift_remove(rows))),
         Extra::SampleRows => (node.sample, node.pinned) = Default::default(),
         Extra::Labels => node.corrections.clear(),
+        Extra::Score => node.compare.iter_mut().for_each(|setup| setup.shared = None),
         Extra::LongCodes => {}
     }
 }

@@ -9,7 +9,7 @@ use crate::kind::Widget;
 use crate::models::{BUILT_IN, Models, Preset, Provider};
 use crate::nodes;
 use crate::store::Store;
-use crate::workflow::{Bundle, Node, Workflow, texts_in};
+use crate::workflow::{Bundle, Node, Rule, Workflow, texts_in};
 
 fn preset_of<'a>(node: &Node, bundles: &[&'a Bundle]) -> Option<&'a Preset> {
     let (_, id) = node.texts(Widget::Preset).next()?;
@@ -53,6 +53,10 @@ pub fn replace(whole: &mut Workflow, chosen: &BTreeMap<String, String>, library:
     for node in whole.all_nodes_mut() {
         node.rewrite(Widget::Fallbacks, replaced);
         let Some((setting, id)) = first_model(node, &[&own, library]) else { continue };
+        node.rewrite(Widget::Model, replaced);
+        if let Some(Rule::Judge { model_id, .. }) = node.compare.as_mut().and_then(|setup| setup.rule.as_mut()) {
+            *model_id = Some(replaced(model_id.as_deref().unwrap_or_default())).filter(|id| !id.is_empty());
+        }
         let is_its_presets =
             !id.is_empty() && node.texts(Widget::Model).next().is_none() && preset_of(node, &[&own]).is_some();
         if let Some(id) = chosen.get(&id).filter(|_| !is_its_presets) {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::gather::called;
 use super::{Need, Purpose, gather, models};
+use crate::compare::judge_of;
 use crate::files::Access;
 use crate::kind::Widget;
 use crate::script::members;
@@ -34,6 +35,13 @@ pub fn survey<'a>(whole: &'a Workflow, library: &Bundle) -> Vec<Use<'a>> {
             let is_idle = is_replaced || !enabled.nodes.iter().any(|other| other.id == node.id);
             let needs = needs_of(node, &whole.uses, library).into_iter();
             uses.extend(needs.map(|(setting, need)| Use { need, within, node, setting, is_idle }));
+            // Only a comparison runs these, and its check holds them to their needs.
+            let variants = node.contenders().skip(1).map(|(_, config)| Node::bare("", &node.kind, config));
+            let others = variants.chain(node.compare.as_ref().and_then(judge_of));
+            let needs = others.flat_map(|other| needs_of(&other, &whole.uses, library));
+            let mut seen: HashSet<_> = needs_of(node, &whole.uses, library).into_iter().map(|it| it.1).collect();
+            let needs = needs.filter(|(_, need)| seen.insert(need.clone()));
+            uses.extend(needs.map(|(setting, need)| Use { need, within, node, setting, is_idle: true }));
         }
     }
     uses

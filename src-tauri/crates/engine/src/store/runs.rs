@@ -154,6 +154,19 @@ impl Store {
         Ok(self.db().query_row(query, [workflow], |row| row.time(0)).optional()?)
     }
 
+    /// When each of the latest runs and tests of a workflow began, and the workflow then, the newest first.
+    pub fn latest_of(
+        &self,
+        workflow: Option<WorkflowId>,
+        identity: &str,
+        limit: usize,
+    ) -> Result<Vec<(Timestamp, Frozen)>> {
+        let query =
+            "SELECT started_at, frozen FROM runs WHERE workflow IS ? AND NOT expired AND frozen ->> 'identity' = ?
+                     ORDER BY id DESC LIMIT ?";
+        Ok(sql::all(&self.db(), query, params![workflow, identity, limit], |row| Ok((row.time(0)?, row.json(1)?)))?)
+    }
+
     pub fn frozen(&self, id: RunId) -> Result<Frozen> {
         let id = self.run(id)?.id;
         Ok(self.db().query_row("SELECT frozen FROM runs WHERE id = ?", [id], |row| row.json(0))?)

@@ -108,6 +108,7 @@ fn of_node(old: &Node, new: &Node) -> Vec<Change> {
             "id" | "label" | "position" | "config" => continue,
             "disabled" => format!("{} {title}", if after.is_null() { "Enabled" } else { "Disabled" }),
             "sample" => format!("Chose other sample rows for {title}"),
+            "compare" => format!("Changed how {title} is compared"),
             "pinned" => format!("Changed the pinned rows of {title}"),
             _ => format!("Changed the {field} of {title}"),
         }));
@@ -124,7 +125,10 @@ fn fields(value: &impl serde::Serialize) -> Map<String, Value> {
 }
 
 /// Each name whose values differ. An absent value is null, and the order within one counts, as it orders columns.
-fn differing<'a>(old: &'a Map<String, Value>, new: &'a Map<String, Value>) -> Vec<(&'a str, &'a Value, &'a Value)> {
+pub(crate) fn differing<'a>(
+    old: &'a Map<String, Value>,
+    new: &'a Map<String, Value>,
+) -> Vec<(&'a str, &'a Value, &'a Value)> {
     let names: IndexSet<&str> = new.keys().chain(old.keys()).map(String::as_str).collect();
     let pair = |name| (name, old.get(name).unwrap_or(&Value::Null), new.get(name).unwrap_or(&Value::Null));
     let spelt = |value: &Value| serde_json::to_vec(value).ok();

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod changes;
+mod compare_setup;
 mod correction;
 mod disabled;
 mod graph;
@@ -23,7 +24,8 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 pub use bundle::Bundle;
-pub(crate) use changes::Change;
+pub(crate) use changes::{Change, differing};
+pub use compare_setup::{CURRENT, CompareSetup, Rule, SharedRow, SharedScore, Variant};
 pub use correction::Correction;
 pub(crate) use graph::{Graph, Source, Wire};
 pub(crate) use paths::is_file;
@@ -120,6 +122,8 @@ pub struct Node {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Correction>>", optional)]
     pub corrections: Vec<Correction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compare: Option<CompareSetup>,
 }
 
 impl Node {
@@ -150,7 +154,7 @@ pub struct Edge {
 }
 
 /// The node and the port that an end of an edge names.
-fn split_end(end: &str) -> (&str, &str) {
+pub(crate) fn split_end(end: &str) -> (&str, &str) {
     end.split_once('.').unwrap_or((end, MAIN))
 }
 

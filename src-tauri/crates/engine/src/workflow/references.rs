@@ -16,12 +16,15 @@ impl Node {
         self.settings(widget).flat_map(|setting| texts_in(self.config.get(setting)).map(move |text| (setting, text)))
     }
 
+    /// Its variants' settings are rewritten too.
     pub(crate) fn rewrite(&mut self, widget: Widget, mut change: impl FnMut(&str) -> String) {
         for setting in self.settings(widget) {
-            let values = match self.config.get_mut(setting) {
+            let variants = self.compare.iter_mut().flat_map(|setup| &mut setup.variants);
+            let configs = [&mut self.config].into_iter().chain(variants.map(|variant| &mut variant.config));
+            let values = configs.flat_map(|config| match config.get_mut(setting) {
                 Some(Value::Array(items)) => items.iter_mut().collect(),
                 other => Vec::from_iter(other),
-            };
+            });
             for value in values {
                 if let Some(text) = value.as_str().filter(|text| !text.trim().is_empty()) {
                     *value = change(text).into();
