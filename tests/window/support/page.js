@@ -7,6 +7,7 @@ const KEYS = {
   Tab: "\uE004",
   Enter: "\uE006",
   Shift: "\uE008",
+  Alt: "\uE00A",
   Control: "\uE009",
   Escape: "\uE00C",
   Space: " ",

@@ -18,6 +18,8 @@ const GESTURES: Record<string, Line[]> = {
     ["Back to the canvas", "Escape"],
     ["Select cells", "Shift+arrows"],
     ["Copy cells", "Mod+C"],
+    ["Fix an answer", "F2"],
+    ["Sort or filter the column", "Alt+↓"],
   ],
 };
 

@@ -23,6 +23,8 @@ export type Setting = {
   port: string | undefined;
   /** The other settings that it depends on, each with the values for which it applies. */
   when: JsonObject;
+  /** How a column's menu offers a node with this set to that column, if it does. */
+  offer: string;
   minimum: number | undefined;
   maximum: number | undefined;
 };
@@ -75,6 +77,7 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     fields: propertiesOf(property.items ?? property.additionalProperties),
     port: asText(property["x-port"]) || undefined,
     when: isObject(property["x-when"]) ? property["x-when"] : {},
+    offer: asText(property["x-offer"]),
     minimum: bound(property.minimum),
     maximum: bound(property.maximum),
   };

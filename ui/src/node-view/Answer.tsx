@@ -4,40 +4,62 @@ import type { RowView, TableRef } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Field, FORM_GRID } from "@/components/Field";
 import { count } from "@/lib/format";
+import { testRows } from "@/run/testRows";
 import { Attempts, attemptFacts } from "@/table/Attempts";
+import { AnswerActions, type Fixing } from "@/table/answer/AnswerActions";
+import { CorrectionNote } from "@/table/answer/CorrectionNote";
+import { FixForm } from "@/table/answer/FixForm";
 import type { Column } from "@/table/columns";
 import { WholeCells } from "@/table/WholeCells";
-import type { Testing } from "./useTesting";
 
-type Props = { table: TableRef; row: RowView; columns: Column[]; testing: Testing };
+type Props = Fixing & { table: TableRef; row: RowView; columns: Column[]; ready: boolean };
 
 /** One row's answer in full, with what it took. */
-export function Answer({ table, row, columns, testing }: Props): ReactNode {
+export function Answer({ table, row, columns, ready, fixing, onFixing }: Props): ReactNode {
   const [showsRaw, setShowsRaw] = useState(false);
-  const detail = useCommand("inspect_row", { table, index: row.index }).data;
-  const attempts = detail?.attempts ?? [];
-  const latest = attempts.at(-1);
-  const asked = row.status === "ok" || row.status === "failed";
+  const cells = useCommand("inspect_row", { table, index: row.index }).data?.cells ?? row.cells;
+  const detail = useCommand("inspect_answer", { table, row: row.id }).data;
+  const latest = detail?.attempts.at(-1);
+  const answer = detail?.review && { table, row, review: detail.review };
+  const fresh = row.status === "ok" || row.status === "failed";
 
   return (
-    <div className={`${FORM_GRID} h-2/5 shrink-0 overflow-y-auto border-t border-edge p-4`}>
-      <Field
-        label={`Row ${count(row.index + 1)}`}
-        aside={latest && <span className="truncate">{attemptFacts(latest)}</span>}
-      >
-        <WholeCells row={row} cells={detail?.cells ?? row.cells} columns={columns} />
-        <div className="mt-1 flex gap-2">
-          <Button disabled={!testing.ready} onClick={() => testing.test([row.id], asked)}>
-            {asked ? "Ask again" : "Test this row"}
-          </Button>
-          {latest && (
-            <Button aria-pressed={showsRaw} className="aria-pressed:bg-hover" onClick={() => setShowsRaw(!showsRaw)}>
-              Raw reply
-            </Button>
+    <div className="flex h-full flex-col">
+      <div className={`${FORM_GRID} min-h-0 overflow-y-auto px-4 pt-3`}>
+        <Field
+          label={`Row ${count(row.index + 1)}`}
+          aside={latest && <span className="truncate">{attemptFacts(latest)}</span>}
+        >
+          {answer && fixing ? (
+            <FixForm key={row.id} {...answer} onDone={() => onFixing(false)} />
+          ) : (
+            <>
+              {answer && <CorrectionNote {...answer} />}
+              {showsRaw && latest ? (
+                <Attempts attempts={detail?.attempts ?? []} />
+              ) : (
+                <WholeCells row={row} cells={cells} columns={columns} />
+              )}
+            </>
           )}
-        </div>
-      </Field>
-      {showsRaw && <Attempts attempts={attempts} />}
+        </Field>
+      </div>
+      <div className="flex shrink-0 flex-wrap gap-2 px-4 py-3 [&>button]:px-2.5">
+        {answer && <AnswerActions {...answer} fixing={fixing} onFixing={onFixing} />}
+        {detail && !answer && (
+          <Button
+            disabled={!ready}
+            onClick={() => testRows({ node: table.node, rows: [row.id], fresh, pinned: table.pinned })}
+          >
+            {fresh ? "Ask again" : "Test this row"}
+          </Button>
+        )}
+        {latest && (
+          <Button aria-pressed={showsRaw} className="aria-pressed:bg-hover" onClick={() => setShowsRaw(!showsRaw)}>
+            Raw reply
+          </Button>
+        )}
+      </div>
     </div>
   );
 }

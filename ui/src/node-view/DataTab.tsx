@@ -1,24 +1,30 @@
 import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
-import { Split } from "@/components/Split";
+import { SideBySide, Split } from "@/components/Split";
 import { NodeTable } from "@/table/NodeTable";
 import { NoTable } from "@/table/NoTable";
+import { useInputTable } from "@/table/rows";
 import { TableView } from "@/table/TableView";
-import { useWorkflow, useWorkflowId } from "@/workflow/document";
-import { MAIN, sourcesOf } from "@/workflow/wires";
+import { PinnedRows } from "./PinnedRows";
 import { endTitle } from "./SourcePicker";
+import { canBeTested, type Testing } from "./useTesting";
 
-export function DataTab({ node }: { node: Node }): ReactNode {
-  const workflow = useWorkflowId();
-  const [source] = sourcesOf(useWorkflow(), { node: node.id, port: MAIN });
+export function DataTab({ node, testing }: { node: Node; testing: Testing }): ReactNode {
+  const table = useInputTable(node.id);
   const output = <NodeTable node={node} title="Output" />;
-  if (!source) return output;
+  if (!table) return output;
+  const ticks = canBeTested(node) ? testing.ticks : undefined;
   const input = (
     <TableView
-      title={`Input from ${endTitle(source)}`}
-      table={{ workflow, ...source }}
-      absent={<NoTable node={source.node} />}
+      title={`Input from ${endTitle(table)}`}
+      table={table}
+      ticks={ticks}
+      absent={<NoTable node={table.node} />}
     />
   );
-  return <Split name="data" initialPercent={45} top={input} bottom={output} />;
+  const pinned = ticks && (
+    <PinnedRows node={node} input={table} ticked={ticks.ids} onAdded={() => testing.setPinned(true)} />
+  );
+  const top = pinned ? <SideBySide name="pinned" initialPercent={58} left={input} right={pinned} /> : input;
+  return <Split name="data" initialPercent={50} top={top} bottom={output} />;
 }

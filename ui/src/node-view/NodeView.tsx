@@ -63,11 +63,11 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
       </TopBar>
       <RunDialog />
       <TabPanel value="setup">
-        <SetupTab node={node} testing={testing} />
+        <SetupTab node={node} testing={testing} onTypeRows={() => setTab("data")} />
         {arrival("setup")}
       </TabPanel>
       <TabPanel value="data">
-        <DataTab node={node} />
+        <DataTab node={node} testing={testing} />
       </TabPanel>
       <TabPanel value="ports">
         <PortsTab node={node} />

@@ -1,6 +1,7 @@
 import type { ReactNode, UIEvent } from "react";
 import type { Node } from "@/api/types";
 import { FORM_GRID } from "@/components/Field";
+import { SideBySide } from "@/components/Split";
 import { Message } from "@/components/Status";
 import { SchemaForm } from "@/forms/SchemaForm";
 import { settingsOf } from "@/forms/settings";
@@ -16,26 +17,40 @@ import { AnswersPane } from "./AnswersPane";
 import { InputPane } from "./InputPane";
 import { canBeTested, type Testing } from "./useTesting";
 
+type Props = { node: Node; testing: Testing; onTypeRows: () => void };
+
 /** The settings beside the rows that they shape; for a node that can be tested, between its input and its answers. */
-export function SetupTab({ node, testing }: { node: Node; testing: Testing }): ReactNode {
+export function SetupTab({ node, testing, onTypeRows }: Props): ReactNode {
   if (!canBeTested(node)) {
     return (
-      <div className="grid h-full grid-cols-[minmax(26rem,2fr)_minmax(0,4fr)] grid-rows-1 divide-x">
-        <SetupForm node={node} />
-        <Result node={node} />
-      </div>
+      <SideBySide
+        name="setup"
+        initialPercent={36}
+        left={<SetupForm node={node} />}
+        right={<Result node={node} />}
+      />
     );
   }
+  const form = (
+    <SampleRow value={{ index: testing.sample, pinned: testing.pinned }}>
+      <SetupForm node={node} />
+    </SampleRow>
+  );
   return (
-    <div
-      onScrollCapture={keepGridsLevel}
-      className="grid h-full grid-cols-[minmax(0,29fr)_minmax(29rem,38fr)_minmax(0,33fr)] grid-rows-1 divide-x"
-    >
-      <InputPane node={node} testing={testing} />
-      <SampleRow value={{ index: testing.sample, pinned: false }}>
-        <SetupForm node={node} />
-      </SampleRow>
-      <AnswersPane node={node} testing={testing} />
+    <div onScrollCapture={keepGridsLevel} className="h-full">
+      <SideBySide
+        name="input"
+        initialPercent={28}
+        left={<InputPane node={node} testing={testing} onTypeRows={onTypeRows} />}
+        right={
+          <SideBySide
+            name="output"
+            initialPercent={53}
+            left={form}
+            right={<AnswersPane node={node} testing={testing} />}
+          />
+        }
+      />
     </div>
   );
 }
@@ -63,7 +78,7 @@ function SetupForm({ node }: { node: Node }): ReactNode {
   const fieldless = useProblems((problem) => problem.node === node.id && !names.includes(problem.setting ?? ""));
   const notes = useNodeOutline(node.id)?.notes ?? [];
   return (
-    <section aria-label="Settings of the node" className={`${FORM_GRID} overflow-y-auto px-5 py-4`}>
+    <section aria-label="Settings of the node" className={`${FORM_GRID} h-full overflow-y-auto px-5 py-4`}>
       {fieldless.map(({ message }) => (
         <Message key={message} tone="warn">
           {message}

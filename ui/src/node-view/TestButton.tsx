@@ -9,20 +9,24 @@ import { ConnectButton, useLacksProvider } from "@/settings/ConnectButton";
 import type { Testing } from "./useTesting";
 
 export function TestButton({ node, testing }: { node: NodeId; testing: Testing }): ReactNode {
-  const { wholeTable, ticks, ready, last, testTicked } = testing;
+  const { wholeTable, pinned, rows, ready, last, test } = testing;
   const running = useIsRunning();
   const lacksProvider = useLacksProvider(node);
-  const hasRows = wholeTable || ticks.ids.length > 0;
+  const hasRows = wholeTable || rows > 0;
   // The shortcut does not wait for `ready`, which lags a moment behind typing; the engine refuses a faulty node.
-  useShortcuts({ "Mod+Enter": testTicked }, () => hasRows && !running);
+  useShortcuts({ "Mod+Enter": test }, () => hasRows && !running);
 
   if (running) return <StopButton />;
   if (lacksProvider) return <ConnectButton />;
   return (
     <>
       {last && <span className="px-2 whitespace-nowrap text-muted">Last test {usd(last.costUsd)}</span>}
-      <Button variant="primary" disabled={!ready || !hasRows} onClick={testTicked}>
-        {wholeTable ? "Test the table" : hasRows ? `Test ${plural(ticks.ids.length, "row")}` : "Tick rows to test"}
+      <Button variant="primary" disabled={!ready || !hasRows} onClick={test}>
+        {wholeTable && !pinned
+          ? "Test the table"
+          : hasRows
+            ? `Test ${plural(rows, pinned ? "pinned row" : "row")}`
+            : "Tick rows to test"}
         {hasRows && <ButtonNote> · {chordLabel("Mod+Enter")}</ButtonNote>}
       </Button>
     </>

@@ -1,5 +1,5 @@
 import type { Node, RowId, RowView } from "@/api/types";
-import type { Ticks } from "@/table/grid/GridRow";
+import type { Ticks } from "@/table/grid/Grid";
 import { edit } from "@/workflow/document";
 import { updateNode } from "@/workflow/nodes";
 

@@ -37,7 +37,7 @@ export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
 /** A test of a few rows is over once they are on screen, since previewing a large table again takes seconds. */
 function showAnswers(): Promise<void> {
   reanalyse();
-  return refetch("read_rows", "inspect_row");
+  return refetch("read_rows", "inspect_row", "inspect_answer");
 }
 
 /** The run stays on screen until `showResults` has finished, so that the states from before it never flash by. */

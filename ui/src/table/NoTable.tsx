@@ -1,8 +1,20 @@
 import type { ReactNode } from "react";
-import type { NodeId } from "@/api/types";
+import type { NodeId, RowWindow } from "@/api/types";
 import { EmptyState } from "@/components/EmptyState";
 import { useAnalysis, useNodePreview, useProblems } from "@/workflow/analysis";
 import { nodeTitle } from "@/workflow/document";
+
+/** Why a table that is there has no rows. */
+export function NoRows({ window, children }: { window: RowWindow; children?: ReactNode }): ReactNode {
+  const hint = window.incomplete
+    ? `It waits for answers before it: ${window.incomplete}.`
+    : "Its input is empty, or no row takes this way.";
+  return (
+    <EmptyState title="No row reaches this far" hint={hint}>
+      {children}
+    </EmptyState>
+  );
+}
 
 /** Why a node has no table, in the engine's words. */
 export function NoTable({ node }: { node: NodeId }): ReactNode {

@@ -9,7 +9,7 @@ type Props = { row: RowView; cells: CellView[]; columns: Column[] };
 export function WholeCells({ row, cells, columns }: Props): ReactNode {
   const answered = columns.flatMap(({ name, cell }) => {
     const value = cells[cell];
-    return value === false || value === undefined ? [] : [{ name, value }];
+    return value === false || value === undefined ? [] : [{ name, value, mark: row.marks[cell] }];
   });
   return (
     <>
@@ -20,13 +20,13 @@ export function WholeCells({ row, cells, columns }: Props): ReactNode {
       )}
       {answered.length > 0 && (
         <dl className="passage col-span-full grid grid-cols-[fit-content(35%)_1fr] gap-x-4 gap-y-1.5">
-          {answered.map(({ name, value }) => (
+          {answered.map(({ name, value, mark }) => (
             <Fragment key={name}>
               <dt className="truncate text-muted" title={name}>
                 {name}
               </dt>
               <dd>
-                <CellText cell={value} />
+                <CellText cell={value} mark={mark} />
               </dd>
             </Fragment>
           ))}

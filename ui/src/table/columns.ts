@@ -9,14 +9,20 @@ export function columnsOf(infos: ColumnInfo[], node: NodeId): Column[] {
   return infos.map((info, cell) => ({ ...info, cell, added: inherits && info.origin === node }));
 }
 
+/** The node whose answer a cell in the column at `index` opens to: its own or, for one of the source's, the last. */
+export function answererOf(columns: Column[], index: number): NodeId {
+  const own = columns[index]?.origin;
+  return (own === columns[0]?.origin ? columns.at(-1)?.origin : own) ?? "";
+}
+
 const CHARACTER = 7.4;
 const PADDING = 24;
 const [NARROWEST, COMFORTABLE, WIDEST] = [80, 150, 520];
 
 function naturalWidth(column: Column, sample: RowView[]): number {
-  const longest = Math.max(column.name.length + 2, ...sample.map((row) => (row.cells[column.cell] || "").length));
+  const longest = Math.max(column.name.length + 5, ...sample.map((row) => (row.cells[column.cell] || "").length));
   // An added column may be empty now, and should not jump when its answers arrive.
-  return clamp(longest * CHARACTER + PADDING, column.added ? COMFORTABLE : NARROWEST, WIDEST);
+  return clamp(longest * CHARACTER + PADDING, column.added && column.type !== "number" ? COMFORTABLE : NARROWEST, WIDEST);
 }
 
 /** Widths that suit the sample and fill `room`: long text gives way first, and added columns gain most. */

@@ -6,17 +6,29 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { query } from "@/api/queries";
-import type { NodeId, RowFilter, RowView, RowWindow, TableRef } from "@/api/types";
+import type { NodeId, RowQuery, RowView, RowWindow, TableRef, View } from "@/api/types";
 import { useWorkflow, useWorkflowId } from "@/workflow/document";
 import { type End, MAIN, sourcesOf } from "@/workflow/wires";
 
-/** The rows of a table that pass a filter and a search. A row's place among them is its position. */
-export type RowSource = { table: TableRef; filter: RowFilter; search: string };
+/** The rows of a table as a view shows them. A row's place among them is its position. */
+export type RowSource = { table: TableRef; view: View };
 
-export const PAGE_SIZE = 100;
+/** A stretch of positions, with both ends included. */
+export type Span = { top: number; bottom: number };
+
+export function spanQuery({ view }: RowSource, { top, bottom }: Span): RowQuery {
+  return { ...view, offset: top, limit: bottom - top + 1 };
+}
+
+const PAGE_SIZE = 100;
 
 export function everyRow(table: TableRef): RowSource {
-  return { table, filter: "all", search: "" };
+  return { table, view: {} };
+}
+
+/** Whether it is a table of the open workflow as it stands, and not one that a run left. */
+export function isCurrent({ run }: TableRef): boolean {
+  return run === undefined;
 }
 
 /** The table on an output port of the open workflow, as it stands now. */
@@ -34,8 +46,8 @@ export function useInputTable(node: NodeId, pinned = false): TableRef | null {
 
 function pageQuery(source: RowSource | null, page: number): UseQueryOptions<RowWindow | null> {
   if (!source) return { queryKey: ["no table", page], queryFn: () => null };
-  const { table, filter, search } = source;
-  return query("read_rows", { table, query: { filter, search, offset: page * PAGE_SIZE, limit: PAGE_SIZE } });
+  const { table, view } = source;
+  return query("read_rows", { table, query: { ...view, offset: page * PAGE_SIZE, limit: PAGE_SIZE } });
 }
 
 /** The first rows, with the table's columns and counts. Null while there is no such table. */

@@ -1,6 +1,6 @@
-import { Sparkle } from "lucide-react";
+import { ArrowDown, ArrowUp, ChevronDown, Funnel, Sparkle } from "lucide-react";
 import { type PointerEvent, type ReactNode, useRef } from "react";
-import type { ColumnProfile } from "@/api/types";
+import type { ColumnProfile, View } from "@/api/types";
 import { classes } from "@/lib/classes";
 import { ROW_HEIGHT } from "./scroll";
 import type { PlacedColumn } from "./useColumnScroll";
@@ -8,11 +8,15 @@ import type { PlacedColumn } from "./useColumnScroll";
 type Props = {
   placed: PlacedColumn[];
   gutter: number;
+  view: View;
   profiles: ColumnProfile[] | undefined;
+  onMenu: ((index: number) => void) | undefined;
   onResize: (index: number, by: number) => void;
 };
 
-export function GridHeader({ placed, gutter, profiles, onResize }: Props): ReactNode {
+export function GridHeader({ placed, gutter, view, profiles, onMenu, onResize }: Props): ReactNode {
+  const { sort, conditions = [] } = view;
+  const order = sort?.descending ? "descending" : "ascending";
   return (
     <div
       role="row"
@@ -27,17 +31,46 @@ export function GridHeader({ placed, gutter, profiles, onResize }: Props): React
           role="columnheader"
           aria-colindex={index + 1}
           aria-label={column.name}
+          aria-sort={sort?.column === column.name ? order : undefined}
           className={classes(
-            "absolute inset-y-0 border-r px-2.5",
+            "group/column absolute inset-y-0 border-r px-2.5",
             column.added && "bg-accent-soft",
             column.type === "number" && "*:justify-end",
           )}
           style={{ left, width }}
+          onContextMenu={(event) => {
+            event.preventDefault();
+            onMenu?.(index);
+          }}
         >
           <div className="flex h-8 items-center gap-1.5 font-semibold" title={`${column.name} (${column.type})`}>
             {column.added && <Sparkle className="size-3 fill-current text-accent" />}
             <span className="truncate">{column.name}</span>
+            {sort?.column === column.name &&
+              (sort.descending ? <ArrowDown className="text-accent" /> : <ArrowUp className="text-accent" />)}
+            {conditions.some((condition) => condition.column === column.name) && (
+              <Funnel className="size-3 fill-current text-accent" />
+            )}
+            {onMenu && (
+              <ChevronDown
+                className={classes(
+                  "-mr-1 text-wire group-hover/column:text-ink",
+                  column.type !== "number" && "ml-auto",
+                )}
+              />
+            )}
           </div>
+          {onMenu && (
+            <button
+              type="button"
+              aria-label={`Menu of column ${column.name}`}
+              aria-haspopup="menu"
+              title={`${column.name} (${column.type}): sort, filter and more (Alt+↓)`}
+              tabIndex={-1}
+              className="absolute inset-x-0 top-0 h-8"
+              onClick={() => onMenu(index)}
+            />
+          )}
           <Profile profile={profiles?.[column.cell]} />
           <ResizeGrip onDrag={(by) => onResize(index, by)} />
         </div>

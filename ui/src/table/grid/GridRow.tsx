@@ -1,31 +1,31 @@
 import { Maximize2 } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import type { RowView } from "@/api/types";
 import { classes } from "@/lib/classes";
 import { count } from "@/lib/format";
 import { sum } from "@/lib/numbers";
-import { NoAnswer } from "../CellText";
-import type { Block } from "./cursor";
-import { GridCell } from "./GridCell";
+import { CellText, NoAnswer } from "../CellText";
 import { ROW_HEIGHT } from "./scroll";
 import type { PlacedColumn } from "./useColumnScroll";
 
-export type Ticks = { has: (row: RowView) => boolean; toggle: (row: RowView | undefined) => void };
-
+/** Plain values only, so that scrolling renders just the rows that come into view. -1 is no column. */
 type Props = {
   position: number;
-  top: number;
   /** Undefined while it is being fetched. */
   row: RowView | undefined;
   placed: PlacedColumn[];
   gutter: number;
-  ticks: Ticks | undefined;
-  /** Each is null unless it touches this row. */
-  selection: Block | null;
-  cursor: { id: string; column: number } | null;
-  onPoint: (column: number | null, extend: boolean) => void;
-  onOpen: (() => void) | undefined;
+  /** Undefined for a row that has no box to tick. */
+  ticked: boolean | undefined;
+  opens: boolean;
+  selectedFrom: number;
+  selectedTo: number;
+  shaded: boolean;
+  cursorColumn: number;
+  cursorId: string;
 };
+
+const OPEN_ICON = <Maximize2 className="size-3" />;
 
 /** The first stretch of neighbours that all pass. */
 function firstRun<T>(items: T[], passes: (item: T) => boolean): T[] {
@@ -34,92 +34,72 @@ function firstRun<T>(items: T[], passes: (item: T) => boolean): T[] {
   return start < 0 ? [] : items.slice(start, end < 0 ? undefined : end);
 }
 
-export function GridRow({
-  position,
-  top,
-  row,
-  placed,
-  gutter,
-  ticks,
-  selection,
-  cursor,
-  onPoint,
-  onOpen,
-}: Props): ReactNode {
+export const GridRow = memo(function GridRow(props: Props): ReactNode {
+  const { position, row, placed, gutter, ticked, opens, selectedFrom, selectedTo, shaded, cursorColumn } = props;
   // The reason for a missing answer is given once, across the cells that lack one.
   const unanswered = firstRun(placed, ({ column }) => row?.cells[column.cell] === false);
-  const isSingleCell = selection?.top === selection?.bottom && selection?.left === selection?.right;
-  const point = ({ target }: MouseEvent, extend: boolean): void => {
-    const column = (target as Element).closest("[aria-colindex]")?.ariaColIndex;
-    onPoint(column ? Number(column) - 1 : null, extend);
+
+  const cell = ({ column, index, left, width }: PlacedColumn, order: number): ReactNode => {
+    const value = row?.cells[column.cell];
+    const selected = index >= selectedFrom && index <= selectedTo;
+    return (
+      <div
+        key={index}
+        id={index === cursorColumn ? props.cursorId : undefined}
+        role="gridcell"
+        aria-colindex={index + 1}
+        aria-selected={selected}
+        className={classes(
+          "shrink-0 border-r px-2.5",
+          value !== false && "truncate",
+          value !== false && column.type === "number" && "text-right tabular-nums",
+          selected || shaded ? "bg-selected" : column.added && "bg-accent-faint",
+          index === cursorColumn && "-outline-offset-2 outline-accent group-focus-within/grid:outline-2",
+        )}
+        style={{ width, marginLeft: order === 0 ? left - gutter : 0 }}
+      >
+        {value !== undefined && value !== false && <CellText brief cell={value} mark={row?.marks[column.cell]} />}
+        {row && index === unanswered[0]?.index && (
+          <div className="relative truncate pr-5" style={{ width: sum(unanswered.map((empty) => empty.width)) }}>
+            <NoAnswer row={row} />
+          </div>
+        )}
+      </div>
+    );
   };
 
   return (
     <div
       role="row"
       aria-rowindex={position + 2}
-      className="group/row absolute inset-x-0 border-b leading-7.75"
-      style={{ top, height: ROW_HEIGHT }}
-      onDoubleClick={onOpen}
-      onMouseDown={(event) => point(event, event.shiftKey)}
-      onMouseMove={(event) => event.buttons === 1 && event.currentTarget.closest(":focus") && point(event, true)}
+      className="group/row flex border-b leading-7.75"
+      style={{ height: ROW_HEIGHT }}
     >
       <div
         role="rowheader"
         className={classes(
-          "sticky left-0 z-10 flex h-full items-center border-r px-2 tabular-nums",
-          cursor ? "bg-selected" : "bg-surface",
+          "sticky left-0 z-10 flex shrink-0 items-center gap-1 border-r px-2 tabular-nums",
+          selectedFrom >= 0 ? "bg-selected" : "bg-surface",
           row?.status === "failed" ? "text-bad" : "text-muted",
         )}
         style={{ width: gutter }}
       >
-        {row && ticks && (
-          <input
-            type="checkbox"
-            aria-label={`Test row ${row.index + 1}`}
-            tabIndex={-1}
-            checked={ticks.has(row)}
-            onChange={() => ticks.toggle(row)}
-          />
+        {row && ticked !== undefined && (
+          <input type="checkbox" aria-label={`Test row ${row.index + 1}`} tabIndex={-1} checked={ticked} readOnly />
         )}
-        {row && onOpen && (
+        {row && opens && (
           <button
             type="button"
             aria-label={`Open row ${row.index + 1}`}
             tabIndex={-1}
-            className="-ml-1 p-0.5 opacity-0 group-hover/row:opacity-100 hover:text-ink"
-            onClick={onOpen}
+            className="-mx-1 p-1 text-transparent group-hover/row:text-muted hover:text-ink"
           >
-            <Maximize2 className="size-3" />
+            {OPEN_ICON}
           </button>
         )}
         <span className="ml-auto">{row && count(row.index + 1)}</span>
       </div>
-      {placed.map(({ column, index, left, width }) => {
-        const selected = selection !== null && index >= selection.left && index <= selection.right;
-        return (
-          <GridCell
-            key={index}
-            column={column}
-            index={index}
-            left={left}
-            width={width}
-            cell={row?.cells[column.cell]}
-            selected={selected}
-            shaded={selected || (cursor !== null && isSingleCell)}
-            cursorId={cursor?.column === index ? cursor.id : undefined}
-          >
-            {row && index === unanswered[0]?.index && (
-              <div
-                className="relative z-1 truncate pr-5"
-                style={{ width: sum(unanswered.map((empty) => empty.width)) }}
-              >
-                <NoAnswer row={row} />
-              </div>
-            )}
-          </GridCell>
-        );
-      })}
+      {placed.map(cell)}
     </div>
   );
-}
+});

@@ -14,6 +14,10 @@ export function blockBetween(a: Cell, b: Cell): Block {
   };
 }
 
+export function covers({ top, bottom, left, right }: Block, { row, column }: Cell): boolean {
+  return row >= top && row <= bottom && column >= left && column <= right;
+}
+
 export function within(cell: Cell, last: Cell): Cell {
   return { row: clamp(cell.row, 0, last.row), column: clamp(cell.column, 0, last.column) };
 }

@@ -4,7 +4,7 @@ export const ROW_HEIGHT = 32;
 
 /** Browsers cap an element's height, and lose whole pixels well before the cap. */
 const TALLEST = 8_000_000;
-const OVERSCAN = 6;
+export const OVERSCAN = 3;
 
 /** Rows too many to stand at their true height share a shorter element, and each pixel of it counts for `scale`. */
 export type Track = { rows: number; viewport: number; height: number; scale: number };

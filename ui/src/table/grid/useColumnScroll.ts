@@ -14,6 +14,7 @@ type Options = { columns: Column[]; sample: RowView[]; gutter: number; room: num
 type ColumnScroll = {
   width: number;
   placed: PlacedColumn[];
+  shows: (index: number) => boolean;
   resize: (index: number, by: number) => void;
   show: (index: number) => void;
 };
@@ -51,12 +52,20 @@ export function useColumnScroll(
     if (measured) showAdded();
   }, [measured]);
 
+  const items = virtualizer.getVirtualItems();
+  const placed = useMemo(
+    () =>
+      items.flatMap(({ index, start, size }) => {
+        const column = columns[index];
+        return column ? [{ column, index, left: start, width: size }] : [];
+      }),
+    [items, columns],
+  );
+
   return {
     width: gutter + sum(widths),
-    placed: virtualizer.getVirtualItems().flatMap(({ index, start, size }) => {
-      const column = columns[index];
-      return column ? [{ column, index, left: start, width: size }] : [];
-    }),
+    placed,
+    shows: (wanted) => placed.some(({ index }) => index === wanted),
     resize(index, by) {
       const name = columns[index]?.name;
       if (name !== undefined)

@@ -1,14 +1,17 @@
 import { type RefObject, useEffect, useLayoutEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import { range } from "@/lib/numbers";
-import { ROW_HEIGHT, rowsInView, scrollToShow, trackFor } from "./scroll";
+import { OVERSCAN, ROW_HEIGHT, rowsInView, scrollToShow, trackFor } from "./scroll";
 
 type RowScroll = {
   width: number;
   height: number;
   pageRows: number;
   positions: number[];
-  topOf: (position: number) => number;
+  /** Where the first of `positions` stands. */
+  top: number;
+  /** Differs among the rows in view, and passes from a row that leaves to one that comes, with its elements. */
+  slotOf: (position: number) => number;
   show: (position: number) => void;
 };
 
@@ -52,7 +55,8 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>, rows: numb
     height: track.height,
     pageRows: Math.max(1, Math.floor(track.viewport / ROW_HEIGHT)),
     positions: range(start, end),
-    topOf: (position) => position * ROW_HEIGHT - lift,
+    top: start * ROW_HEIGHT - lift,
+    slotOf: (position) => position % (Math.ceil(track.viewport / ROW_HEIGHT) + 2 * OVERSCAN + 1),
     show(position) {
       const element = scroller.current;
       if (element) element.scrollTop = scrollToShow(track, element.scrollTop, position);

@@ -1,0 +1,114 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import type { AnswerField } from "@/api/types";
+import { Button } from "@/components/Button";
+import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
+import { Checkbox, TextArea } from "@/components/inputs";
+import { SearchList } from "@/components/SearchList";
+import { Select } from "@/components/Select";
+import { Message } from "@/components/Status";
+import { messageOf } from "@/lib/errors";
+import { clamp } from "@/lib/numbers";
+import { chordOf } from "@/lib/shortcuts";
+import { type Answer, judge } from "./judge";
+
+const LINE_CHARS = 50;
+
+type Texts = Record<string, string>;
+
+/** Takes a person's own answer. The engine says whether it fits the node's columns. */
+export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }): ReactNode {
+  const { fields, lapse } = answer.review;
+  const container = useRef<HTMLFieldSetElement>(null);
+  const [typed, setTyped] = useState<Texts>({});
+  const [problem, setProblem] = useState<string | null>(null);
+  useEffect(() => container.current?.querySelector<HTMLElement>("input, textarea, button")?.focus(), []);
+
+  const textOf = ({ field, fixed, byModel }: AnswerField): string =>
+    typed[field] ?? (lapse ? null : fixed) ?? byModel ?? "";
+  const save = (texts: Texts): Promise<void> =>
+    judge(answer, { type: "fix", texts }).then(onDone, (error) => setProblem(messageOf(error)));
+  const submit = (): void => {
+    // What is left as it was stays the model's to answer, unless it has given no answer.
+    const isAnswered = fields.some(({ byModel }) => byModel !== null);
+    save(isAnswered ? typed : Object.fromEntries(fields.map((field) => [field.field, textOf(field)])));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const action = event.defaultPrevented ? undefined : { Escape: onDone, "Mod+Enter": submit }[chordOf(event)];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+
+  const [only] = fields;
+  const isOneChoice = only && fields.length === 1 && only.choices.length > 0 && !only.isList;
+  return (
+    <fieldset
+      ref={container}
+      aria-label="Fix the answer"
+      className="col-span-full flex min-w-0 flex-col gap-2"
+      onKeyDown={onKeyDown}
+    >
+      {problem && <Message tone="bad">{problem}</Message>}
+      {isOneChoice ? (
+        <div className="flex flex-col rounded-md border border-edge">
+          <SearchList
+            label={`Choose the right ${only.column}`}
+            items={only.choices.map((choice) => ({
+              key: choice,
+              label: choice,
+              note: choice === only.byModel ? "the model's answer" : undefined,
+              pick: () => save({ [only.field]: choice }),
+            }))}
+            onPicked={() => setProblem(null)}
+          />
+        </div>
+      ) : (
+        <Form className="gap-y-2!" onSubmit={submit}>
+          {fields.map((field) => (
+            <Field
+              key={field.field}
+              label={field.column}
+              aside={field.isList && field.choices.length === 0 && "one on each line"}
+            >
+              <FieldInput
+                field={field}
+                text={textOf(field)}
+                onChange={(text) => setTyped({ ...typed, [field.field]: text })}
+              />
+            </Field>
+          ))}
+          <div className="col-span-full flex gap-2">
+            <Button type="submit" variant="primary">
+              Save the fix
+            </Button>
+            <Button onClick={onDone}>Cancel</Button>
+          </div>
+        </Form>
+      )}
+    </fieldset>
+  );
+}
+
+type InputProps = { field: AnswerField; text: string; onChange: (text: string) => void };
+
+function FieldInput({ field: { column, choices, isList }, text, onChange }: InputProps): ReactNode {
+  const lines = text.split("\n");
+  if (choices.length === 0) {
+    const rows = clamp(Math.max(lines.length, Math.ceil(text.length / LINE_CHARS)), 1, 6);
+    return <TextArea label={column} rows={rows} value={text} onChange={onChange} />;
+  }
+  if (!isList) {
+    const options = [...choices.map((value) => ({ value, label: value })), { value: "", label: "(empty)" }];
+    return <Select label={column} choices={options} value={text} onChange={onChange} />;
+  }
+  const others = (choice: string): string[] => lines.filter((line) => line && line !== choice);
+  return choices.map((choice) => (
+    <Checkbox
+      key={choice}
+      label={choice}
+      value={lines.includes(choice)}
+      onChange={(on) => onChange([...others(choice), ...(on ? [choice] : [])].join("\n"))}
+    />
+  ));
+}
