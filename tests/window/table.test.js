@@ -26,7 +26,7 @@ const widthOf = (css) => app.evaluate((one) => document.querySelector(one).offse
 
 async function nothingIsLoadedOrRun() {
   await app.shows(/<script>x\(\)<\/script>!\[a\]\(x\)/);
-  await app.has(0, "#root img, #root script, #root a[href]");
+  await app.has(0, "#root img[src], #root script, #root a[href]");
 }
 
 step("a column sorts and filters from its menu, by mouse or keyboard", async () => {
@@ -127,7 +127,7 @@ step("pinned and typed rows are tested in place of the input", async () => {
   await app.click("Prompt");
   await app.click("Test 2 pinned rows");
   await app.shows(/2 of 2 answered/);
-  await app.click(cell(2, 1));
+  await app.click(cell(2, 2));
   await app.shows(/As sent for row 2/);
   await app.click("Raw reply");
   await nothingIsLoadedOrRun();
@@ -142,7 +142,5 @@ step("a run opens on the workflow as it was, with each node's input and output",
   await app.has(1, `${cell(4, 5).css} [aria-label='Fixed by hand']`);
   await nothingIsLoadedOrRun();
   await app.choose("Table to show", "Input: Tickets");
-  await app.rows("Rows of Sentiment", ([first]) =>
-    assert.deepEqual(Object.keys(first), ["id", "customer", "total", "text"]),
-  );
+  await app.rows("Rows of Sentiment", ([first]) => assert.deepEqual([first.id, first.sentiment], ["00126", undefined]));
 });

@@ -23,7 +23,10 @@ export function InputPane({ node, testing, onTypeRows }: Props): ReactNode {
   const { input, pinned, setPinned, ticks, wholeTable, sample, setSample } = testing;
   const source = input && everyRow(input);
   const page = useFirstPage(source).data;
-  const columns = useReadFirst(node, useMemo(() => columnsOf(page?.columns ?? [], node.id), [page?.columns, node.id]));
+  const columns = useReadFirst(
+    node,
+    useMemo(() => columnsOf(page?.columns ?? [], node.id), [page?.columns, node.id]),
+  );
   const hasTicks = !wholeTable && !pinned;
   return (
     <section aria-label="Input" className="flex h-full flex-col">

@@ -23,12 +23,7 @@ type Props = { node: Node; testing: Testing; onTypeRows: () => void };
 export function SetupTab({ node, testing, onTypeRows }: Props): ReactNode {
   if (!canBeTested(node)) {
     return (
-      <SideBySide
-        name="setup"
-        initialPercent={36}
-        left={<SetupForm node={node} />}
-        right={<Result node={node} />}
-      />
+      <SideBySide name="setup" initialPercent={36} left={<SetupForm node={node} />} right={<Result node={node} />} />
     );
   }
   const form = (

@@ -38,9 +38,9 @@ export function RunPicture({ workflow, report, chosen, onChoose }: Props): React
   if (placed.nodes.length === 0) return null;
 
   return (
-    <div className="flex h-full overflow-auto bg-sunken">
+    <section aria-label="The workflow as it was run" className="flex h-full overflow-auto bg-sunken">
       <svg
-        aria-label="The workflow as it was run"
+        aria-label="Nodes and wires"
         viewBox={`${x} ${y} ${width} ${height}`}
         className="m-auto size-full shrink-0"
         style={{ maxWidth: width, maxHeight: height, minWidth: width * LEAST_SCALE, minHeight: height * LEAST_SCALE }}
@@ -60,7 +60,7 @@ export function RunPicture({ workflow, report, chosen, onChoose }: Props): React
           </foreignObject>
         ))}
       </svg>
-    </div>
+    </section>
   );
 }
 

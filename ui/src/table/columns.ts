@@ -22,7 +22,11 @@ const [NARROWEST, COMFORTABLE, WIDEST] = [80, 150, 520];
 function naturalWidth(column: Column, sample: RowView[]): number {
   const longest = Math.max(column.name.length + 5, ...sample.map((row) => (row.cells[column.cell] || "").length));
   // An added column may be empty now, and should not jump when its answers arrive.
-  return clamp(longest * CHARACTER + PADDING, column.added && column.type !== "number" ? COMFORTABLE : NARROWEST, WIDEST);
+  return clamp(
+    longest * CHARACTER + PADDING,
+    column.added && column.type !== "number" ? COMFORTABLE : NARROWEST,
+    WIDEST,
+  );
 }
 
 /** Widths that suit the sample and fill `room`: long text gives way first, and added columns gain most. */
