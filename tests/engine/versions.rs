@@ -78,3 +78,36 @@ async fn beyond_the_latest_fifty_one_version_a_day_is_kept() {
     let told = changes(&editor);
     assert_eq!((told.len(), told[50].0), (51, Occasion::Created));
 }
+
+#[tokio::test]
+async fn a_version_holds_no_likely_key_and_restoring_it_leaves_that_text_as_the_user_has_it() {
+    let prompt = "Their licence key is AB12CD34EF. {{ row.text }}";
+    let editor = Editor::new(1, json!({ "prompt": prompt })).await;
+    editor.add("words", "table.inline", json!({ "rows": [{ "token": "beautiful" }] }), None);
+    editor.run().await;
+    assert_eq!(
+        [
+            editor.count("versions WHERE instr(document, 'AB12')"),
+            editor.count("versions WHERE instr(document, 'beautiful')")
+        ],
+        [0, 1]
+    );
+
+    let (before, version) =
+        (editor.engine.open_workflow(editor.id).unwrap(), editor.engine.versions(editor.id).unwrap().kept[0].id);
+    editor.set("ask", json!({ "runOn": 1 }));
+    assert_eq!(editor.engine.restore_version(editor.id, version).unwrap(), before);
+}
+
+#[tokio::test]
+async fn editing_that_never_pauses_is_kept_every_ten_minutes_and_a_new_days_first_keystroke_is_not() {
+    let editor = Editor::new(1, json!({})).await;
+    editor.sql("UPDATE workflows SET versioned_at = versioned_at - 11 * 60000");
+    editor.set("ask", json!({ "prompt": "a" }));
+    assert_eq!(editor.count("versions"), 2);
+
+    editor.run().await;
+    editor.sql("UPDATE workflows SET versioned_at = 0, updated_at = 0; UPDATE versions SET at = 0");
+    ["ab", "abc"].into_iter().for_each(|prompt| editor.set("ask", json!({ "prompt": prompt })));
+    assert_eq!(editor.count("versions"), 3);
+}

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::Engine;
 use crate::Result;
-use crate::store::{Occasion, VersionId, WorkflowId, as_version};
+use crate::store::{Occasion, VersionId, WorkflowId, as_restored, as_version};
 use crate::workflow::{Change, Workflow};
 
 /// Past this, a comparison of two texts settles for a coarser answer.
@@ -86,7 +86,7 @@ impl Engine {
 
     /// Keeps the workflow as it is now, and returns the version, for the editor to take as one more edit.
     pub fn restore_version(&self, id: WorkflowId, version: VersionId) -> Result<Workflow> {
-        let restored = self.store().version(id, version)?;
+        let restored = as_restored(self.store().version(id, version)?, self.store().workflow(id)?);
         self.store().keep_version(id, Occasion::BeforeRestore)?;
         Ok(restored)
     }

@@ -61,8 +61,7 @@ impl Engine {
 
     /// Returns the keys that were typed into it, which are not saved.
     pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<Vec<TypedKey>> {
-        self.store().save_workflow(id, workflow)?;
-        self.typed_keys(workflow)
+        if self.store().save_workflow(id, workflow)? { Ok(Vec::new()) } else { self.typed_keys(workflow) }
     }
 
     pub fn delete_workflow(&self, id: WorkflowId) -> Result<()> {

@@ -54,19 +54,27 @@ impl<'a> Sieve<'a> {
         Sieve { least, ..*self }.find(text, place.spot)
     }
 
+    /// `text` without its keys, if it has any.
+    pub fn cleaned(&self, text: &str, place: &Place) -> Option<String> {
+        let keys = self.find_at(text, place);
+        let mut kept = (!keys.is_empty()).then(|| text.to_owned())?;
+        keys.into_iter().rev().for_each(|key| kept.replace_range(key, REMOVED));
+        Some(kept)
+    }
+
     pub fn clean(&self, workflow: Workflow) -> Workflow {
-        edit_texts(workflow, &mut |place, text| remove(self.find_at(text, place), text))
+        edit_texts(workflow, &mut |place, text| {
+            if let Some(kept) = self.cleaned(text, place) {
+                *text = kept;
+            }
+        })
     }
 
     /// For text that is kept outside any workflow, where nothing could later mark a key's absence.
     pub fn require_none(&self, text: &str, is_sent: bool) -> Result<(), String> {
-        let is_clean = self.find(text, Spot { is_sent, name: "" }).is_empty() && !text.contains(REMOVED);
+        let is_clean = self.find(text, Spot { is_sent, ..Spot::default() }).is_empty() && !text.contains(REMOVED);
         if is_clean { Ok(()) } else { Err(CURE.to_owned()) }
     }
-}
-
-fn remove(keys: Vec<Range<usize>>, text: &mut String) {
-    keys.into_iter().rev().for_each(|key| text.replace_range(key, REMOVED));
 }
 
 pub(crate) fn was_removed_from(value: &Value) -> bool {

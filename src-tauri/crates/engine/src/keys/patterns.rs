@@ -23,7 +23,8 @@ pub enum Likeness {
 pub struct Spot<'a> {
     /// In a setting that goes into a web request.
     pub is_sent: bool,
-    /// The header or the variable whose value it is.
+    pub is_variable: bool,
+    /// The header, variable or column whose value it is.
     pub name: &'a str,
 }
 
@@ -57,6 +58,7 @@ const CALLED: &str = r"(?i:key|token|secret|password|passwd|credentials?)";
 const CODE: &str = r"[[:word:].~+/=-]";
 /// What a template or a script refers to, which is no key whatever it is called.
 const REFERENCES: [&str; 6] = ["row.", "secrets.", "variables.", "ctx.", "outputs.", "lookups."];
+const SHORTEST: usize = 12;
 const SCHEMES: [&str; 3] = ["bearer", "basic", "token"];
 
 static RULES: LazyLock<[Rule; 10]> = LazyLock::new(|| {
@@ -84,7 +86,11 @@ static RULES: LazyLock<[Rule; 10]> = LazyLock::new(|| {
 
 /// The parts of `text` that are at least this like a key. They may overlap.
 pub fn find(text: &str, spot: Spot, least: Likeness) -> Vec<Range<usize>> {
-    let rules = RULES.iter().filter(|rule| least <= if spot.is_sent { rule.when_sent } else { rule.anywhere });
+    // Most texts are short cells and names, which no rule could match.
+    let rules = RULES
+        .iter()
+        .filter(|_| spot.is_sent || text.len() >= SHORTEST)
+        .filter(|rule| least <= if spot.is_sent { rule.when_sent } else { rule.anywhere });
     let by_rule = rules.flat_map(|rule| {
         let found = rule.pattern.captures_iter(text).filter_map(|found| found.get(1));
         found.filter(|key| turns(key.as_str()) >= rule.turns).map(|key| key.range())
@@ -97,10 +103,13 @@ pub fn find(text: &str, spot: Spot, least: Likeness) -> Vec<Range<usize>> {
 fn by_name(text: &str, spot: Spot, least: Likeness) -> Option<Range<usize>> {
     let whole = text.trim();
     let (first, rest) = whole.split_once(' ').unwrap_or((whole, ""));
-    let key = if SCHEMES.contains(&&*first.to_lowercase()) { rest.trim_start() } else { whole };
+    let key = if SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(first)) { rest.trim_start() } else { whole };
     let is_key = match spot.is_sent {
         true => !key.is_empty(),
-        false => least <= Likely && key.len() >= 8 && !key.contains([' ', '(', '[']),
+        // A column that is called token may well hold words.
+        false => {
+            least <= Likely && key.len() >= 8 && !key.contains([' ', '(', '[']) && (spot.is_variable || turns(key) >= 2)
+        }
     };
     let end = text.trim_end().len();
     (is_key && !key.contains("{{") && is_credential_header(spot.name)).then(|| end - key.len()..end)
@@ -135,7 +144,7 @@ mod tests {
     use super::*;
 
     fn found(text: &str, is_sent: bool, least: Likeness) -> Option<&str> {
-        find(text, Spot { is_sent, name: "" }, least).pop().map(|key| &text[key])
+        find(text, Spot { is_sent, ..Spot::default() }, least).pop().map(|key| &text[key])
     }
 
     #[test]

@@ -50,7 +50,12 @@ fn in_workflow(workflow: &mut Value, called: Option<&str>, edit: &mut Edit) {
             "nodes" => items(value).for_each(|node| in_node(node, &within, edit)),
             "uses" => in_bundle(value, edit),
             _ => {
-                each_text(value, Place { words: &format!("The workflow's {field}{within}"), ..Place::default() }, edit)
+                let (words, is_variable) = (&format!("The workflow's {field}{within}"), field == "variables");
+                each_text(
+                    value,
+                    Place { words, spot: Spot { is_variable, ..Spot::default() }, ..Place::default() },
+                    edit,
+                );
             }
         }
     }
@@ -59,7 +64,7 @@ fn in_workflow(workflow: &mut Value, called: Option<&str>, edit: &mut Edit) {
 fn in_bundle(bundle: &mut Value, edit: &mut Edit) {
     for (list, parts) in fields(bundle) {
         for part in items(parts) {
-            let (name, spot) = (text(part, "name"), Spot { is_sent: list == "functions", name: "" });
+            let (name, spot) = (text(part, "name"), Spot { is_sent: list == "functions", ..Spot::default() });
             let words = &format!("The {} “{name}”", list.trim_end_matches('s'));
             match list {
                 "workflows" => in_workflow(part, Some(&name), edit),
@@ -82,7 +87,7 @@ fn in_node(node: &mut Value, within: &str, edit: &mut Edit) {
                         words: &format!("{} of {title}", kind.title_of(setting)),
                         is_script: kind.settings(Widget::Script).any(|name| name == setting),
                         is_data: kind.settings(Widget::Rows).any(|name| name == setting),
-                        spot: Spot { is_sent: kind.sends.contains(&setting), name: "" },
+                        spot: Spot { is_sent: kind.sends.contains(&setting), ..Spot::default() },
                         ..at
                     };
                     each_text(value, place, edit);

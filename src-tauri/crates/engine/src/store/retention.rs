@@ -3,6 +3,7 @@
 //! A run that is let go keeps its row, as `expired`, since the ledger hangs on it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rusqlite::{Connection, Params};
 use serde::Serialize;
@@ -123,6 +124,10 @@ impl Store {
 
     /// Rewrites the file, so that it holds no trace of what was deleted.
     pub(super) fn compact(&self) -> Result<()> {
-        Ok(self.connect()?.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")?)
+        let db = self.connect()?;
+        db.execute_batch("VACUUM")?;
+        // A long reader holds the log back, which is then emptied when the library is closed.
+        db.busy_timeout(Duration::from_secs(2))?;
+        Ok(db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 }

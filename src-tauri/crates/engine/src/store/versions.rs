@@ -1,5 +1,7 @@
 //! Earlier states of each workflow, which are kept without being asked for.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,7 @@ use ts_rs::TS;
 
 use super::sql::{self, Json, RowExt, Word, row_id};
 use super::{Store, WorkflowId};
-use crate::keys::{Likeness, Sieve};
+use crate::keys::{Likeness, Sieve, edit_texts};
 use crate::workflow::Workflow;
 use crate::{Error, Result};
 
@@ -45,14 +47,31 @@ fn read(row: &Row) -> rusqlite::Result<StoredVersion> {
 }
 
 /// A version outlives the mending of a slip, so it is held to more than the workflow itself is.
+const SIEVE: Sieve = Sieve { least: Likeness::Likely, known: &[] };
+
 pub fn as_version(workflow: Workflow) -> Workflow {
-    Sieve { least: Likeness::Likely, known: &[] }.clean(workflow)
+    SIEVE.clean(workflow)
+}
+
+/// `version`, with what was left out of it wherever the workflow still has the same text.
+pub fn as_restored(version: Workflow, current: Workflow) -> Workflow {
+    let mut whole = HashMap::new();
+    edit_texts(current, &mut |place, text| {
+        let kept = SIEVE.cleaned(text, place);
+        whole.extend(kept.map(|kept| ((place.words.to_owned(), kept), text.clone())));
+    });
+    edit_texts(version, &mut |place, text| {
+        if let Some(original) = whole.get(&(place.words.to_owned(), text.clone())) {
+            text.clone_from(original);
+        }
+    })
 }
 
 /// Keeps the saved workflow as a version, unless the latest is the same.
 pub(super) fn keep(db: &Connection, id: WorkflowId, occasion: Occasion) -> rusqlite::Result<()> {
-    let query = "SELECT document, updated_at FROM workflows WHERE id = ?";
-    let (workflow, edited_at): (Workflow, i64) = db.query_one(query, [id], |row| Ok((row.json(0)?, row.get(1)?)))?;
+    let query = "UPDATE workflows SET versioned_at = ? WHERE id = ? RETURNING document, updated_at";
+    let (workflow, edited_at): (Workflow, i64) =
+        db.query_one(query, params![sql::now(), id], |row| Ok((row.json(0)?, row.get(1)?)))?;
     let workflow = as_version(workflow);
     let latest = db.query_row(&format!("{SELECT} ORDER BY id DESC LIMIT 1"), [id], read).optional()?;
     if let Some(latest) = latest.filter(|latest| workflow.changes_since(&latest.workflow).is_empty()) {
@@ -70,11 +89,11 @@ pub(super) fn keep(db: &Connection, id: WorkflowId, occasion: Occasion) -> rusql
 
 /// Keeps what `next` is about to replace, after a pause, after a long stretch, or if it loses a node.
 pub(super) fn keep_if_due(db: &Connection, id: WorkflowId, next: &Workflow) -> rusqlite::Result<()> {
-    let query = "SELECT updated_at < ?2 OR (SELECT max(at) FROM versions WHERE workflow = ?1) < ?3
-                        OR json_array_length(document, '$.nodes') > ?4 FROM workflows WHERE id = ?1 AND held_in IS NULL";
+    let query = "SELECT updated_at < ?2 OR versioned_at < ?3 OR json_array_length(document, '$.nodes') > ?4
+                 FROM workflows WHERE id = ?1 AND held_in IS NULL";
     let params = params![id, sql::now() - PAUSE_MS, sql::now() - STRETCH_MS, next.nodes.len()];
     match db.query_row(query, params, |row| row.get(0)).optional()? {
-        Some(Some(true)) => keep(db, id, Occasion::Edited),
+        Some(true) => keep(db, id, Occasion::Edited),
         _ => Ok(()),
     }
 }

@@ -112,7 +112,8 @@ impl Store {
         Ok(id)
     }
 
-    pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<()> {
+    /// Says whether it was saved whole, with no key to leave out.
+    pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<bool> {
         let document = document(workflow, &self.known_keys()?);
         let mut db = self.db();
         let transaction = db.transaction()?;
@@ -120,7 +121,7 @@ impl Store {
         let query = "UPDATE workflows SET name = ?, document = ?, updated_at = ? WHERE id = ?";
         match transaction.execute(query, params![document.0.name, document, sql::now(), id])? {
             0 => Err(gone()),
-            _ => Ok(transaction.commit()?),
+            _ => Ok(transaction.commit().map(|()| document.0 == *workflow)?),
         }
     }
 

@@ -172,7 +172,8 @@ impl Workflow {
             return Err(refuse(&format!("it is larger than the limit of {} MB", MAX_FILE_BYTES / 1_000_000)));
         }
         let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
-        Workflow::parse(text.trim_start_matches('\u{feff}')).map_err(|cause| refuse(&cause))
+        let workflow = Workflow::parse(text.trim_start_matches('\u{feff}')).map_err(|cause| refuse(&cause))?;
+        Ok(Sieve::certain(&[]).clean(workflow))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Workflow, String> {
@@ -183,7 +184,7 @@ impl Workflow {
         }
         let not_a_workflow = |error| format!("it is not a Rowmill workflow: {error}");
         match serde_json::from_str::<Version>(text).map_err(not_a_workflow)?.rowmill {
-            FORMAT => serde_json::from_str(text).map(|read| Sieve::certain(&[]).clean(read)).map_err(not_a_workflow),
+            FORMAT => serde_json::from_str(text).map_err(not_a_workflow),
             format => Err(format!(
                 "it needs a newer release of Rowmill, one that reads format {format}; this one reads format {FORMAT}"
             )),

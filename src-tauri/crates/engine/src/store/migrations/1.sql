@@ -6,6 +6,7 @@ CREATE TABLE workflows (
     name TEXT NOT NULL,
     document TEXT NOT NULL,
     updated_at INTEGER NOT NULL,
+    versioned_at INTEGER NOT NULL DEFAULT 0,
     deleted INTEGER NOT NULL DEFAULT 0,
     held_in TEXT
 ) STRICT;
@@ -17,7 +18,7 @@ CREATE TABLE versions (
     occasion TEXT NOT NULL,
     document TEXT NOT NULL
 ) STRICT;
-CREATE INDEX versions_by_workflow ON versions (workflow, at);
+CREATE INDEX versions_by_workflow ON versions (workflow);
 
 -- The provider with the highest rank is the default.
 CREATE TABLE providers (
