@@ -35,7 +35,7 @@ export function DeletedList(): ReactNode {
   const entries = useCommand("list_shelf", { shelf: "deleted" }).data ?? [];
   if (entries.length === 0) return null;
   return (
-    <details className="group -mt-5">
+    <details className="group -mt-3">
       <summary className="flex w-fit list-none items-center gap-1 rounded-sm text-muted hover:text-ink">
         <ChevronRight className="group-open:rotate-90" />
         Deleted ({count(entries.length)})

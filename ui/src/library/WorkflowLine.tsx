@@ -26,7 +26,7 @@ export function WorkflowLine({ entry }: { entry: WorkflowEntry }): ReactNode {
       { label: "Export…", icon: Share, pick: () => openExport(id) },
     ],
     [
-      { label: "Delete", icon: Trash2, note: "Delete", pick: () => remove(entry) },
+      { label: "Delete", icon: Trash2, note: "Del", pick: () => remove(entry) },
       { label: "Erase with its runs…", icon: Eraser, pick: () => erase(entry) },
     ],
   ];

@@ -23,7 +23,7 @@ export function WorkflowsTab(): ReactNode {
   const isFirstRun = entries?.length === 0;
   return (
     <main className="flex h-full flex-col overflow-y-auto bg-sunken">
-      <div className={classes("mx-auto flex w-full max-w-4xl flex-col gap-8 px-6 py-10", isFirstRun && "my-auto")}>
+      <div className={classes("mx-auto flex w-full max-w-4xl flex-col gap-6 px-6 py-7", isFirstRun && "my-auto")}>
         {isFirstRun && (
           <h2 className="text-center text-2xl font-semibold tracking-tight">Put AI to work on every row</h2>
         )}
@@ -58,7 +58,7 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
       data-dropping={hovering}
       className={classes(
         "flex items-center gap-4 rounded-xl border border-dashed",
-        large ? "flex-col py-10 text-center" : "p-4",
+        large ? "flex-col py-6 text-center" : "p-4",
         hovering ? "border-accent bg-accent-faint" : "border-wire bg-surface",
       )}
     >
@@ -67,7 +67,7 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
       </span>
       <div className="flex-1">
         <p className="text-[15px] font-semibold">Drop a spreadsheet here</p>
-        <p className="text-muted">Or a CSV file, a folder of documents, or a workflow that you were sent.</p>
+        <p className="text-muted">Or a folder of documents, or a workflow that you were sent.</p>
       </div>
       <div className="flex gap-2">
         <Button variant="primary" onClick={startFromChosenFile}>

@@ -5,7 +5,7 @@ import { call } from "@/api/commands";
 import { query, refetch } from "@/api/queries";
 import type { Export, Extra, WorkflowId } from "@/api/types";
 import { Button } from "@/components/Button";
-import { Dialog, DialogActions } from "@/components/Dialog";
+import { Dialog } from "@/components/Dialog";
 import { Checkbox } from "@/components/inputs";
 import { Message } from "@/components/Status";
 import { notifySaved } from "@/components/toasts";
@@ -13,7 +13,7 @@ import { useScreen } from "@/editor/navigation";
 import { plural } from "@/lib/format";
 import { useWorkflow, useWorkflowId } from "@/workflow/document";
 import { flush } from "@/workflow/sync";
-import { FileText, Section } from "./parts";
+import { FileText, Footer, Section } from "./parts";
 import { moveTypedKeys } from "./typedKeys";
 
 const EXTRAS: Record<Extra, { label: string; without: string }> = {
@@ -63,13 +63,12 @@ export function ExportDialog({ id, onClose }: { id: WorkflowId; onClose: () => v
           <FileText text={plan.data.text} />
         </>
       )}
-      {error && <Message tone="bad">{error.message}</Message>}
-      <DialogActions>
+      <Footer error={error}>
         <Button onClick={onClose}>Cancel</Button>
         <Button variant="primary" disabled={!plan.data} onClick={() => saving.isPending || saving.mutate()}>
           Save file…
         </Button>
-      </DialogActions>
+      </Footer>
     </Dialog>
   );
 }

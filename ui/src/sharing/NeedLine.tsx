@@ -14,9 +14,9 @@ export function NeedLine(props: Props): ReactNode {
   return (
     <div className="flex items-start gap-3">
       <div className="min-w-0 flex-1">
-        <p className="select-text">{title}</p>
-        <p className="line-clamp-2 text-xs text-muted">
-          {facts(nodes.join(", "), insteadOf && `in place of ${insteadOf}`)}
+        <p className="select-text">
+          <span className="mr-2 font-medium">{title}</span>{" "}
+          <span className="text-xs text-muted">{facts(named(nodes), insteadOf && `in place of ${insteadOf}`)}</span>
         </p>
         {warnings.map((warning) => (
           <p key={warning} className="flex gap-1 text-xs text-warn">
@@ -30,14 +30,18 @@ export function NeedLine(props: Props): ReactNode {
   );
 }
 
+function named(nodes: string[]): string {
+  return nodes.length > 3 ? `${nodes.slice(0, 2).join(", ")} and ${nodes.length - 2} more` : nodes.join(", ");
+}
+
 function Chooser({ line: { need, title, isFolder }, choices, onChange }: Props): ReactNode {
   if (need.type === "model") {
     return (
-      <div className="w-40 shrink-0">
+      <div className="-my-1 w-26 shrink-0">
         <ModelPicker
           builtIn
           label={`Choose a model in place of ${title}`}
-          prompt="Choose another"
+          prompt="Change"
           value={null}
           onChange={(id) => id && onChange({ ...choices, models: { ...choices.models, [need.name]: id } })}
         />
@@ -52,7 +56,7 @@ function Chooser({ line: { need, title, isFolder }, choices, onChange }: Props):
     if (path !== null) onChange({ ...choices, files: { ...choices.files, [need.name]: path } });
   };
   return (
-    <Button aria-label={`Choose another in place of ${title}`} onClick={choose}>
+    <Button className="-my-1 w-26" aria-label={`Choose another in place of ${title}`} onClick={choose}>
       Choose…
     </Button>
   );

@@ -4,20 +4,22 @@ import { call } from "@/api/commands";
 import { query, refetch, useCommand } from "@/api/queries";
 import type { Choices, ImportReview, NeedGroup, WorkflowId } from "@/api/types";
 import { Button } from "@/components/Button";
-import { Dialog, DialogActions } from "@/components/Dialog";
-import { Message } from "@/components/Status";
+import { Dialog } from "@/components/Dialog";
 import { openWorkflow } from "@/editor/navigation";
 import { plural } from "@/lib/format";
 import { settingsChanged } from "@/settings/dialogs";
 import { NeedLine } from "./NeedLine";
-import { FileText, Section } from "./parts";
+import { FileText, Footer, Section } from "./parts";
 
 const GROUPS: Record<NeedGroup, string> = { reads: "Reads", writes: "Writes", contacts: "Contacts", uses: "Uses" };
+const PAGE_PX = 400;
 
-/** Its buttons come after the list, and scroll with it, so that nothing can be allowed unseen. */
+/** The list must have been seen to its end before it can be allowed, so that a long one can hide nothing. */
 export function ReviewDialog({ id, onClose }: { id: WorkflowId; onClose: () => void }): ReactNode {
   const [choices, setChoices] = useState<Choices>({ files: {}, models: {} });
   const review = useQuery({ ...query("review_import", { id, choices }), placeholderData: keepPreviousData, gcTime: 0 });
+  const [end, setEnd] = useState<HTMLElement | null>(null);
+  const isSeen = useHasBeenSeen(end);
   const providers = useCommand("list_providers").data;
   // A provider can be connected from within the review.
   useEffect(() => void (providers && refetch("review_import")), [providers]);
@@ -33,8 +35,9 @@ export function ReviewDialog({ id, onClose }: { id: WorkflowId; onClose: () => v
   return (
     <Dialog wide title={review.data ? `Import “${review.data.name}”` : "Import"} onClose={onClose}>
       {review.data && <Listing review={review.data} choices={choices} onChange={setChoices} />}
-      {error && <Message tone="bad">{error.message}</Message>}
-      <DialogActions>
+      {review.data && <div ref={setEnd} />}
+      {review.data && <FileText text={review.data.text} />}
+      <Footer error={error}>
         <Button className="mr-auto" onClick={() => call("discard_import", { id }).then(settle)}>
           Discard
         </Button>
@@ -42,13 +45,28 @@ export function ReviewDialog({ id, onClose }: { id: WorkflowId; onClose: () => v
         <Button
           variant="primary"
           disabled={!review.isSuccess || review.isFetching || allowing.isPending}
-          onClick={() => allowing.mutate()}
+          onClick={() => (isSeen ? allowing.mutate() : end?.parentElement?.scrollBy(0, PAGE_PX))}
         >
-          Allow and open
+          {isSeen || !end ? "Allow and open" : "Show the rest"}
         </Button>
-      </DialogActions>
+      </Footer>
     </Dialog>
   );
+}
+
+/** Whether an element has yet been in view, clear of the footer. */
+function useHasBeenSeen(element: HTMLElement | null): boolean {
+  const [isSeen, setSeen] = useState(false);
+  useEffect(() => {
+    if (!element) return;
+    const observer = new IntersectionObserver((views) => views.some((view) => view.isIntersecting) && setSeen(true), {
+      root: element.parentElement,
+      rootMargin: "0px 0px -48px",
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [element]);
+  return isSeen;
 }
 
 type ListingProps = { review: ImportReview; choices: Choices; onChange: (choices: Choices) => void };
@@ -88,7 +106,6 @@ function Listing({ review, choices, onChange }: ListingProps): ReactNode {
           ))}
         </Section>
       )}
-      <FileText text={review.text} />
     </>
   );
 }

@@ -4,6 +4,7 @@ import { refetch } from "@/api/queries";
 import type { WorkflowId } from "@/api/types";
 import { currentId } from "@/workflow/document";
 import { flush } from "@/workflow/sync";
+import { offerToMove } from "./typedKeys";
 
 /** The workflow that each dialog is open on. Imports that arrive together are reviewed in turn. */
 type Sharing = { exporting: WorkflowId | null; reviewing: WorkflowId[] };
@@ -13,6 +14,8 @@ export const useSharing = create<Sharing>(() => ({ exporting: null, reviewing: [
 /** Exports the open workflow, unless another is given. */
 export async function openExport(id: WorkflowId = currentId()): Promise<void> {
   await flush();
+  // The dialog makes the same offer.
+  offerToMove([]);
   useSharing.setState({ exporting: id });
 }
 

@@ -2,26 +2,24 @@ import { call } from "@/api/commands";
 import { refetch } from "@/api/queries";
 import type { TypedKey } from "@/api/types";
 import { notify, withdraw } from "@/components/toasts";
-import { currentId, currentWorkflow, edit } from "@/workflow/document";
+import { currentWorkflow, edit } from "@/workflow/document";
 
-const TITLE = "Keys are not saved in a workflow";
-let told = "";
+const TITLE = "A typed key is not saved";
+let offered = "";
 
-/** Says, once for each set of them, that keys in the open workflow were not saved, while they can still be rescued. */
-export function tellOfTypedKeys(keys: TypedKey[]): void {
-  const id = currentId();
-  const signature = JSON.stringify([id, keys.map(({ place }) => place)]);
-  if (signature === told) return;
-  told = signature;
+/** Offers, once for each set of them, to rescue the keys in the open workflow that a named secret can stand for. */
+export function offerToMove(keys: TypedKey[]): void {
+  const places = [...new Set(keys.filter(({ hosts }) => hosts.length > 0).map(({ place }) => place))];
+  if (places.join() === offered) return;
+  offered = places.join();
   withdraw(TITLE);
-  if (keys.length === 0) return;
-  const run = (): unknown => id === currentId() && moveTypedKeys();
-  notify({
-    tone: "warn",
-    title: TITLE,
-    lines: [...new Set(keys.map(({ place }) => `${place} holds one.`))],
-    action: keys.some(({ hosts }) => hosts.length > 0) ? { label: "Move to the keychain", run } : undefined,
-  });
+  if (places.length > 0)
+    notify({
+      tone: "warn",
+      title: TITLE,
+      lines: places,
+      action: { label: "Move to the keychain", run: moveTypedKeys },
+    });
 }
 
 /** One edit, in which named secrets take the place of the keys that are typed into web requests and scripts. */

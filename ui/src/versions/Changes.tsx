@@ -25,11 +25,11 @@ export function Changes({ from, to }: { from: VersionId | null; to: VersionId | 
 function stretch({ type, text }: Stretch, position: number): ReactNode {
   if (type === "same") return text;
   return type === "added" ? (
-    <ins key={position} className="bg-accent-soft text-accent">
+    <ins key={position} className="rounded-sm bg-accent-soft px-0.5 text-accent">
       {text}
     </ins>
   ) : (
-    <del key={position} className="bg-bad-soft text-bad">
+    <del key={position} className="rounded-sm bg-bad-soft px-0.5 text-bad">
       {text}
     </del>
   );

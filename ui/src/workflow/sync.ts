@@ -3,7 +3,7 @@ import { call } from "@/api/commands";
 import { refetch } from "@/api/queries";
 import type { KindInfo, Workflow, WorkflowId } from "@/api/types";
 import { sameJson } from "@/lib/json";
-import { tellOfTypedKeys } from "@/sharing/typedKeys";
+import { offerToMove } from "@/sharing/typedKeys";
 import { check, preview, resetAnalysis, showTrial, useAnalysis } from "./analysis";
 import { currentId, currentWorkflow, useDocument } from "./document";
 import { begin } from "./history";
@@ -44,6 +44,7 @@ export function attach(id: WorkflowId, workflow: Workflow, kinds: KindInfo[]): v
   useDocument.setState({ id, history: begin(workflow), kinds });
   saved = analysed = workflow;
   resetAnalysis();
+  offerToMove([]);
   useAnalysis.setState({ previewing: true });
   reanalyse();
 }
@@ -52,6 +53,7 @@ export async function detach(): Promise<void> {
   await flush();
   saved = null;
   resetAnalysis();
+  offerToMove([]);
 }
 
 /** Resolves once every edit made so far is in the library, and its analysis has begun. */
@@ -81,7 +83,7 @@ async function write(): Promise<void> {
   const workflow = currentWorkflow();
   if (saved === null || saved === workflow) return;
   try {
-    tellOfTypedKeys(await call("save_workflow", { id: currentId(), workflow }));
+    offerToMove(await call("save_workflow", { id: currentId(), workflow }));
   } catch (error) {
     useSaveState.setState("failed");
     throw error;

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Engine;
 use crate::background::blocking;
 use crate::files::{resolve, stage};
+use crate::keys;
 use crate::models::secrets;
 use crate::share::{Choices, Export, Extra, Import, ImportReview};
 use crate::store::WorkflowId;
@@ -45,7 +46,12 @@ impl Engine {
 
     /// The user's word that a held workflow may do what its review lists. From then on it is their own.
     pub fn allow(&self, id: WorkflowId, choices: &Choices) -> Result<()> {
-        self.store().admit(id, self.held(id)?.settled(choices, self.store())?)
+        let mut whole = self.held(id)?.settled(choices, self.store())?;
+        // The editor can set such a variable with a node, and has no place to mend it.
+        let is_whole = |_: &String, value: &mut serde_json::Value| !keys::was_removed_from(value);
+        whole.variables.retain(is_whole);
+        whole.uses.workflows.iter_mut().for_each(|called| called.variables.retain(is_whole));
+        self.store().admit(id, whole)
     }
 
     pub fn discard_import(&self, id: WorkflowId) -> Result<()> {

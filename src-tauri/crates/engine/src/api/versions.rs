@@ -1,5 +1,6 @@
 //! A workflow's versions, and what changed in each.
 
+use std::mem::take;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -94,14 +95,28 @@ impl Engine {
 
 fn stretches(old: &str, new: &str) -> Vec<Stretch> {
     let diff = TextDiff::configure().timeout(COMPARING_TIME).diff_words(old, new);
+    let (mut stretches, mut removed, mut added) = (Vec::new(), String::new(), String::new());
     let words: Vec<_> = diff.iter_all_changes().collect();
-    let stretch = |words: &[similar::Change<&str>]| {
-        let text = words.iter().map(|word| word.value()).collect();
-        match words[0].tag() {
-            ChangeTag::Equal => Stretch::Same(text),
-            ChangeTag::Delete => Stretch::Removed(text),
-            ChangeTag::Insert => Stretch::Added(text),
+    for run in words.chunk_by(|a, b| a.tag() == b.tag()) {
+        let text: String = run.iter().map(|word| word.value()).collect();
+        match run[0].tag() {
+            ChangeTag::Delete => removed += &text,
+            ChangeTag::Insert => added += &text,
+            // A space that two changed phrases have in common would only chop both up.
+            ChangeTag::Equal if text == " " && !removed.is_empty() && !added.is_empty() => {
+                removed += &text;
+                added += &text;
+            }
+            ChangeTag::Equal => {
+                stretches.extend([
+                    Stretch::Removed(take(&mut removed)),
+                    Stretch::Added(take(&mut added)),
+                    Stretch::Same(text),
+                ]);
+            }
         }
-    };
-    words.chunk_by(|a, b| a.tag() == b.tag()).map(stretch).collect()
+    }
+    stretches.extend([Stretch::Removed(removed), Stretch::Added(added)]);
+    stretches.retain(|(Stretch::Same(text) | Stretch::Removed(text) | Stretch::Added(text))| !text.is_empty());
+    stretches
 }

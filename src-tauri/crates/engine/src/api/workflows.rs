@@ -47,10 +47,8 @@ impl Engine {
 
     pub fn duplicate_workflow(&self, id: WorkflowId) -> Result<WorkflowId> {
         let original = self.store().workflow(id)?;
-        self.create_workflow(&Workflow {
-            name: self.store().free_name(&format!("{} copy", original.name))?,
-            ..original
-        })
+        let name = self.store().free_name(&format!("{} copy", original.name.trim_end_matches(" copy")))?;
+        self.create_workflow(&Workflow { name, ..original })
     }
 
     /// Also lets go of the rows of any other workflow that is not running.

@@ -17,8 +17,8 @@ pub(crate) use texts::{Place, edit_texts};
 use crate::workflow::Workflow;
 
 pub const REMOVED: &str = "REMOVED_KEY";
-pub const CURE: &str = "A key or a password was typed here, and Rowmill does not keep it. Use a named secret: add one in \
-                        Settings or with rowmill secret add. A web request or a script can then refer to it as secrets.name.";
+pub const CURE: &str = "A key or a password was typed here, and Rowmill does not keep it. Use a named secret, \
+                        from Settings or rowmill secret add, which only a web request or a script can send.";
 
 /// Finds what is at least so like a key, and the `known` ones whatever they look like.
 #[derive(Clone, Copy)]

@@ -51,7 +51,7 @@ impl Need {
             Need::Model(id) if id.is_empty() => "Your default model".to_owned(),
             Need::Read(name) | Need::Write(name) | Need::Model(name) | Need::Host(name) => name.clone(),
             Need::Attach(columns) => format!("Any image or PDF whose path is in {columns}"),
-            Need::Search(columns) => format!("A web search, about {columns}"),
+            Need::Search(columns) => format!("A web search for what is in {columns}"),
             Need::PublicSites => "Any public site".to_owned(),
             Need::Secret(name) => format!("Your secret {name}"),
             Need::Function(name) => format!("Your function {name}"),
