@@ -234,7 +234,23 @@ fn a_key_in_a_prompt_or_a_variable_is_a_problem_and_reaches_no_model() {
     flow["variables"] = json!({ "login": KEY });
     desk.write("flow.json", flow.to_string());
     desk.run("").exits(2).says(&["A key was taken out of the variable login"]);
+    desk.run(&format!("--var login={KEY}")).exits(2).says(&["The workflow's variables", "Use a named secret"]);
     assert_eq!(desk.provider.count(), 0);
+    std::fs::remove_file(desk.path("flow.json")).unwrap();
+    desk.assert_no_file_holds(KEY);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_reads_its_key_from_the_keychain_finds_it_in_a_prompt_before_any_call() {
+    let desk = Desk::bare();
+    desk.tickets(1);
+    desk.flow(json!({ "prompt": "plum-orchard-ladder {{ row.text }}" }));
+    let script = "echo plum-orchard-ladder | $R provider add mock --kind openai-compatible --model small --base-url $URL --key-stdin
+        $R import flow.json --trust; rm flow.json; $R run Flow";
+    crate::keys::with_keychain(&desk, script).exits(2).says(&["Prompt of “Ask”", "Use a named secret"]);
+    assert_eq!(desk.provider.count(), 0);
+    desk.assert_no_file_holds("plum-orchard");
 }
 
 #[test]

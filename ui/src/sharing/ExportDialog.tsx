@@ -65,7 +65,7 @@ export function ExportDialog({ id, onClose }: { id: WorkflowId; onClose: () => v
       )}
       <Footer error={error}>
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={!plan.data} onClick={() => saving.isPending || saving.mutate()}>
+        <Button autoFocus variant="primary" onClick={() => plan.data && !saving.isPending && saving.mutate()}>
           Save file…
         </Button>
       </Footer>

@@ -41,7 +41,9 @@ export function ReviewDialog({ id, onClose }: { id: WorkflowId; onClose: () => v
         <Button className="mr-auto" onClick={() => call("discard_import", { id }).then(settle)}>
           Discard
         </Button>
-        <Button onClick={onClose}>Decide later</Button>
+        <Button autoFocus onClick={onClose}>
+          Decide later
+        </Button>
         <Button
           variant="primary"
           disabled={!review.isSuccess || review.isFetching || allowing.isPending}

@@ -74,9 +74,6 @@ impl RunHandle {
             records.extend(run.records().into_iter().filter(|(id, _)| !run.checked.nodes[id].is_restored));
             let report = RunReport::new(store, head, records);
             engine.tidy();
-            if store.sweep_keys().is_err() {
-                tracing::warn!("the library could not be searched for the keys that a run used");
-            }
             report
         })
         .await
@@ -99,6 +96,7 @@ impl Engine {
     ) -> Result<RunHandle> {
         prepared.require_ready().await?;
         let Prepared { course, frozen, .. } = &prepared;
+        self.require_no_keys(&frozen.workflow).await?;
         if let Some(id) = workflow {
             self.store().keep_version(id, if course.mode == Mode::Test { Occasion::Tested } else { Occasion::Run })?;
         }

@@ -8,11 +8,11 @@ use ts_rs::TS;
 
 use super::Engine;
 use crate::background::blocking;
-use crate::keys::{Place, Sieve, edit_texts};
+use crate::keys::{CURE, Place, Sieve, edit_texts};
 use crate::share::{Need, unique};
 use crate::web::NamedSecret;
 use crate::workflow::Workflow;
-use crate::{Result, nodes};
+use crate::{Error, Problem, Result, nodes};
 
 /// Anything shorter is still being typed, and could not be a secret.
 const MIN_LENGTH: usize = 8;
@@ -29,6 +29,15 @@ impl Engine {
     pub(super) async fn sweep_keys(&self) -> Result<()> {
         let engine = self.clone();
         blocking(move || engine.store().sweep_keys()).await
+    }
+
+    /// For a run that is about to start, whose keys may only now have been read from the keychain.
+    pub(super) async fn require_no_keys(&self, workflow: &Workflow) -> Result<()> {
+        self.sweep_keys().await?;
+        let (engine, workflow) = (self.clone(), workflow.clone());
+        let typed = blocking(move || engine.typed_keys(&workflow)).await?;
+        let problems: Vec<_> = typed.iter().map(|key| Problem::of_workflow(format!("{}: {CURE}", key.place))).collect();
+        if problems.is_empty() { Ok(()) } else { Err(Error::Invalid(problems)) }
     }
 
     pub fn typed_keys(&self, workflow: &Workflow) -> Result<Vec<TypedKey>> {
@@ -104,4 +113,23 @@ fn mention(text: &str, key: &Range<usize>, place: &Place, name: &str) -> Option<
 fn name_for(hosts: &[String]) -> String {
     let label = hosts.first().and_then(|host| host.rsplit('.').nth(1)).unwrap_or_default().replace('-', "_");
     if crate::script::is_name(&label) { label } else { "key".to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::keys::Spot;
+
+    #[test]
+    fn a_secret_takes_a_keys_place_in_the_way_that_its_setting_is_written() {
+        let mended = |text: &str, is_script| {
+            let start = text.find("KEY").unwrap();
+            let place = Place { is_script, spot: Spot { is_sent: true, ..Spot::default() }, ..Place::default() };
+            mention(text, &(start..start + 3), &place, "crm").map(|mention| text.replace("KEY", &mention))
+        };
+        assert_eq!(mended("Bearer KEY", false).unwrap(), "Bearer {{ secrets.crm }}");
+        assert_eq!(mended("fetch('/?token=KEY&a=1')", true).unwrap(), "fetch('/?token=' + secrets.crm + '&a=1')");
+        assert_eq!(mended("`Bearer KEY`", true).unwrap(), "`Bearer ${secrets.crm}`");
+        assert_eq!([mended("https://KEY@host", false), mended("// KEY\nreturn 'a'", true)], [None, None]);
+    }
 }

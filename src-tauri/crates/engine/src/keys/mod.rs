@@ -85,3 +85,24 @@ pub(crate) fn was_removed_from(value: &Value) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_goes_whatever_surrounds_it() {
+        const PIECES: [&str; 14] =
+            [" ", "é", "“", "'", "\n", "://", "@", ":", "?token=", "Bearer ", "key: ", "a1b2c3", "{{ row.x }}", "&"];
+        const KEYS: [&str; 3] = ["ghp_Zq1x8Lw3Vn7Rt2Yb6Kd9Hs4Fj5Gm0Pc", "AKIAZQ1X8LW3VN7RT2YB", "plum Zq orchard"];
+        let (mut random, known) = (fastrand::Rng::with_seed(6), [Secret::new(KEYS[2])]);
+        for _ in 0..2000 {
+            let [before, after] = [(); 2].map(|()| (0..6).filter_map(|_| random.choice(PIECES)).collect::<String>());
+            let text = format!("{before} {}{after}", random.choice(KEYS).unwrap());
+            let place = Place { spot: Spot { is_sent: random.bool(), ..Spot::default() }, ..Place::default() };
+            let sieve = Sieve { least: random.choice([Likeness::Certain, Likeness::Possible]).unwrap(), known: &known };
+            let kept = sieve.cleaned(&text, &place).unwrap();
+            assert!(!kept.to_lowercase().contains("zq") && kept.contains(REMOVED), "{text:?} gave {kept:?}");
+        }
+    }
+}
