@@ -236,7 +236,7 @@ fn settings_that_a_kind_cannot_use_are_found_before_any_call() {
     desk.tickets(1);
     for (kind, settings, cause) in cases {
         desk.workflow(&[read("in.csv"), ai("it", kind, settings)], &["in>it"]);
-        desk.run("").exits(2).says(&["it (", cause]);
+        desk.run("--trust").exits(2).says(&["it (", cause]);
     }
     assert_eq!(desk.provider.count(), 0);
 }
