@@ -23,6 +23,10 @@ fn open(desk: Desk, id: &str) -> Desk {
 /// Runs the open template, and reads the workbook that it writes.
 fn deliver(desk: &Desk, workbook: &str) -> Value {
     desk.run("--trust").exits(0);
+    sheets_of(desk, workbook)
+}
+
+fn sheets_of(desk: &Desk, workbook: &str) -> Value {
     let reader = desk.command("/usr/bin/python3").arg(template("../tests/read_workbook.py")).arg(workbook).output();
     Outcome::from(reader.unwrap()).exits(0).json()
 }
@@ -152,9 +156,12 @@ fn urgent_tickets_go_to_a_person_and_only_the_others_get_a_draft_from_the_polici
 #[test]
 fn the_sample_companies_are_enriched_from_saved_pages_and_any_other_from_its_website() {
     let desk = open(Desk::new(), "enrich-companies");
-    let site = Site::start(|_| {
-        Response::raw(200, "<h1>Eider</h1><p>Chilled haulage for food producers.</p>")
-            .header("content-type", "text/html")
+    let site = Site::start(|visit| {
+        Response::raw(
+            if visit.target == "/" { 200 } else { 404 },
+            "<h1>Eider</h1><p>Chilled haulage for food producers.</p>",
+        )
+        .header("content-type", "text/html")
     });
     // The template's own grant is for public sites, which this computer is not.
     desk.write(
@@ -171,6 +178,12 @@ fn the_sample_companies_are_enriched_from_saved_pages_and_any_other_from_its_web
         ["Fable & Finch | Services | null | false", "Eider North | Logistics | Rotterdam | true"]
     );
     assert_eq!(site.count(), 1);
+
+    desk.write(list, format!("{}Gone,{}/gone,Tom\n", desk.read(list), site.url));
+    desk.run("--trust").exits(3);
+    let book = sheets_of(&desk, "enriched-companies.partial.xlsx");
+    let last = &lines(&book["Enriched companies"], &["company", "_status"])[7];
+    assert!(last.starts_with("Gone | failed") && last.contains("404"), "{last}");
 }
 
 #[test]

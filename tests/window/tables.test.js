@@ -79,6 +79,7 @@ step(
 
 step("rows are sorted by a column", async () => {
   await addAndOpen("table.sort");
+  await app.rows("Rows of Input", (rows) => assert.equal(rows.length, 4));
   await app.choose("Column of column 1", "total");
   await app.click("Largest first of column 1");
   await tableIs(["total"], "30", "10", "7", "3.3");

@@ -114,8 +114,9 @@ pub struct Node {
     #[schemars(with = "Option<Vec<String>>")]
     pub sample: Option<Vec<RowId>>,
     /// Rows that are kept by value, and that the node can be tested on in place of its input.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "key_order")]
     #[ts(as = "Option<Vec<Map<String, Value>>>", optional)]
+    #[schemars(with = "Vec<Map<String, Value>>")]
     pub pinned: Vec<Map<String, Value>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Correction>>", optional)]
