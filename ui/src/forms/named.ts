@@ -15,3 +15,8 @@ export function entriesOf(object: JsonValue | undefined): [name: string, value: 
 export function objectOf(entries: [name: string, value: JsonValue][]): JsonObject {
   return Object.fromEntries(entries.map(([name, value]) => [/^\d+$/.test(name) ? MARK + name : name, value]));
 }
+
+/** JSON that the user typed, with such keys marked before it is parsed. */
+export function marked(json: string): string {
+  return json.replace(/(?<!\\)"(\d+"\s*:)/g, `"${MARK}$1`);
+}

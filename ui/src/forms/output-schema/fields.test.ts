@@ -72,3 +72,8 @@ test("choices are typed between commas, and one that holds a comma survives", ()
   expect(parseChoices(" Billing, Access ,,Billing, ")).toEqual(["Billing", "Access"]);
   expect(parseChoices(formatChoices(["No", "Yes, partly", "Yes"]))).toEqual(["No", "Yes, partly", "Yes"]);
 });
+
+test("a column named by a year keeps its place, whether typed as JSON or in the form", () => {
+  const typed = toFields(fromJsonText('{ "properties": { "region": {}, "2024": {} } }')) ?? [];
+  expect(toFields(toSchema(typed, undefined))?.map(({ name }) => name)).toEqual(["region", "2024"]);
+});

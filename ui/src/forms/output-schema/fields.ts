@@ -1,6 +1,6 @@
 import type { JsonValue } from "@/api/types";
 import { asList, asText, isObject, type JsonObject, parseJson, sameJson, withKey } from "@/lib/json";
-import { entriesOf, objectOf } from "../named";
+import { entriesOf, marked, objectOf } from "../named";
 
 /** The Output columns form and the JSON Schema it stands for. Keywords that the form does not know pass through it. */
 
@@ -102,6 +102,6 @@ export function formatChoices(choices: string[]): string {
 /** Text that is not a JSON object yet is kept as typed, for the engine to say what is wrong with it. */
 export function fromJsonText(text: string): JsonValue | undefined {
   if (text.trim() === "") return undefined;
-  const parsed = parseJson(text);
+  const parsed = parseJson(marked(text));
   return isObject(parsed) ? parsed : text;
 }

@@ -233,9 +233,9 @@ impl<'a> Scope<'a> {
     }
 
     /// As `formula`, for rows with the columns of `shape`.
-    pub fn formula_over(&mut self, setting: &str, source: &str, shape: &Table) -> Option<Template> {
+    pub fn formula_over(&mut self, setting: &str, name: &str, source: &str, shape: &Table) -> Option<Template> {
         let names = Names::new(&self.inputs.as_ref()?.with_main(shape), self.variables(), true);
-        self.compiled(setting, Template::formula(source, &names))
+        self.compiled(setting, Template::formula(source, &names).map_err(|cause| format!("In {name}: {cause}")))
     }
 
     fn compiled(&mut self, setting: &str, outcome: Result<Template, String>) -> Option<Template> {

@@ -58,7 +58,7 @@ impl Kind for Columns {
         for (name, source) in &self.set {
             formulas.push(match (name.trim(), source.trim()) {
                 ("", _) | (_, "") => scope.refuse(Some("set"), "Give each formula a name and a value."),
-                (name, _) => scope.formula_over("set", source, &shape).map(|formula| (name.to_owned(), formula)),
+                (name, _) => scope.formula_over("set", name, source, &shape).map(|formula| (name.to_owned(), formula)),
             });
             shape = with_cells(&shape, scope.node(), name.trim(), Cells::default());
         }

@@ -42,6 +42,7 @@ impl Kind for New {
         } else {
             format!("By {}", self.key.join(", "))
         });
+        scope.detail("These rows are what the next run would take. Those of earlier runs are in the Runs tab.");
         scope.predict(&shape);
         scope.accept("key", columns(&shape, &self.key))?;
         plain(move |cx, inputs| {
