@@ -151,3 +151,31 @@ async fn rows_can_be_filtered_searched_and_read_in_windows() {
     assert_eq!(indexes(RowFilter::All, "ABOUT ticket 2", 0), (5, vec![2, 20]));
     assert_eq!(indexes(RowFilter::All, ".*", 0), (0, vec![]));
 }
+
+#[tokio::test]
+async fn after_any_edits_the_editor_shows_what_it_would_if_it_had_just_been_opened() {
+    let mut editor = Editor::new(6, json!({})).await;
+    editor.add("sum", "table.columns", json!({ "set": { "n": "row.id + 1" } }), Some("in"));
+    editor.add("some", "flow.if", json!({ "condition": "row.n > 1" }), Some("sum"));
+    editor.add("more", "ai.prompt", json!({ "prompt": "{{ row.n }}", "runOn": "all" }), Some("some.true"));
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..8 {
+        for _ in 0..3 {
+            let pick = random.usize(..3);
+            match random.usize(..6) {
+                0 => editor.write_tickets(5 + pick),
+                1 => editor.set("sum", json!({ "set": { "n": format!("row.id + {pick}") } })),
+                2 => editor.set("some", json!({ "condition": format!("row.n > {pick}") })),
+                3 => editor.set("more", json!({ "prompt": format!("{pick}: {{{{ row.n }}}}") })),
+                4 => drop(editor.run_job(editor.focus("more", &[2 + pick], false).await).await),
+                _ => drop(editor.run().await),
+            }
+            editor.preview().await;
+        }
+        let shown =
+            async |editor: &Editor| (editor.preview().await.quote.unwrap().total, editor.answers(&editor.at("more")));
+        let kept = shown(&editor).await;
+        editor.reopen();
+        assert_eq!(shown(&editor).await, kept);
+    }
+}

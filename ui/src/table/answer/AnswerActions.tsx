@@ -12,11 +12,13 @@ export function AnswerActions({ fixing, onFixing, ...answer }: Answer & Fixing):
   const running = useIsRunning();
   const open = review.fields.filter(({ fixed }) => fixed === null || review.lapse);
   const isAnswered = review.fields.some(({ byModel }) => byModel !== null);
+  const isUnsure =
+    review.fields.length === 1 && open.some(({ choices, byModel }) => choices.length > 0 && byModel === "");
   const isConfirmed = !review.lapse && open.every(({ confirmed, byModel }) => confirmed === byModel);
   const fresh = isAnswered || row.status === "failed";
   return (
     <>
-      {isAnswered && open.length > 0 && (
+      {isAnswered && open.length > 0 && !isUnsure && (
         <Button
           title="Keeps this answer as a label of what is right"
           aria-pressed={isConfirmed}

@@ -69,8 +69,7 @@ impl AiStep {
         }
         let placement = |(row, correction): (usize, &Correction)| {
             let is_changed = self.input_hash(subject, row, &correction.reads).as_ref() != Some(&correction.input);
-            let misfit = form.check(&correction.fixed).and_then(|()| form.check(&correction.confirmed)).err();
-            let lapse = is_changed.then(|| CHANGED.to_owned()).or(misfit);
+            let lapse = is_changed.then(|| CHANGED.to_owned()).or(form.check(&correction.fixed).err());
             (row, Placement { correction: correction.clone(), lapse: Mutex::new(lapse) })
         };
         // A row that is still waiting for its own input cannot be told to have changed.

@@ -17,6 +17,7 @@ mod estimate;
 mod explain;
 mod health;
 mod message;
+mod prepared;
 mod question;
 mod review;
 mod run_on;

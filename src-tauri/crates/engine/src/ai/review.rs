@@ -136,16 +136,21 @@ impl Examined<'_> {
         let (mut fixed, mut confirmed) = holding.map(|(old, _)| (old.fixed, old.confirmed)).unwrap_or_default();
         match judgement {
             Judgement::Withdraw => (fixed, confirmed) = Default::default(),
-            Judgement::Confirm => confirmed = self.by_model(),
+            Judgement::Confirm => {
+                confirmed = self.by_model();
+                confirmed.retain(|field, _| !fixed.contains_key(field));
+                if confirmed.is_empty() || self.form.check(&confirmed).is_err() {
+                    return Err("The model gave no answer here that could be confirmed. Fix it instead.".to_owned());
+                }
+            }
             Judgement::Fix { texts } => {
                 fixed.extend(texts.iter().map(|(field, text)| (field.clone(), self.form.parse(field, text))));
+                confirmed.retain(|field, _| !fixed.contains_key(field));
                 self.form.check(&fixed)?;
                 let amended = self.form.amend(self.answer.as_deref(), &fixed);
                 self.cells(&amended.ok_or("The model has not answered this row, so fill in every column.")?)?;
             }
         }
-        confirmed.retain(|field, _| !fixed.contains_key(field));
-        self.form.check(&confirmed).map_err(|_| "The model made no choice here. Fix the answer instead.")?;
 
         let (row, earlier) = (self.subject.rows.ids()[self.row], self.correction.as_ref().map(|(old, _)| old.row));
         let mut all = self.step.corrections.clone();

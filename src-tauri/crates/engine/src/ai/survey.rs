@@ -128,15 +128,16 @@ impl AiStep {
         let mut by_hand = placed.wholly_fixed();
         by_hand.retain(|&row| placed.apply(row, None, &filling));
         let reach = if self.per_row { cx.reach() } else { Reach::ALL };
-        let shows_known = cx.has_focus() && (subject.rows.len() <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
+        let prepared = self.prepared(cx, &question, &subject, reach.most() >= subject.rows.len())?;
+        let journal = cx.moment().read_journal()?;
+        let lookups = subject.rows.len().min(if prepared.is_some() { journal.size() } else { usize::MAX });
+        let shows_known = cx.has_focus() && (lookups <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
+        let visits = subject.rows.len().min(if shows_known { usize::MAX } else { reach.most() });
         let mut surveyor = Surveyor {
             to: &filling,
             cx,
             placed: &placed,
-            journal: cx
-                .moment()
-                .read_journal()?
-                .ready_for(if shows_known { usize::MAX } else { reach.most() }.min(subject.rows.len()))?,
+            journal: journal.ready_for(visits)?,
             overhead: question.overhead().1,
             is_fresh: cx.is_fresh(),
             found: Found::default(),
@@ -150,6 +151,8 @@ impl AiStep {
                 continue;
             } else if needless.contains(&row) {
                 results.answer([row], |columns| question.fill("null", columns));
+            } else if let Some((key, tokens)) = prepared.as_ref().and_then(|prepared| prepared.of(row)) {
+                surveyor.look_up(row, is_due, key, tokens, None)?;
             } else {
                 surveyor.visit(row, is_due)?;
             }
@@ -220,12 +223,17 @@ impl Surveyor<'_> {
             }
             Ok(request) => request,
         };
-        let size = self.overhead + request.tokens;
-        let occurrence = question
-            .varies()
-            .then(|| *self.found.occurrences.entry(request.key).and_modify(|seen| *seen += 1).or_default());
-        let key = question.key_of_repeat(request.key, occurrence.unwrap_or(0));
-        let Err(failure) = self.reuse(row, is_due, key, size, &request.filled.text)? else { return Ok(()) };
+        self.look_up(row, is_due, request.key, request.tokens, Some(&request.filled.text))
+    }
+
+    /// Answers the row from the journal, or makes a job of it. `text` is the row's, if it has been rendered.
+    fn look_up(&mut self, row: usize, is_due: bool, key: Key, tokens: u64, text: Option<&str>) -> Result<(), Halt> {
+        let Filling { step, question, results, .. } = *self.to;
+        let size = self.overhead + tokens;
+        let occurrence =
+            question.varies().then(|| *self.found.occurrences.entry(key).and_modify(|seen| *seen += 1).or_default());
+        let key = question.key_of_repeat(key, occurrence.unwrap_or(0));
+        let Err(failure) = self.reuse(row, is_due, key, size, text)? else { return Ok(()) };
 
         match &failure {
             Some(reason) if !is_due || self.cx.mode() == Mode::Preview => results.fail([row], reason),
@@ -250,14 +258,17 @@ impl Surveyor<'_> {
         is_due: bool,
         key: Key,
         size: u64,
-        text: &str,
+        text: Option<&str>,
     ) -> Result<Result<(), Option<String>>, Halt> {
-        let (cx, &Filling { question, subject, results, .. }) = (self.cx, self.to);
+        let (cx, &Filling { step, question, subject, results }) = (self.cx, self.to);
         let Some(verdict) = self.journal.verdict(key)? else { return Ok(Err(None)) };
         if verdict.answer.is_ok() {
             self.found.estimator.learn(size, &verdict.usage);
         }
         let is_of_this_run = cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
+        let needs_text = text.is_none() && question.frame.reading.is_some();
+        let rendered = needs_text.then(|| step.render(subject, row)).transpose()?;
+        let text = rendered.as_ref().map(|filled| filled.text.as_str()).or(text).unwrap_or_default();
         // An answer may break a rule that has been added since it was given.
         match verdict.answer.as_deref().map(|answer| question.cells(answer, &subject.asked(row, text))) {
             _ if self.is_fresh && is_due && !is_of_this_run => return Ok(Err(None)),

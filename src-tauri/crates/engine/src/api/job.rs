@@ -136,6 +136,7 @@ impl Engine {
             let mut frozen = engine.freeze(&job)?;
             let checked = engine.check_frozen(&mut frozen, &session.sources, &HashMap::new());
             let cap = job.cap.unwrap_or(engine.settings()?.cap_usd);
+            let memo = job.workflow_id().map(|_| session.memo.clone());
             let course = Course {
                 mode: job.mode(),
                 sample: job
@@ -144,6 +145,7 @@ impl Engine {
                     .filter(|_| job.request.focus.is_none())
                     .map(|trial| Sample::of(&frozen.workflow, trial, job.request.selected)),
                 focus: job.request.focus,
+                memo,
                 ..engine.course(&frozen, cap, ZonedDateTime::now())?
             };
             if let Some(node) =
@@ -169,6 +171,7 @@ impl Engine {
             resumes: None,
             now,
             limits,
+            memo: None,
         })
     }
 

@@ -79,6 +79,7 @@ impl Engine {
         let pass = |course, board: &Arc<Board>| {
             Arc::new(Run::new(None, course, checked.clone(), control.clone(), board.clone(), self.library.clone()))
         };
+        session.memo.keep_only(|node| checked.nodes.contains_key(node));
         session.pinned.keep_only(|node| checked.nodes.get(node).is_some_and(|node| node.pinned.is_some()));
         for (node, _) in checked.nodes.iter().filter(|(_, node)| node.pinned.is_some()) {
             let focus = Some(Focus { node: node.clone(), rows: Vec::new(), fresh: false, pinned: true });

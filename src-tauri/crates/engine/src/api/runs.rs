@@ -162,6 +162,7 @@ impl Engine {
     fn handle(&self, prepared: Prepared, head: RunHead, lock: RunLock, control: Control, slot: RunSlot) -> RunHandle {
         let Prepared { checked, mut course, .. } = prepared;
         course.now = head.local_start();
+        course.memo.take_if(|_| course.mode == Mode::Real);
         // A sample's tables are opened from its run, and leave the whole ones on show.
         let board = match course.sample {
             Some(_) => Arc::default(),

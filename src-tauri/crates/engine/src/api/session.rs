@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::view::Views;
 use crate::files::Sources;
 use crate::kind::Outputs;
-use crate::run::{Board, Control, Halt, RunId};
+use crate::run::{Board, Control, Halt, Memo, RunId};
 use crate::store::Store;
 use crate::workflow::NodeId;
 use crate::{Error, Result};
@@ -18,6 +18,7 @@ pub struct Session {
     pub board: Arc<Board>,
     /// What each node makes of its pinned rows.
     pub pinned: Arc<Board>,
+    pub memo: Arc<Memo>,
     pub views: Views,
     activity: Mutex<Activity>,
     /// The tables of the past run that was last looked at.

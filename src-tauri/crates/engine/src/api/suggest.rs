@@ -93,6 +93,7 @@ impl Engine {
         let course = Course {
             mode: Mode::Test,
             run_on: None,
+            memo: None,
             focus: Some(Focus { node: id.clone(), rows: Vec::new(), fresh: false, pinned: false }),
             ..course
         };

@@ -140,6 +140,7 @@ pub(crate) fn check(drawn: &Workflow, around: &Surroundings) -> Checked {
 fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, CheckedNode>) -> CheckedNode {
     let node = scope.node;
     let kind = nodes::find(&node.kind);
+    scope.found.pinned = scope.input().filter(|_| !node.pinned.is_empty()).map(|shape| pinned::table(node, &shape));
     scope.found.ports = kind.iter().flat_map(|kind| kind.about.outputs).map(|port| Branch::new(*port)).collect();
     let step = match (scope.around.restored.get(&node.id), kind) {
         (Some(restored), _) => scope.restore(&restored.outputs),
@@ -149,7 +150,6 @@ fn check_node(mut scope: Scope, wires: &[Wire], earlier: &IndexMap<NodeId, Check
             kind.check(&node.config, &mut scope)
         }
     };
-    scope.found.pinned = scope.input().filter(|_| !node.pinned.is_empty()).map(|shape| pinned::table(node, &shape));
     let has_sound_sources = wires.iter().all(|wire| earlier[&wire.from.node].step.is_some());
     if step.is_none() && scope.is_sound && has_sound_sources {
         scope.problem(None, "Its columns cannot be told from what is wired to it.");

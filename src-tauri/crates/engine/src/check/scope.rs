@@ -92,7 +92,7 @@ impl<'a> Scope<'a> {
 
     /// The ids of the node's pinned rows.
     pub fn pinned_ids(&self) -> Vec<RowId> {
-        self.input().map(|shape| super::pinned::table(self.node, &shape).ids().to_vec()).unwrap_or_default()
+        self.found.pinned.iter().flat_map(Table::ids).copied().collect()
     }
 
     pub fn variables(&self) -> &'a Map<String, Value> {

@@ -54,6 +54,11 @@ impl Reader {
         Ok(Reader { db, verdicts: latest as usize, keys: None })
     }
 
+    /// How many verdicts there are, at most.
+    pub fn size(&self) -> usize {
+        self.verdicts
+    }
+
     /// The same reader, prepared to be asked about this many requests.
     pub fn ready_for(mut self, requests: usize) -> Result<Reader> {
         if self.verdicts < requests {

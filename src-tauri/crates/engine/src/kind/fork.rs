@@ -57,4 +57,8 @@ impl Step for Fork {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
         blocking(move || self.route(&cx, &inputs)).await
     }
+
+    fn is_pure(&self) -> bool {
+        true
+    }
 }

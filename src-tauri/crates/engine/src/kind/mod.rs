@@ -63,6 +63,11 @@ pub(crate) trait Step: Send + Sync {
     /// preview, a quote, a test and a real run.
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt>;
 
+    /// Whether the same inputs always give the same outputs, so that the editor need not work them out again.
+    fn is_pure(&self) -> bool {
+        false
+    }
+
     /// For looking into the question and the answer of one row, if the step asks a model.
     fn as_ai(&self) -> Option<&AiStep> {
         None
@@ -76,6 +81,10 @@ pub(crate) struct Given(pub Outputs);
 impl Step for Given {
     async fn run(self: Arc<Self>, _: Context, _: Inputs) -> Result<Outputs, Halt> {
         Ok(self.0.clone())
+    }
+
+    fn is_pure(&self) -> bool {
+        true
     }
 }
 

@@ -25,6 +25,10 @@ impl<F: Fn(&Context, &Inputs) -> Result<Outputs, Halt> + Send + Sync + 'static> 
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
         blocking(move || (self.0)(&cx, &inputs)).await
     }
+
+    fn is_pure(&self) -> bool {
+        true
+    }
 }
 
 pub fn column<'a>(table: &'a Table, name: &str) -> Result<&'a Column, String> {

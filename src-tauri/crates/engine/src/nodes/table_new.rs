@@ -44,6 +44,7 @@ impl Kind for New {
         });
         scope.detail("These rows are what the next run would take. Those of earlier runs are in the Runs tab.");
         scope.predict(&shape);
+        scope.reads_the_world();
         scope.accept("key", columns(&shape, &self.key))?;
         plain(move |cx, inputs| {
             let table = inputs.main();

@@ -8,7 +8,7 @@ use rowmill_table::{RowId, RowStatus, Table};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::RunId;
+use super::{Memo, RunId};
 use crate::ai::RunOn;
 use crate::check::{Checked, CheckedNode};
 use crate::journal::Limits;
@@ -135,6 +135,7 @@ pub struct Course {
     pub resumes: Option<RunId>,
     pub now: ZonedDateTime,
     pub limits: Limits,
+    pub memo: Option<Arc<Memo>>,
 }
 
 impl Course {

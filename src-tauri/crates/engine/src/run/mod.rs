@@ -7,6 +7,7 @@ mod control;
 mod course;
 mod fetch;
 mod finished;
+mod memo;
 mod nested;
 mod report;
 mod routing;
@@ -31,6 +32,7 @@ pub(crate) use control::{Control, Halt};
 pub(crate) use course::{Course, Mode, Reach, Sample};
 pub use course::{Focus, Trial};
 pub(crate) use fetch::{Errand, Reuse, Unanswered};
+pub(crate) use memo::Memo;
 pub(crate) use report::{Ending, NodeRecord, Tally};
 pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
 pub(crate) use routing::{Routes, failed_at, route_failures};
@@ -114,6 +116,7 @@ pub(crate) struct Run {
     /// Set for a workflow that another one called.
     caller: Option<nested::Caller>,
     nodes: IndexMap<NodeId, Mutex<report::NodeState>>,
+    stamps: HashMap<NodeId, u64>,
     /// A lock for each question that is being asked.
     turns: Mutex<HashMap<[u8; 32], Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -128,6 +131,7 @@ impl Run {
         library: Library,
     ) -> Run {
         let nodes = course.nodes(&checked).into_iter().map(|(id, _)| (id.clone(), Mutex::default())).collect();
-        Run { id, course, checked, control, board, library, caller: None, nodes, turns: Mutex::default() }
+        let stamps = memo::stamps(&course, &checked);
+        Run { id, course, checked, control, board, library, caller: None, nodes, stamps, turns: Mutex::default() }
     }
 }

@@ -30,7 +30,7 @@ impl Context {
             Focus { node: callee.exit.clone(), rows, fresh: self.is_fresh(), pinned: false }
         });
         let sample = outer.course.sample.clone().map(|sample| sample.inside(&self.node, &outer.checked.graph));
-        let course = Course { focus, sample, up_to: None, ..outer.course.clone() };
+        let course = Course { focus, sample, up_to: None, memo: None, ..outer.course.clone() };
         let caller = Caller { cx: self.clone(), entry: callee.entry.clone(), outputs: entry_outputs(inputs) };
         let inner = Run::new(
             outer.id,

@@ -97,13 +97,27 @@ async fn run_node(cx: Context, step: Arc<dyn Step>, inputs: Inputs) -> Option<(N
     if let Some(node) = inputs.wanting_lookup() {
         cx.note(format!("No row was worked on, because the lookup table from {node} has no finished row."));
     }
-    let outcome = step.run(cx.clone(), inputs.held_to_lookups()).await;
+    let outcome = outputs_of(step, &cx, inputs.held_to_lookups()).await;
     blocking(move || {
         let outputs = close(&cx, outcome);
         cx.state().ended = true;
         Some((cx.node, outputs?))
     })
     .await
+}
+
+/// Runs `step`, unless it is pure and an earlier pass has.
+async fn outputs_of(step: Arc<dyn Step>, cx: &Context, inputs: Inputs) -> Result<Outputs, Halt> {
+    if !step.is_pure() {
+        return step.run(cx.clone(), inputs).await;
+    }
+    if let Some((outputs, notes)) = cx.kept::<(Outputs, Vec<String>)>().as_deref() {
+        cx.state().record.notes.clone_from(notes);
+        return Ok(outputs.clone());
+    }
+    let outputs = step.run(cx.clone(), inputs).await?;
+    cx.keep(Arc::new((outputs.clone(), cx.state().record.notes.clone())));
+    Ok(outputs)
 }
 
 /// Routes, shows and saves what a node gave, which after a halt is the rows that it got to.
