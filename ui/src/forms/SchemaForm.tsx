@@ -26,6 +26,7 @@ import {
 import { InputColumnWidget } from "./widgets/columns";
 import { FileWidget } from "./widgets/FileWidget";
 import { ColumnTypesWidget, SheetWidget } from "./widgets/files";
+import { GroupWidget } from "./widgets/GroupWidget";
 import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
 import { SqlWidget } from "./widgets/SqlWidget";
@@ -67,7 +68,12 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   renames: RenamesWidget,
   namedRecords: NamedRecordsWidget,
   sql: SqlWidget,
+  group: (props) => <GroupWidget {...props} widgetOf={widgetOf} />,
 };
+
+function widgetOf(setting: Setting): (props: WidgetProps) => ReactNode {
+  return WIDGETS[setting.widget] ?? TextWidget;
+}
 
 /** The fields of one tab, drawn from the kind's schema into a `FORM_GRID`. */
 export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): ReactNode {
@@ -82,7 +88,7 @@ export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): 
   const lastTemplate =
     kind?.category === "ai" && tab === "setup" && settings.findLast(({ widget }) => widget === "template");
   return settings.map((setting) => {
-    const Widget = WIDGETS[setting.widget] ?? TextWidget;
+    const Widget = widgetOf(setting);
     return (
       <div key={setting.name} data-setting={setting.name} className="contents">
         <Widget

@@ -17,7 +17,7 @@ export type Setting = {
   choices: Choice<JsonValue>[];
   /** Whether the value may be an object or a list, rather than only what its widget is for. */
   structured: boolean;
-  /** For a list of objects, or an object of them, the properties of one. */
+  /** The settings of a group. For a list of objects, or an object of them, the properties of one. */
   fields: Setting[];
   /** The input whose columns it names, if not the main one. */
   port: string | undefined;
@@ -39,6 +39,11 @@ export type WidgetProps = {
 
 export function settingsOf(kind: KindInfo | undefined): Setting[] {
   return propertiesOf(kind?.schema);
+}
+
+/** The node's own setting that a problem is with, which for "economy.pack" is the group. */
+export function outermost(setting: string | null | undefined): string {
+  return setting?.split(".")[0] ?? "";
 }
 
 /** Whether the other settings, as set or by default, are such that this one has any effect. */
@@ -74,7 +79,9 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     default: property.default ?? undefined,
     choices,
     structured: type === undefined,
-    fields: propertiesOf(property.items ?? property.additionalProperties),
+    fields: propertiesOf(
+      property["x-widget"] === "group" ? property : (property.items ?? property.additionalProperties),
+    ),
     port: asText(property["x-port"]) || undefined,
     when: isObject(property["x-when"]) ? property["x-when"] : {},
     offer: asText(property["x-offer"]),

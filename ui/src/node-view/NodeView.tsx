@@ -7,7 +7,7 @@ import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
 import { ProblemsButton } from "@/editor/ProblemsButton";
 import { SaveState } from "@/editor/SaveState";
 import { closeNode, type Opened } from "@/editor/view";
-import { type Setting, settingsOf } from "@/forms/settings";
+import { outermost, type Setting, settingsOf } from "@/forms/settings";
 import { useShortcuts } from "@/lib/shortcuts";
 import { RunDialog } from "@/run/RunDialog";
 import { kindOf, useWorkflow } from "@/workflow/document";
@@ -34,7 +34,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
   // With no setting asked for, the first one that has to be filled in is where work begins.
   const arrive = useEffectEvent(({ setting }: Opened) => {
     const wanted = settingsOf(kind).find(({ name, required }) =>
-      setting ? name === setting : required && !(name in node.config),
+      setting ? name === outermost(setting) : required && !(name in node.config),
     );
     setTab(wanted?.tab ?? "setup");
     setDestination(wanted);

@@ -4,7 +4,7 @@ import { FORM_GRID } from "@/components/Field";
 import { SideBySide } from "@/components/Split";
 import { Message } from "@/components/Status";
 import { SchemaForm } from "@/forms/SchemaForm";
-import { settingsOf } from "@/forms/settings";
+import { outermost, settingsOf } from "@/forms/settings";
 import { SampleRow } from "@/forms/template/sample";
 import { NodeTable } from "@/table/NodeTable";
 import { NoTable } from "@/table/NoTable";
@@ -70,7 +70,7 @@ function keepGridsLevel({ target: leader, currentTarget: panes }: UIEvent): void
 
 function SetupForm({ node }: { node: Node }): ReactNode {
   const names = settingsOf(kindOf(node)).map(({ name }) => name);
-  const fieldless = useProblems((problem) => problem.node === node.id && !names.includes(problem.setting ?? ""));
+  const fieldless = useProblems((problem) => problem.node === node.id && !names.includes(outermost(problem.setting)));
   const notes = useNodeOutline(node.id)?.notes ?? [];
   return (
     <section aria-label="Settings of the node" className={`${FORM_GRID} h-full overflow-y-auto px-5 py-4`}>

@@ -79,6 +79,11 @@ impl ProviderKind {
         !self.is_self_hosted()
     }
 
+    /// Whether it has a batch service, which answers within a day at half price.
+    pub fn has_batches(self) -> bool {
+        matches!(self, Self::Openai | Self::Anthropic | Self::Gemini)
+    }
+
     fn is_self_hosted(self) -> bool {
         matches!(self, Self::Ollama | Self::OpenaiCompatible)
     }

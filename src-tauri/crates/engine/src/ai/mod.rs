@@ -13,6 +13,7 @@ mod buy;
 mod by_hand;
 mod conform;
 mod corrections;
+mod economy;
 mod estimate;
 mod explain;
 mod health;

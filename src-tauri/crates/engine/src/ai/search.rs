@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rowmill_table::{Cell, ColumnType, Field, Heading, Table};
 use serde_json::Value;
 
+use super::economy::Economy;
 use super::question::{Manner, Respondent};
 use super::step::AiStep;
 use super::{AnswerForm, Brief, Frame, Message, placeholder};
@@ -56,6 +57,7 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         node: main.node.clone(),
         prefix: String::new(),
         limits: main.limits.for_search(),
+        economy: Economy::default(),
         run_on: main.run_on,
         per_row: true,
     }))

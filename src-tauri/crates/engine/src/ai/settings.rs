@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::attachments::Attachments;
+use super::economy::Economy;
 use super::question::{Manner, Respondent};
 use super::step::{AiStep, Limits};
 use super::{AiKind, Brief, RunOn, search};
@@ -48,6 +49,10 @@ pub struct Ai<K> {
     /// Extra guidance, which is sent apart from the rows.
     #[schemars(title = "Instructions", extend("x-tab" = "settings", "x-widget" = "textarea"))]
     instructions: Option<String>,
+    /// Ways to pay less for the same answers.
+    #[serde(default)]
+    #[schemars(title = "Economy", extend("x-tab" = "settings", "x-widget" = "group"))]
+    economy: Economy,
     /// Lets the model reason at length first, which is slower and dearer. The agent may name a stronger model for it.
     #[serde(default)]
     #[schemars(title = "Thinking", extend("x-tab" = "settings"))]
@@ -184,6 +189,7 @@ impl<K: AiKind> Kind for Ai<K> {
             },
             node: scope.node().clone(),
             run_on: self.run_on,
+            economy: self.economy,
             search: None,
             corrections: scope.corrections().to_vec(),
             pinned: scope.pinned_ids(),
@@ -195,6 +201,7 @@ impl<K: AiKind> Kind for Ai<K> {
             prefix,
             per_row,
         };
+        step.economy.check(&step, scope);
         if !self.web_search.is_empty() {
             let purpose = format!("{} {} {}", K::ABOUT.description, own_words.join(" ").trim(), step.message.source());
             step.search = Some(search::step(scope, &self.web_search, &purpose, &step)?);

@@ -10,6 +10,7 @@ use rowmill_table::{Cell, Field, RowId, Table, counted};
 use super::attachments::Attachments;
 use super::brief::FrameMaker;
 use super::corrections::Placed;
+use super::economy::Economy;
 use super::message::Filled;
 use super::question::{Manner, Question};
 use super::search::{FINDINGS, with_sources};
@@ -40,6 +41,7 @@ pub struct AiStep {
     pub(super) node: NodeId,
     pub(super) prefix: String,
     pub(super) limits: Limits,
+    pub(super) economy: Economy,
     pub(super) run_on: RunOn,
     pub(super) per_row: bool,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::KindInfo;
-use super::settings::expectation;
+use super::settings::{expectation, flattened};
 use crate::workflow::MAIN;
 
 impl fmt::Display for KindInfo {
@@ -19,9 +19,9 @@ impl fmt::Display for KindInfo {
             writeln!(f, "- Outputs: `{}`.", about.outputs.join("`, `"))?;
         }
         writeln!(f, "\nSettings:\n")?;
-        for (name, property) in self.schema["properties"].as_object().into_iter().flatten() {
+        for (name, property) in flattened(&self.schema) {
             let is_required =
-                self.schema["required"].as_array().is_some_and(|all| all.iter().any(|entry| entry == name));
+                self.schema["required"].as_array().is_some_and(|all| all.iter().any(|entry| *entry == name));
             let presence = match &property["default"] {
                 _ if is_required => "; required".to_owned(),
                 Value::Null | Value::Array(_) => String::new(),

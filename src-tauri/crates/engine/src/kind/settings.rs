@@ -82,19 +82,7 @@ pub fn drawn_by(schema: &Value, widget: Widget) -> impl Iterator<Item = &str> {
 /// Reports every setting that is unknown or of the wrong form, and returns the others. A required
 /// text that is absent counts as empty, so that the kind can say what belongs there.
 pub fn validate(schema: &Value, config: &Map<String, Value>, scope: &mut Scope) -> Option<Value> {
-    let mut sound = Map::new();
-    for (name, value) in config.iter().filter(|(_, value)| !value.is_null()) {
-        match schema["properties"].get(name) {
-            None => {
-                scope.problem(Some(name), unknown("setting", name, properties(schema).map(|(name, _)| name.as_str())))
-            }
-            Some(_) if keys::was_removed_from(value) => return scope.refuse(Some(name), keys::CURE),
-            Some(property) if !jsonschema::draft202012::is_valid(property, value) => {
-                scope.problem(Some(name), format!("{} must be {}.", title(property, name), expectation(property)));
-            }
-            Some(_) => drop(sound.insert(name.clone(), value.clone())),
-        }
-    }
+    let mut sound = sound_settings(schema, config, "", scope)?;
     for name in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
         let property = &schema["properties"][name];
         match (sound.contains_key(name), config.get(name).is_some_and(|value| !value.is_null())) {
@@ -105,6 +93,46 @@ pub fn validate(schema: &Value, config: &Map<String, Value>, scope: &mut Scope) 
         }
     }
     Some(sound.into())
+}
+
+/// A problem with a setting inside a group is put down to `group.setting`.
+fn sound_settings(
+    schema: &Value,
+    config: &Map<String, Value>,
+    group: &str,
+    scope: &mut Scope,
+) -> Option<Map<String, Value>> {
+    let mut sound = Map::new();
+    for (name, value) in config.iter().filter(|(_, value)| !value.is_null()) {
+        let path = format!("{group}{name}");
+        match (schema["properties"].get(name), value) {
+            (None, _) => {
+                scope.problem(Some(&path), unknown("setting", name, properties(schema).map(|(name, _)| name.as_str())))
+            }
+            _ if keys::was_removed_from(value) => return scope.refuse(Some(&path), keys::CURE),
+            (Some(property), Value::Object(inner)) if is_group(property) => {
+                sound.insert(name.clone(), sound_settings(property, inner, &format!("{path}."), scope)?.into());
+            }
+            (Some(property), _) if !jsonschema::draft202012::is_valid(property, value) => {
+                scope.problem(Some(&path), format!("{} must be {}.", title(property, name), expectation(property)));
+            }
+            _ => drop(sound.insert(name.clone(), value.clone())),
+        }
+    }
+    Some(sound)
+}
+
+fn is_group(property: &Value) -> bool {
+    property["x-widget"] == "group"
+}
+
+/// Each setting by its name, with those of a group in its place.
+pub fn flattened(schema: &Value) -> Vec<(String, &Value)> {
+    let own = |(name, property): (&String, _)| match is_group(property) {
+        true => properties(property).map(|(inner, property)| (format!("{name}.{inner}"), property)).collect(),
+        false => vec![(name.clone(), property)],
+    };
+    properties(schema).flat_map(own).collect()
 }
 
 pub fn title<'a>(property: &'a Value, name: &'a str) -> &'a str {
