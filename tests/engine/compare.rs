@@ -73,6 +73,15 @@ async fn fixed_and_confirmed_answers_are_labels_for_the_models_own_answers() {
 }
 
 #[tokio::test]
+async fn marking_a_label_column_takes_away_the_answers_that_saw_it() {
+    let editor = Editor::new(1, json!({ "prompt": "{{ row }}" })).await;
+    editor.run().await;
+    assert_eq!(editor.preview().await.quote.unwrap().total.calls, 0);
+    editor.set_up_comparison(json!({ "labelColumn": "id" }));
+    assert_eq!(editor.preview().await.quote.unwrap().total.calls, 1);
+}
+
+#[tokio::test]
 async fn a_past_run_shows_its_prompts_without_a_label_that_a_later_node_marks() {
     let editor = Editor::new(1, json!({ "prompt": "{{ row }}" })).await;
     editor.add("tone", "ai.sentiment", json!({ "runOn": "all" }), Some("ask"));

@@ -33,6 +33,11 @@ const CATALOGUE = {
   disable: { title: "Disable", chords: ["D"], scope: "canvas" },
   enable: { title: "Enable", chords: ["D"], scope: "canvas" },
 
+  compare: { title: "Compare variants…" },
+  addVariant: { title: "Add a variant" },
+  runComparison: { title: "Run the comparison", chords: ["Mod+Enter"] },
+  checkSample: { title: "Check a random sample…" },
+
   commands: { title: "Command palette…", chords: ["Mod+K"] },
   zoomIn: { title: "Zoom in", chords: ["Mod+="], scope: "canvas" },
   zoomOut: { title: "Zoom out", chords: ["Mod+-"], scope: "canvas" },
@@ -59,6 +64,7 @@ export const MENUS: Record<string, ActionId[][]> = {
   Node: [
     ["addNode", "addNote"],
     ["open", "rename", "disable", "enable"],
+    ["compare", "addVariant", "runComparison", "checkSample"],
   ],
   View: [["commands"], ["zoomIn", "zoomOut", "fit", "tidy"], ["palette", "minimap"]],
   Help: [["shortcuts"]],

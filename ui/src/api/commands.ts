@@ -58,6 +58,10 @@ type Commands = {
   spending: [Scope & { days: number }, T.Spending];
   save_spending: [Scope & { days: number }, string | null];
 
+  comparison: [Id & { node: T.NodeId }, T.Comparison];
+  start_comparison: [Id & { node: T.NodeId; progress: ProgressChannel }, T.RunReport];
+  adopt_variant: [{ node: T.Node; variant: number }, T.Node];
+
   read_rows: [{ table: T.TableRef; query: T.RowQuery }, T.RowWindow | null];
   profile_columns: [{ table: T.TableRef }, T.ColumnProfile[]];
   inspect_row: [{ table: T.TableRef; index: number }, T.RowDetail];

@@ -45,6 +45,11 @@ text: Array<Stretch>, };
 export type Choices = { files: Record<string, string>, models: Record<string, string>, };
 
 /**
+ * `precision` is null for a class that was never the answer, and `recall` for one that was never the label.
+ */
+export type ClassScore = { name: string, labelled: number, answered: number, precision: number | null, recall: number | null, };
+
+/**
  * A column without its cells. `origin` is the node that made it.
  */
 export type ColumnInfo = { name: string, type: ColumnType, origin: string, };
@@ -65,7 +70,108 @@ export type ColumnValues = { commonest: Array<[string, number]>,
  */
 distinct: number, };
 
+export type CompareSetup = { variants?: Array<Variant>, 
+/**
+ * How many rows are drawn at random.
+ */
+rows?: number, 
+/**
+ * Another seed draws other rows.
+ */
+seed?: number, 
+/**
+ * The part of the answer that is compared, by default the first.
+ */
+field?: string, 
+/**
+ * The input column that holds the right answers. No prompt of the workflow can read it.
+ */
+labelColumn?: string, rule?: Rule, 
+/**
+ * The score that came with an export. Its rows take the place of the sample.
+ */
+shared?: SharedScore, 
+/**
+ * Draws from the node's input although there is a shared score.
+ */
+ownRows?: boolean, };
+
+export type ComparedAnswer = { 
+/**
+ * Null where it is not scored.
+ */
+right: boolean | null, 
+/**
+ * Whether it is not what the first variant with any outcome gave.
+ */
+differs: boolean, 
+/**
+ * The answer before the variant was edited, where that was another.
+ */
+was: string | null, reasoning: string | null, 
+/**
+ * Why the judge passed or failed it.
+ */
+judgement: string | null, } & ({ "status": "answered", text: string, } | { "status": "failed", reason: string, } | { "status": "notRun" });
+
+export type ComparedRow = { id: RowId, 
+/**
+ * Its position in the node's input.
+ */
+index: number, cells: Array<string>, label: string | null, 
+/**
+ * False for a row that is here only because a person labelled it.
+ */
+isRandom: boolean, 
+/**
+ * Whether a prompt quotes it, so that it is not scored.
+ */
+isExample: boolean, 
+/**
+ * One for each variant.
+ */
+answers: Array<ComparedAnswer>, };
+
+export type Comparison = { node: NodeId, 
+/**
+ * The part of the answer that is compared, and all that could be.
+ */
+field: string, fields: Array<string>, 
+/**
+ * The input columns that the variants read.
+ */
+columns: Array<string>, 
+/**
+ * How many rows the sample was drawn from.
+ */
+among: number, 
+/**
+ * The node's own settings first.
+ */
+variants: Array<VariantResult>, shared: SharedResult | null, 
+/**
+ * What is left to buy.
+ */
+quote: Estimate, 
+/**
+ * False until some row has a label, where the rule needs them.
+ */
+canBeScored: boolean, 
+/**
+ * What keeps the answers from being scored.
+ */
+problems: Array<string>, 
+/**
+ * Which rows count, and how.
+ */
+notes: Array<string>, rows: Array<ComparedRow>, };
+
 export type Condition = { column: string, test: CellTest, };
+
+/**
+ * `answer` is null for rows that failed. `rows` are positions in the comparison's own.
+ */
+export type Confusion = { label: string, answer: string | null, rows: Array<number>, };
 
 /**
  * What a person has said about one row's answer. Both kinds of value serve as labels.
@@ -87,6 +193,15 @@ fixed?: { [key in string]: JsonValue },
  * Values that the model gave and that were found right. They change no later answer.
  */
 confirmed?: { [key in string]: JsonValue }, };
+
+/**
+ * How one set of answers fares against another, on the rows that both are scored on.
+ */
+export type Difference = { wins: number, losses: number, 
+/**
+ * Multiplied by the number of variants that are tested, since one of many will look good by chance.
+ */
+p: number, finding: Finding, words: string, };
 
 /**
  * Each end is `node`, for its main port, or `node.port`.
@@ -149,7 +264,7 @@ text: string, };
 /**
  * What an export holds only where the user asks for it.
  */
-export type Extra = "typedRows" | "sampleRows" | "labels" | "longCodes";
+export type Extra = "typedRows" | "sampleRows" | "labels" | "score" | "longCodes";
 
 /**
  * An extra that the workflow has.
@@ -159,6 +274,8 @@ export type ExtraOffer = { extra: Extra,
  * How much of it there is, and where.
  */
 detail: string, };
+
+export type Finding = "better" | "worse" | "same" | "tooSmall";
 
 /**
  * A test of one node on some of its input rows. `fresh` asks again about those rows.
@@ -255,7 +372,7 @@ sample?: Array<RowId>,
 /**
  * Rows that are kept by value, and that the node can be tested on in place of its input.
  */
-pinned?: Array<{ [key in string]: JsonValue }>, corrections?: Array<Correction>, };
+pinned?: Array<{ [key in string]: JsonValue }>, corrections?: Array<Correction>, compare?: CompareSetup, };
 
 export type NodeId = string;
 
@@ -512,6 +629,11 @@ lapsed: Array<RowId>, matching: number,
  */
 incomplete: string | null, rows: Array<RowView>, };
 
+/**
+ * When an answer is right. A text or a pattern that is left empty is each row's label.
+ */
+export type Rule = { "type": "equals" } | { "type": "contains", text: string, } | { "type": "regex", pattern: string, } | { "type": "judge", rubric: string, modelId?: string, };
+
 export type RunId = string;
 
 export type RunOn = "test" | 1 | 10 | 20 | 100 | "all";
@@ -565,6 +687,19 @@ export type SavedFunction = { name: string,
  */
 code: string, };
 
+/**
+ * `low` and `high` bound the accuracy on all such rows, with 95% confidence.
+ */
+export type Score = { right: number, of: number, accuracy: number, low: number, high: number, 
+/**
+ * Empty unless the answers are classes.
+ */
+classes: Array<ClassScore>, 
+/**
+ * The cells of the confusion matrix that hold any row.
+ */
+confusion: Array<Confusion>, };
+
 export type Settings = { 
 /**
  * The most that one run may spend. Null is no cap.
@@ -574,6 +709,23 @@ capUsd: Usd | null,
  * The most that all runs and tests may spend in a calendar month. Null is no allowance.
  */
 allowanceUsd: Usd | null, };
+
+/**
+ * The score that came with the workflow.
+ */
+export type SharedResult = { model: string, score: Score, };
+
+export type SharedRow = { 
+/**
+ * Only the columns that the node reads.
+ */
+cells: { [key in string]: JsonValue }, label: string | null, 
+/**
+ * Whether the model got it right.
+ */
+right: boolean, };
+
+export type SharedScore = { model: string, rows: Array<SharedRow>, };
 
 export type Shelf = "ready" | "held" | "deleted";
 
@@ -663,6 +815,38 @@ export type Usd = number;
  * Something that a template can name: `expression` goes between `{{` and `}}`, and a chip shows `label`.
  */
 export type Variable = { expression: string, label: string, group: string, description: string, };
+
+export type Variant = { name: string, 
+/**
+ * Only the settings in which it differs from its node. Null unsets one.
+ */
+config: { [key in string]: JsonValue }, };
+
+export type VariantResult = { name: string, 
+/**
+ * What its calls are booked under.
+ */
+node: NodeId, 
+/**
+ * Null where it has problems.
+ */
+model: string | null, 
+/**
+ * The titles of the settings in which it differs from the node.
+ */
+settings: Array<string>, problems: Array<Problem>, answered: number, failed: number, notRun: number, 
+/**
+ * Answers that the judge has yet to pass or fail.
+ */
+notJudged: number, differs: number, changed: number, 
+/**
+ * What its answers cost when they were bought, without the judge. Null while there are none, and when unknown.
+ */
+perThousandUsd: Usd | null, 
+/**
+ * The time that a row's calls take.
+ */
+medianMs: number | null, score: Score | null, againstCurrent: Difference | null, againstShared: Difference | null, };
 
 export type Version = { id: VersionId, at: string, occasion: Occasion, nodes: number, 
 /**

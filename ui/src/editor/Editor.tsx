@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
+import { CompareTab } from "@/compare/CompareTab";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
 import { NodeView } from "@/node-view/NodeView";
@@ -27,7 +28,12 @@ export function Editor(): ReactNode {
   const canUndo = useDocument((state) => state.history.past.length > 0);
   const canRedo = useDocument((state) => state.history.future.length > 0);
 
-  useActions({ undo: canUndo && undo, redo: canRedo && redo, library: openLibrary });
+  useActions({
+    undo: canUndo && undo,
+    redo: canRedo && redo,
+    library: openLibrary,
+    compare: () => useView.setState({ tab: "compare", opened: null }),
+  });
   useEffect(() => {
     // The user may be back from editing an input file.
     window.addEventListener("focus", reanalyse);
@@ -46,6 +52,9 @@ export function Editor(): ReactNode {
       <RunDialog />
       <TabPanel value="editor">
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
+      </TabPanel>
+      <TabPanel value="compare">
+        <CompareTab />
       </TabPanel>
       <TabPanel value="runs">
         <RunsTab

@@ -1,6 +1,7 @@
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCommand } from "@/api/queries";
+import { CompareButton } from "@/compare/CompareButton";
 import { Spacer, TopBar } from "@/components/Bars";
 import { Button, IconButton } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
@@ -17,8 +18,10 @@ import { edit, useDocument } from "@/workflow/document";
 import { openLibrary } from "./navigation";
 import { ProblemsButton } from "./ProblemsButton";
 import { SaveState } from "./SaveState";
+import { useView } from "./view";
 
 export function EditorHeader(): ReactNode {
+  const isComparing = useView((view) => view.tab === "compare");
   return (
     <TopBar>
       <Button variant="link" onClick={openLibrary}>
@@ -27,15 +30,24 @@ export function EditorHeader(): ReactNode {
       <span className="text-muted">/</span>
       <WorkflowName />
       <SaveState />
-      <TabList label="Views of the workflow" tabs={{ editor: "Editor", runs: "Runs", spending: "Spending" }} />
+      <TabList
+        label="Views of the workflow"
+        tabs={{ editor: "Editor", compare: "Compare", runs: "Runs", spending: "Spending" }}
+      />
       <Spacer />
       <Costs />
       <SettingsButton />
       <IconButton icon={History} label="Versions" onClick={openVersions} />
       <Button onClick={() => openExport()}>Export</Button>
       <ProblemsButton />
-      <TrialButton />
-      <RunButton />
+      {isComparing ? (
+        <CompareButton />
+      ) : (
+        <>
+          <TrialButton />
+          <RunButton />
+        </>
+      )}
     </TopBar>
   );
 }

@@ -6,7 +6,7 @@ export type Opened = { node: NodeId; setting: string | null };
 
 /** What the editor is looking at. None of it is saved or undone. */
 type View = {
-  tab: "editor" | "runs" | "spending";
+  tab: "editor" | "compare" | "runs" | "spending";
   selectedNodes: NodeId[];
   selectedNotes: number[];
   selectedWires: string[];

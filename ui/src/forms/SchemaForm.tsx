@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Node } from "@/api/types";
+import type { JsonValue, Node } from "@/api/types";
 import { useProblems } from "@/workflow/analysis";
 import { edit, kindOf } from "@/workflow/document";
 import { configure } from "@/workflow/nodes";
@@ -75,18 +75,30 @@ function widgetOf(setting: Setting): (props: WidgetProps) => ReactNode {
   return WIDGETS[setting.widget] ?? TextWidget;
 }
 
+type Props = {
+  node: Node;
+  tab: Setting["tab"];
+  /** The names of settings to leave out. */
+  without?: string[];
+  /** Takes each change, for settings that are not the node's own. */
+  onChange?: (setting: string, value: JsonValue | undefined) => void;
+};
+
 /** The fields of one tab, drawn from the kind's schema into a `FORM_GRID`. */
-export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): ReactNode {
+export function SchemaForm({ node, tab, without, onChange }: Props): ReactNode {
   const kind = kindOf(node);
   // A setting with a problem stays in sight even where it does not apply, or the problem could not be mended.
   const faulty = useProblems((problem) => problem.node === node.id).map(({ setting }) => setting);
   const settings = settingsOf(kind).filter(
-    (setting, _, all) => setting.tab === tab && (applies(setting, all, node.config) || faulty.includes(setting.name)),
+    (setting, _, all) =>
+      setting.tab === tab &&
+      !without?.includes(setting.name) &&
+      (applies(setting, all, node.config) || faulty.includes(setting.name)),
   );
   if (settings.length === 0 && tab === "setup")
     return <p className="col-span-full text-muted">{kind?.description} There is nothing to set.</p>;
   const lastTemplate =
-    kind?.category === "ai" && tab === "setup" && settings.findLast(({ widget }) => widget === "template");
+    kind?.category === "ai" && tab === "setup" && !onChange && settings.findLast(({ widget }) => widget === "template");
   return settings.map((setting) => {
     const Widget = widgetOf(setting);
     return (
@@ -96,7 +108,9 @@ export function SchemaForm({ node, tab }: { node: Node; tab: Setting["tab"] }): 
           setting={setting}
           value={node.config[setting.name]}
           onChange={(value) =>
-            edit((workflow) => configure(workflow, node.id, setting.name, value), `${node.id}.${setting.name}`)
+            onChange
+              ? onChange(setting.name, value)
+              : edit((workflow) => configure(workflow, node.id, setting.name, value), `${node.id}.${setting.name}`)
           }
         />
         {setting === lastTemplate && <AsSent node={node.id} />}

@@ -29,6 +29,11 @@ export function startRun(request: RunRequest): Promise<RunReport> {
   );
 }
 
+export function startComparison(node: NodeId): Promise<RunReport> {
+  const id = currentId();
+  return follow(id, (progress) => call("start_comparison", { id, node, progress }), reanalyse);
+}
+
 /** Continues a run of the open workflow, on the workflow and input as they were then. */
 export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
   return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }), reanalyse);

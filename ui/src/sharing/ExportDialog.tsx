@@ -20,6 +20,10 @@ const EXTRAS: Record<Extra, { label: string; without: string }> = {
   typedRows: { label: "Typed tables", without: "Without them, whoever gets the file must fill them in." },
   sampleRows: { label: "Sample rows", without: "They serve only for tests." },
   labels: { label: "Labels", without: "Without your corrections, those rows keep the model's answers." },
+  score: {
+    label: "Score, with its labelled rows",
+    without: "With them, a colleague can check the workflow on their own model.",
+  },
   longCodes: { label: "Long codes", without: "These may be keys. Include them if they are only ids." },
 };
 

@@ -1,4 +1,5 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
+import { createContext, use } from "react";
 import { create } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import { call } from "@/api/commands";
@@ -43,7 +44,7 @@ export async function check(): Promise<void> {
   useAnalysis.setState((state) => ({ outline: replaceEqualDeep(state.outline, outline) }));
   // After a further edit, an undo for one, the outline may describe ports that the workflow no longer has.
   if (checked === currentWorkflow()) amend((workflow) => followRenames(workflow, outline, knownPorts));
-  refetch("inspect_prompt");
+  refetch("inspect_prompt", "comparison");
 }
 
 export async function preview(): Promise<void> {
@@ -81,6 +82,10 @@ export function useNodePreview(id: NodeId): NodePreview | undefined {
   return useAnalysis((state) => state.preview?.nodes[id]);
 }
 
+/** Around a form that draws a variant of a node, its problems take the place of the workflow's. */
+export const OtherProblems = createContext<Problem[] | null>(null);
+
 export function useProblems(keep: (problem: Problem) => boolean = () => true): Problem[] {
-  return useAnalysis(useShallow((state) => state.outline?.problems.filter(keep) ?? []));
+  const others = use(OtherProblems);
+  return useAnalysis(useShallow((state) => (others ?? state.outline?.problems)?.filter(keep) ?? []));
 }

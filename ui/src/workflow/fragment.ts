@@ -51,6 +51,8 @@ export function insertFragment(workflow: Workflow, fragment: Fragment, near: Pos
     position: moved(positionOf(node)),
     disabled: node.disabled,
     config: mendNames(node.config, copyOf) as Node["config"],
+    // A copy that is pasted into another workflow must not see the labels either.
+    compare: node.compare?.labelColumn ? { labelColumn: node.compare.labelColumn } : undefined,
   }));
   const onCopy = ({ node, port }: End): End => ({ node: copyOf(node), port });
   const edges = fragment.edges.map((edge) => wire(onCopy(parseEnd(edge.from)), onCopy(parseEnd(edge.to))));

@@ -69,13 +69,14 @@ export function configure(workflow: Workflow, id: NodeId, setting: string, value
 /** Equal for workflows that differ only in names and positions, which change no table. */
 export function meaningOf({ nodes, edges, variables }: Workflow): string {
   return JSON.stringify([
-    nodes.map(({ id, kind, disabled, config, pinned, corrections }) => [
+    nodes.map(({ id, kind, disabled, config, pinned, corrections, compare }) => [
       id,
       kind,
       disabled,
       config,
       pinned,
       corrections,
+      compare?.labelColumn,
     ]),
     edges,
     variables,

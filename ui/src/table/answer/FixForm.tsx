@@ -10,14 +10,15 @@ import { Message } from "@/components/Status";
 import { messageOf } from "@/lib/errors";
 import { clamp } from "@/lib/numbers";
 import { chordOf } from "@/lib/shortcuts";
-import { type Answer, judge } from "./judge";
+import { type Judged, judge } from "./judge";
 
 const LINE_CHARS = 50;
 
 type Texts = Record<string, string>;
+type Props = Judged & { onDone: () => void; onSaved?: () => void };
 
 /** Takes a person's own answer. The engine says whether it fits the node's columns. */
-export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }): ReactNode {
+export function FixForm({ onDone, onSaved = onDone, ...answer }: Props): ReactNode {
   const { fields, lapse } = answer.review;
   const container = useRef<HTMLFieldSetElement>(null);
   const [typed, setTyped] = useState<Texts>({});
@@ -27,7 +28,7 @@ export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }):
   const textOf = ({ field, fixed, byModel }: AnswerField): string =>
     typed[field] ?? (lapse ? null : fixed) ?? byModel ?? "";
   const save = (texts: Texts): Promise<void> =>
-    judge(answer, { type: "fix", texts }).then(onDone, (error) => setProblem(messageOf(error)));
+    judge(answer, { type: "fix", texts }).then(onSaved, (error) => setProblem(messageOf(error)));
   const submit = (): void => {
     // What is left as it was stays the model's to answer, unless it has given no answer.
     const isAnswered = fields.some(({ byModel }) => byModel !== null);

@@ -8,6 +8,9 @@ import { flush } from "@/workflow/sync";
 /** One row's answer from the node of `table`. */
 export type Answer = { table: TableRef; row: RowView; review: Review };
 
+/** As much of one as a judgement needs. */
+export type Judged = Omit<Answer, "row"> & { row: Pick<RowView, "id"> };
+
 /** Each judgement builds on the corrections that the one before it saved. */
 let last: Promise<unknown> = Promise.resolve();
 
@@ -21,7 +24,7 @@ function change(node: NodeId, changed: (corrections: Correction[]) => Correction
 }
 
 /** Confirms, fixes or withdraws, as one edit of the workflow. Rejects with what does not fit. */
-export function judge({ table, row }: Answer, judgement: Judgement): Promise<void> {
+export function judge({ table, row }: Judged, judgement: Judgement): Promise<void> {
   const pass = async (): Promise<void> => {
     await flush();
     const corrections = await call("judge_answer", { table, row: row.id, judgement });

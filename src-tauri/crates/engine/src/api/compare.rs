@@ -125,6 +125,7 @@ impl Engine {
 
         let past = self.store().latest_of(job.workflow_id(), &frozen.identity, RUNS_RECALLED)?;
         let course = self.course(&frozen, job.cap.unwrap_or(self.settings()?.cap_usd), ZonedDateTime::now())?;
+        let course = Course { memo: job.workflow_id().map(|id| self.session(id).memo.clone()), ..course };
         let shown_at = past.first().map_or(course.now.clone(), |(at, _)| at.to_zoned_datetime(TimeZone::system()));
         let past = past.into_iter().flat_map(|(_, frozen)| frozen.workflow.nodes);
         let past: Vec<_> = past.filter(|other| (&other.id, &other.kind) == (&node.id, &node.kind)).collect();

@@ -35,7 +35,7 @@ impl LabelColumns {
         LabelColumns(Arc::new(self.0.iter().cloned().chain(found).collect()))
     }
 
-    fn holds(&self, heading: &Heading) -> bool {
+    pub fn holds(&self, heading: &Heading) -> bool {
         self.0.iter().any(|(origin, field)| (origin, field) == (&heading.origin, &heading.field))
     }
 

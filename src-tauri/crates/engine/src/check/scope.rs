@@ -193,6 +193,10 @@ impl<'a> Scope<'a> {
     pub fn asks(&mut self, run_on: RunOn, whole_table: bool) {
         (self.found.asks, self.found.run_on) = (true, Some(run_on));
         self.works_on(!whole_table);
+        let hidden: Vec<_> = self.inputs.iter().flat_map(|inputs| inputs.labels(self.labels())).collect();
+        if !hidden.is_empty() {
+            self.depends_on(&hidden);
+        }
     }
 
     /// Says that the node's rows are not those of its input, and whether it gives just one.

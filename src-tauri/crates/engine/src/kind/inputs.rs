@@ -91,6 +91,12 @@ impl Inputs {
         self.map(|input| if input.port == MAIN { table.clone() } else { input.table.clone() })
     }
 
+    /// The names of the columns that `without` takes away.
+    pub fn labels(&self, labels: &LabelColumns) -> Vec<String> {
+        let columns = self.0.iter().flat_map(|input| input.table.columns());
+        columns.filter(|column| labels.holds(column.heading())).map(|column| column.name().to_owned()).collect()
+    }
+
     pub fn without(&self, labels: &LabelColumns) -> Inputs {
         self.map(|input| labels.hidden_in(&input.table))
     }

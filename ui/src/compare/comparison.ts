@@ -1,0 +1,24 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { query } from "@/api/queries";
+import type { Comparison, Node, NodeId } from "@/api/types";
+import { selectNodes, useView } from "@/editor/view";
+import { kindOf, useWorkflow, useWorkflowId } from "@/workflow/document";
+
+export function useAiNodes(): Node[] {
+  return useWorkflow().nodes.filter((node) => kindOf(node)?.category === "ai");
+}
+
+/** The AI node that was last selected, or else one that has been compared before. */
+export function useComparedNode(): Node | undefined {
+  const [nodes, shown] = [useAiNodes(), useView((view) => view.shownNode)];
+  return nodes.find(({ id }) => id === shown) ?? nodes.find(({ compare }) => compare) ?? nodes[0];
+}
+
+export function openComparison(node: NodeId): void {
+  selectNodes([node]);
+  useView.setState({ tab: "compare", opened: null });
+}
+
+export function useComparison(node: NodeId): UseQueryResult<Comparison> {
+  return useQuery(query("comparison", { id: useWorkflowId(), node }));
+}
