@@ -9,7 +9,9 @@ import { Dialog } from "@/components/Dialog";
 import { Field } from "@/components/Field";
 import { Message } from "@/components/Status";
 import { count, facts, plural } from "@/lib/format";
+import { clamp } from "@/lib/numbers";
 import { chordOf } from "@/lib/shortcuts";
+import type { Fixing } from "@/table/answer/AnswerActions";
 import { FixForm } from "@/table/answer/FixForm";
 import { judge } from "@/table/answer/judge";
 import { CellText } from "@/table/CellText";
@@ -30,6 +32,7 @@ export function CheckDialog({ comparison, onClose }: { comparison: Comparison; o
       rows.findIndex(({ label }) => label === null),
     ),
   );
+  const [fixing, setFixing] = useState(false);
   const table = useTableAt({ node: comparison.node, port: MAIN });
   // The next row is read ahead, so that a key press shows it at once.
   const [shown] = useQueries({
@@ -37,10 +40,13 @@ export function CheckDialog({ comparison, onClose }: { comparison: Comparison; o
   });
   const [row, score] = [rows[at], comparison.variants[0]?.score];
   const labelled = rows.filter(({ label }) => label !== null).length;
-  const step = (by: number): void => setAt(Math.min(Math.max(at + by, 0), rows.length));
+  const step = (by: number): void => {
+    setFixing(false);
+    setAt(clamp(at + by, 0, rows.length));
+  };
 
   return (
-    <Dialog wide title="Check a random sample" onClose={onClose}>
+    <Dialog wide title="Check a random sample" onClose={fixing ? () => setFixing(false) : onClose}>
       <p className="flex justify-between pb-3 text-muted tabular-nums">
         <span>{row ? `Row ${count(at + 1)} of ${count(rows.length)}` : "The end of the sample"}</span>
         <span>
@@ -55,6 +61,8 @@ export function CheckDialog({ comparison, onClose }: { comparison: Comparison; o
           columns={comparison.columns}
           review={shown?.data?.review}
           problem={shown?.error?.message ?? shown?.data?.problem}
+          fixing={fixing}
+          onFixing={setFixing}
           onStep={step}
         />
       ) : (
@@ -72,7 +80,7 @@ export function CheckDialog({ comparison, onClose }: { comparison: Comparison; o
   );
 }
 
-type StepProps = {
+type StepProps = Fixing & {
   table: TableRef;
   row: ComparedRow;
   columns: string[];
@@ -82,8 +90,7 @@ type StepProps = {
   onStep: (by: number) => void;
 };
 
-function Step({ table, row, columns, review, problem, onStep }: StepProps): ReactNode {
-  const [fixing, setFixing] = useState(false);
+function Step({ table, row, columns, review, problem, fixing, onFixing, onStep }: StepProps): ReactNode {
   const keys = useRef<HTMLFieldSetElement>(null);
   useEffect(() => void (fixing || keys.current?.focus()), [fixing]);
 
@@ -104,7 +111,7 @@ function Step({ table, row, columns, review, problem, onStep }: StepProps): Reac
     const actions: Record<string, false | (() => void)> = {
       ...digits,
       Enter: canConfirm && event.target === keys.current && confirm,
-      F: Boolean(review) && (() => setFixing(true)),
+      F: Boolean(review) && (() => onFixing(true)),
       ArrowLeft: () => onStep(-1),
       ArrowRight: () => onStep(1),
     };
@@ -148,7 +155,7 @@ function Step({ table, row, columns, review, problem, onStep }: StepProps): Reac
         </Message>
       )}
       {fixing && review ? (
-        <FixForm table={table} row={row} review={review} onDone={() => setFixing(false)} onSaved={() => onStep(1)} />
+        <FixForm table={table} row={row} review={review} onDone={() => onFixing(false)} onSaved={() => onStep(1)} />
       ) : (
         <>
           <div className="flex flex-wrap gap-2 empty:hidden">
@@ -168,7 +175,7 @@ function Step({ table, row, columns, review, problem, onStep }: StepProps): Reac
             <IconButton icon={ArrowLeft} label="Previous row" onClick={() => onStep(-1)} />
             <IconButton icon={ArrowRight} label="Skip this row" onClick={() => onStep(1)} />
             <Spacer />
-            <Button disabled={!review} onClick={() => setFixing(true)}>
+            <Button disabled={!review} onClick={() => onFixing(true)}>
               Fix answer<ButtonNote> · F</ButtonNote>
             </Button>
             <Button variant="primary" disabled={!canConfirm} onClick={confirm}>
