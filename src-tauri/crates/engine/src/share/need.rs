@@ -48,7 +48,7 @@ impl Need {
     /// How it is listed under its group.
     pub(crate) fn title(&self) -> String {
         match self {
-            Need::Model(id) if id.is_empty() => "Your default model".to_owned(),
+            Need::Model(id) if id.is_empty() => "The default model".to_owned(),
             Need::Read(name) | Need::Write(name) | Need::Model(name) | Need::Host(name) => name.clone(),
             Need::Attach(columns) => format!("Any image or PDF whose path is in {columns}"),
             Need::Search(columns) => format!("A web search for what is in {columns}"),
