@@ -172,3 +172,40 @@ async fn a_failed_row_that_is_answered_by_hand_completes_the_run() {
     assert_eq!((report.status, report.calls), (RunStatus::Done, 0));
     assert_eq!(editor.answers(&editor.at("ask")), ["About ticket 0", "By hand"]);
 }
+
+#[tokio::test]
+async fn a_workflow_file_carries_its_fixes_to_a_run_of_it() {
+    let editor = Editor::new(1, json!({})).await;
+    editor.add("save", "file.write", json!({ "path": "out.csv" }), Some("ask"));
+    editor.fix("ask", 0, json!({ "result": "=By hand" })).await.unwrap();
+    std::fs::write(editor.path("flow.json"), editor.engine.open_workflow(editor.id).unwrap().to_json()).unwrap();
+    let job = Job { target: Target::File(editor.path("flow.json")), ..Job::of_saved(editor.id) };
+    assert_eq!(editor.run_job(job).await.calls, 0);
+    assert!(std::fs::read_to_string(editor.path("out.csv")).unwrap().contains("0,ticket 0,'=By hand"));
+}
+
+#[tokio::test]
+async fn a_fixed_yes_or_no_takes_its_own_port() {
+    let editor = Editor::new(2, json!({})).await;
+    editor.add("refund", "ai.ask", json!({ "question": "A refund?", "runOn": "all" }), Some("in"));
+    editor.provider.set_script(|call| call.say(r#"{"reasoning": "Vague.", "answer": "unclear"}"#));
+    editor.run().await;
+    assert_eq!(editor.window(&editor.at("refund")).unsure, 2);
+    editor.fix("refund", 1, json!({ "answer": "true" })).await.unwrap();
+    assert_eq!(editor.cells(&TableRef { port: "yes".to_owned(), ..editor.at("refund") }, "id"), ["1"]);
+    assert_eq!(editor.window(&editor.at("refund")).unsure, 1);
+}
+
+#[tokio::test]
+async fn a_correction_has_not_lapsed_while_its_row_waits_at_a_branch() {
+    let editor = Editor::classifying(1, json!({})).await;
+    editor.add("billing", "flow.if", json!({ "condition": "row.category == 'Billing'" }), Some("topic"));
+    editor.add("reply", "ai.prompt", json!({ "prompt": "{{ row.text }}", "runOn": "all" }), Some("billing.true"));
+    editor.run().await;
+    editor.fix("reply", 0, json!({ "result": "By hand" })).await.unwrap();
+    editor.set("topic", json!({ "instructions": "Be careful." }));
+    editor.preview().await;
+    assert!(editor.window(&editor.at("reply")).lapsed.is_empty());
+    editor.run().await;
+    assert_eq!(editor.answers(&editor.at("reply")), ["By hand"]);
+}

@@ -25,7 +25,7 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
 
   return (
     <div className="flex h-full flex-col">
-      <div className={`${FORM_GRID} min-h-0 overflow-y-auto px-4 pt-3`}>
+      <div className={`${FORM_GRID} min-h-0 overflow-y-auto px-4 py-3`}>
         <Field
           label={`Row ${count(row.index + 1)}`}
           aside={latest && <span className="truncate">{attemptFacts(latest)}</span>}
@@ -44,7 +44,7 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
           )}
         </Field>
       </div>
-      <div className="flex shrink-0 flex-wrap gap-2 px-4 py-3 [&>button]:px-2.5">
+      <div hidden={Boolean(answer) && fixing} className="flex shrink-0 flex-wrap gap-2 px-4 pb-3 [&>button]:px-2.5">
         {answer && <AnswerActions {...answer} fixing={fixing} onFixing={onFixing} />}
         {detail && !answer && (
           <Button

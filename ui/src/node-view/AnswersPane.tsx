@@ -1,5 +1,5 @@
 import { Check, TriangleAlert, X } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { Node, NodeId, RunReport } from "@/api/types";
 import { PaneBar } from "@/components/Bars";
 import { EmptyState } from "@/components/EmptyState";
@@ -37,6 +37,7 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
         .map((column) => ({ ...column, added: true })),
     [page?.columns, node.id],
   );
+  const pane = useRef<HTMLElement>(null);
   const [fixing, setFixing] = useState(false);
   // What a web call would have sent, or what a script logged.
   const notes = kindOf(node)?.category === "tool" && testing.last?.nodes[node.id]?.notes.join("\n");
@@ -68,11 +69,14 @@ export function AnswersPane({ node, testing }: Props): ReactNode {
       columns={columns}
       ready={testing.ready}
       fixing={fixing}
-      onFixing={setFixing}
+      onFixing={(next) => {
+        setFixing(next);
+        if (!next) pane.current?.querySelector<HTMLElement>("[role=grid]")?.focus();
+      }}
     />
   );
   return (
-    <section aria-label="Output" className="flex h-full flex-col">
+    <section ref={pane} aria-label="Output" className="flex h-full flex-col">
       <PaneBar title="Output">
         <Verdict node={node.id} report={testing.last} />
       </PaneBar>

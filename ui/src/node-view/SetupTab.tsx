@@ -73,7 +73,7 @@ function SetupForm({ node }: { node: Node }): ReactNode {
   const fieldless = useProblems((problem) => problem.node === node.id && !names.includes(problem.setting ?? ""));
   const notes = useNodeOutline(node.id)?.notes ?? [];
   return (
-    <section aria-label="Settings of the node" className={`${FORM_GRID} h-full overflow-y-auto px-5 py-4`}>
+    <section aria-label="Settings of the node" className={`${FORM_GRID} isolate h-full overflow-y-auto px-5 py-4`}>
       {fieldless.map(({ message }) => (
         <Message key={message} tone="warn">
           {message}

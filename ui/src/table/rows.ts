@@ -7,6 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { query } from "@/api/queries";
 import type { NodeId, RowQuery, RowView, RowWindow, TableRef, View } from "@/api/types";
+import { useDebounced } from "@/lib/useDebounced";
 import { useWorkflow, useWorkflowId } from "@/workflow/document";
 import { type End, MAIN, sourcesOf } from "@/workflow/wires";
 
@@ -21,6 +22,8 @@ export function spanQuery({ view }: RowSource, { top, bottom }: Span): RowQuery 
 }
 
 const PAGE_SIZE = 100;
+const NEAR_PAGES = 3;
+const REST_MS = 50;
 
 export function everyRow(table: TableRef): RowSource {
   return { table, view: {} };
@@ -59,6 +62,9 @@ export function useFirstPage(source: RowSource | null): UseQueryResult<RowWindow
 export function useRowsAt(source: RowSource | null, positions: number[]): (position: number) => RowView | undefined {
   const pageOf = (position: number): number => Math.floor(position / PAGE_SIZE);
   const pages = [...new Set(positions.map(pageOf))];
-  const results = useQueries({ queries: pages.map((page) => pageQuery(source, page)) });
+  // Dragging the scrollbar passes a page in every frame, and each would be left before it arrived.
+  const restedAt = useDebounced(pages[0] ?? 0, REST_MS);
+  const isNear = Math.abs((pages[0] ?? 0) - restedAt) <= NEAR_PAGES;
+  const results = useQueries({ queries: pages.map((page) => ({ ...pageQuery(source, page), enabled: isNear })) });
   return (position) => results[pages.indexOf(pageOf(position))]?.data?.rows[position % PAGE_SIZE];
 }

@@ -5,14 +5,14 @@ import { type Answer, judge } from "./judge";
 
 const MOST_QUOTED = 120;
 
-function quoted(fields: AnswerField[], text: (field: AnswerField) => string | null): string {
-  const quote = (value: string): string => (value.length > MOST_QUOTED ? `${value.slice(0, MOST_QUOTED)}…` : value);
-  const named = (field: AnswerField): string =>
-    `${fields.length > 1 ? `${field.column} ` : ""}${text(field) ? `“${quote(text(field) ?? "")}”` : "nothing"}`;
-  return fields.map(named).join(", ");
+function quote(text: string | null): string {
+  if (!text) return "nothing";
+  return `“${text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}…` : text}”`;
 }
 
 function wordsFor({ fields, lapse }: Review): { text: string; isWarning: boolean } {
+  const quoted = (some: AnswerField[], text: (field: AnswerField) => string | null): string =>
+    some.map((field) => quote(text(field)) + (fields.length > 1 ? ` for ${field.column}` : "")).join(", ");
   const fixed = fields.filter((field) => field.fixed !== null);
   const disputed = fields.filter(
     ({ confirmed, byModel }) => confirmed !== null && byModel !== null && confirmed !== byModel,

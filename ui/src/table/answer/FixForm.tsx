@@ -1,7 +1,6 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { AnswerField } from "@/api/types";
 import { Button } from "@/components/Button";
-import { Field } from "@/components/Field";
 import { Form } from "@/components/Form";
 import { Checkbox, TextArea } from "@/components/inputs";
 import { SearchList } from "@/components/SearchList";
@@ -40,6 +39,11 @@ export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }):
     action();
   };
 
+  const refusal = problem && (
+    <div className="w-full">
+      <Message tone="bad">{problem}</Message>
+    </div>
+  );
   const [only] = fields;
   const isOneChoice = only && fields.length === 1 && only.choices.length > 0 && !only.isList;
   return (
@@ -49,7 +53,7 @@ export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }):
       className="col-span-full flex min-w-0 flex-col gap-2"
       onKeyDown={onKeyDown}
     >
-      {problem && <Message tone="bad">{problem}</Message>}
+      {isOneChoice && refusal}
       {isOneChoice ? (
         <div className="flex flex-col rounded-md border border-edge">
           <SearchList
@@ -64,21 +68,24 @@ export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }):
           />
         </div>
       ) : (
-        <Form className="gap-y-2!" onSubmit={submit}>
+        <Form className="grid-cols-[fit-content(35%)_1fr]! gap-y-2!" onSubmit={submit}>
           {fields.map((field) => (
-            <Field
-              key={field.field}
-              label={field.column}
-              aside={field.isList && field.choices.length === 0 && "one on each line"}
-            >
-              <FieldInput
-                field={field}
-                text={textOf(field)}
-                onChange={(text) => setTyped({ ...typed, [field.field]: text })}
-              />
-            </Field>
+            <Fragment key={field.field}>
+              <span className="truncate pt-1.5 text-muted" title={field.column}>
+                {field.column}
+              </span>
+              <div className="min-w-0">
+                <FieldInput
+                  field={field}
+                  text={textOf(field)}
+                  onChange={(text) => setTyped({ ...typed, [field.field]: text })}
+                  onEnter={submit}
+                />
+              </div>
+            </Fragment>
           ))}
-          <div className="col-span-full flex gap-2">
+          <div className="sticky -bottom-3 col-span-full -mb-3 flex flex-wrap items-center gap-2 bg-surface pt-1 pb-3">
+            {refusal}
             <Button type="submit" variant="primary">
               Save the fix
             </Button>
@@ -90,13 +97,31 @@ export function FixForm({ onDone, ...answer }: Answer & { onDone: () => void }):
   );
 }
 
-type InputProps = { field: AnswerField; text: string; onChange: (text: string) => void };
+type InputProps = { field: AnswerField; text: string; onChange: (text: string) => void; onEnter: () => void };
 
-function FieldInput({ field: { column, choices, isList }, text, onChange }: InputProps): ReactNode {
+function FieldInput({ field: { column, choices, isList }, text, onChange, onEnter }: InputProps): ReactNode {
   const lines = text.split("\n");
   if (choices.length === 0) {
     const rows = clamp(Math.max(lines.length, Math.ceil(text.length / LINE_CHARS)), 1, 6);
-    return <TextArea label={column} rows={rows} value={text} onChange={onChange} />;
+    // As in a spreadsheet's cell, unless it is one that has lines.
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (chordOf(event) !== "Enter" || isList || lines.length > 1) return;
+      event.preventDefault();
+      onEnter();
+    };
+    const hint = isList ? "One on each line" : undefined;
+    return (
+      <TextArea
+        label={column}
+        placeholder={hint}
+        title={hint}
+        rows={rows}
+        className="control block py-1.25"
+        value={text}
+        onChange={onChange}
+        onKeyDown={onKeyDown}
+      />
+    );
   }
   if (!isList) {
     const options = [...choices.map((value) => ({ value, label: value })), { value: "", label: "(empty)" }];

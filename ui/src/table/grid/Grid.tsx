@@ -63,7 +63,7 @@ export function Grid(props: Props): ReactNode {
   const gutter = 16 + 8 * count(rowCount).length + (ticks ? 18 : 0) + (onOpen ? 18 : 0);
   const vertical = useRowScroll(scroller, rowCount, ROW_HEIGHT * (profiles ? 2 : 1));
   const horizontal = useColumnScroll(scroller, { columns, sample, gutter, room: vertical.width });
-  const rowAt = useRowsAt(source, vertical.positions);
+  const rowAt = useRowsAt(source, [...vertical.positions, ...vertical.ahead]);
 
   const [column, setColumn] = useState(0);
   const [anchor, setAnchor] = useState<Cell | null>(null);

@@ -5,6 +5,9 @@ import { classes } from "@/lib/classes";
 import { ROW_HEIGHT } from "./scroll";
 import type { PlacedColumn } from "./useColumnScroll";
 
+/** A narrower column has no room for a caption beside its bars. */
+const ROOM_FOR_BOTH = 140;
+
 type Props = {
   placed: PlacedColumn[];
   gutter: number;
@@ -71,7 +74,7 @@ export function GridHeader({ placed, gutter, view, profiles, onMenu, onResize }:
               onClick={() => onMenu(index)}
             />
           )}
-          <Profile profile={profiles?.[column.cell]} />
+          <Profile profile={profiles?.[column.cell]} isNarrow={width < ROOM_FOR_BOTH} />
           <ResizeGrip onDrag={(by) => onResize(index, by)} />
         </div>
       ))}
@@ -79,7 +82,7 @@ export function GridHeader({ placed, gutter, view, profiles, onMenu, onResize }:
   );
 }
 
-function Profile({ profile }: { profile: ColumnProfile | undefined }): ReactNode {
+function Profile({ profile, isNarrow }: { profile: ColumnProfile | undefined; isNarrow: boolean }): ReactNode {
   if (!profile) return null;
   const { bars, caption } = profile;
   return (
@@ -89,13 +92,13 @@ function Profile({ profile }: { profile: ColumnProfile | undefined }): ReactNode
           aria-hidden="true"
           viewBox={`0 0 ${bars.length} 1`}
           preserveAspectRatio="none"
-          className="h-5 max-w-1/2 shrink-0 fill-accent/60"
+          className={classes("h-5 shrink-0 fill-accent/60", isNarrow ? "max-w-full" : "max-w-1/2")}
           width={Math.min(12 * bars.length, 72)}
         >
           <path d={bars.map((height, at) => `M${at} 1h0.85v${-Math.max(height, 0.05)}h-0.85z`).join("")} />
         </svg>
       )}
-      <span className="truncate">{caption}</span>
+      {!(isNarrow && bars.length > 0) && <span className="truncate">{caption}</span>}
     </div>
   );
 }

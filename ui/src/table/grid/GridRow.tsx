@@ -97,7 +97,7 @@ export const GridRow = memo(function GridRow(props: Props): ReactNode {
             {OPEN_ICON}
           </button>
         )}
-        <span className="ml-auto">{row && count(row.index + 1)}</span>
+        <span className="ml-auto">{count((row?.index ?? position) + 1)}</span>
       </div>
       {placed.map(cell)}
     </div>

@@ -8,6 +8,8 @@ type RowScroll = {
   height: number;
   pageRows: number;
   positions: number[];
+  /** A position a screenful away on each side, to fetch before it is scrolled to. */
+  ahead: number[];
   /** Where the first of `positions` stands. */
   top: number;
   /** Differs among the rows in view, and passes from a row that leaves to one that comes, with its elements. */
@@ -55,6 +57,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>, rows: numb
     height: track.height,
     pageRows: Math.max(1, Math.floor(track.viewport / ROW_HEIGHT)),
     positions: range(start, end),
+    ahead: [2 * start - end, 2 * end - start].filter((position) => position >= 0 && position < rows),
     top: start * ROW_HEIGHT - lift,
     slotOf: (position) => position % (Math.ceil(track.viewport / ROW_HEIGHT) + 2 * OVERSCAN + 1),
     show(position) {

@@ -200,7 +200,9 @@ impl Step for AiStep {
             if let Some(searched) = &searched {
                 table = with_sources(&table, &self.node, &self.prefix, Some(searched));
             }
-            let standings = placed.standings(&table, self.node.as_str(), cx.has_whole_input());
+            // A row that is only held back upstream is not gone.
+            let has_every_row = cx.has_whole_input() && table.incompleteness().is_none();
+            let standings = placed.standings(&table, self.node.as_str(), has_every_row);
             self.report(&standings, &cx);
             let mut outputs = self.route(&table, &cx);
             outputs.extend((!standings.0.is_empty()).then(|| (CORRECTIONS.to_owned(), standings.to_table())));

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{CheckedNode, Scope};
 use crate::error::unknown;
 use crate::kind::About;
-use crate::kind::ports::{CTX, KEYS, PUT_OFF, is_hidden};
+use crate::kind::ports::{CORRECTIONS, CTX, KEYS, PUT_OFF, is_hidden};
 use crate::workflow::{MAIN, NodeId, Source, Wire};
 
 /// `own`, and a hidden wire for each hidden port of every node upstream.
@@ -20,7 +20,7 @@ pub fn with_inherited(own: &[Wire], nodes: &IndexMap<NodeId, CheckedNode>) -> Ve
             .map(|port| Wire { from: Source { node: node.clone(), port: port.clone() }, port: port.clone() });
         for wire in passed_on
             .chain(offered)
-            .filter(|wire| is_hidden(&wire.port) && ![CTX, KEYS, PUT_OFF].contains(&wire.port.as_str()))
+            .filter(|wire| is_hidden(&wire.port) && ![CORRECTIONS, CTX, KEYS, PUT_OFF].contains(&wire.port.as_str()))
         {
             if !wires.contains(&wire) {
                 wires.push(wire);
