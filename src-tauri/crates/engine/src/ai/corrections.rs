@@ -1,6 +1,7 @@
 //! Finding the rows that a node's corrections are about, and putting them in.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use ahash::{HashMap as FastMap, HashSet as FastSet};
 use parking_lot::Mutex;
@@ -62,8 +63,8 @@ impl AiStep {
         let by_id = subject.rows.ids().iter().enumerate().filter_map(|(row, id)| Some((row, unplaced.remove(id)?)));
         let mut found: FastMap<usize, &Correction> = by_id.collect();
         for (row, correction) in self.find_by_input(subject, unplaced.values().copied()) {
-            if found.get(&row).is_none() {
-                found.insert(row, correction);
+            if let Entry::Vacant(place) = found.entry(row) {
+                place.insert(correction);
                 unplaced.remove(&correction.row);
             }
         }

@@ -12,9 +12,11 @@ use crate::check::Checked;
 use crate::kind::ports::ERROR;
 use crate::workflow::{NodeId, Wire};
 
+type Kept = Arc<dyn Any + Send + Sync>;
+
 /// One thing for each node, with the stamp of all that it was worked out from. A real run does without.
 #[derive(Debug, Default)]
-pub struct Memo(Mutex<HashMap<NodeId, (u64, Arc<dyn Any + Send + Sync>)>>);
+pub struct Memo(Mutex<HashMap<NodeId, (u64, Kept)>>);
 
 impl Memo {
     pub fn keep_only(&self, keep: impl Fn(&NodeId) -> bool) {
