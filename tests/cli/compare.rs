@@ -214,6 +214,7 @@ fn a_colleague_with_no_data_checks_an_exported_score_on_their_own_model() {
     colleague.add_provider("own", colleague.provider.url(), "--price 1,2").exits(0);
     colleague.script(topic);
     colleague.write("flow.json", shared);
+    assert!(colleague.rowmill("import flow.json").exits(0).stdout.contains("40 of 40 rows right on mock/large"));
     let all = colleague.compare("--model own/small --min-score 0.9").exits(1).json();
     assert_eq!((&all["shared"]["model"], right_of(&all["shared"])), (&json!("mock/large"), (40, 40)));
     assert_eq!(

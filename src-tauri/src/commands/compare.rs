@@ -1,9 +1,9 @@
-use rowmill_engine::{Bench, CompareRequest, Comparison, Job, Node, NodeId, Progress, RunReport, WorkflowId};
+use rowmill_engine::{Bench, CompareRequest, Comparison, Job, Node, NodeId, Progress, RunReport, Stretch, WorkflowId};
 use tauri::command;
 use tauri::ipc::Channel;
 
 use super::runs::follow;
-use super::{Answer, Shared, answer};
+use super::{Answer, Shared, answer, aside};
 
 async fn bench(engine: Shared<'_>, id: WorkflowId, node: NodeId) -> Answer<Bench> {
     answer(engine.bench(Job::of_saved(id), CompareRequest { node: Some(node), ..CompareRequest::default() }).await)
@@ -27,4 +27,9 @@ pub async fn start_comparison(
 #[command]
 pub fn adopt_variant(node: Node, variant: usize) -> Answer<Node> {
     answer(node.adopting(variant))
+}
+
+#[command]
+pub async fn compare_texts(engine: Shared<'_>, old: String, new: String) -> Answer<Vec<Stretch>> {
+    aside(engine, move |_| Ok(rowmill_engine::stretches(&old, &new))).await
 }

@@ -79,6 +79,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         compare::comparison,
         compare::start_comparison,
         compare::adopt_variant,
+        compare::compare_texts,
         tables::read_rows,
         tables::profile_columns,
         tables::inspect_row,

@@ -60,6 +60,7 @@ type Commands = {
 
   comparison: [Id & { node: T.NodeId }, T.Comparison];
   start_comparison: [Id & { node: T.NodeId; progress: ProgressChannel }, T.RunReport];
+  compare_texts: [{ old: string; new: string }, T.Stretch[]];
   adopt_variant: [{ node: T.Node; variant: number }, T.Node];
 
   read_rows: [{ table: T.TableRef; query: T.RowQuery }, T.RowWindow | null];

@@ -1,9 +1,11 @@
 import { Check, EqualNot, X } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { useCommand } from "@/api/queries";
 import type { ComparedAnswer, ComparedRow } from "@/api/types";
 import { classes } from "@/lib/classes";
 import { count } from "@/lib/format";
 import { CellText } from "@/table/CellText";
+import { stretch } from "@/versions/Changes";
 
 const CELL = "border-b px-3 py-1.5";
 /** More than two lines of a cell show. */
@@ -50,7 +52,7 @@ export const AnswerRow = memo(function AnswerRow({ row, columns, hasLabels }: Pr
       {row.answers.map((answer, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: an answer's place is its variant's
         <td key={at} className={classes(CELL, "border-l", answer.differs && "bg-warn-soft/60")}>
-          <Answer answer={answer} open={open} />
+          <Answer answer={answer} first={row.answers.find(({ status }) => status !== "notRun")} open={open} />
         </td>
       ))}
     </tr>
@@ -66,20 +68,31 @@ export function InputCells({ columns, cells }: { columns: string[]; cells: strin
   ));
 }
 
-function Answer({ answer, open }: { answer: ComparedAnswer; open: boolean }): ReactNode {
+/** `text`, with the words marked that `other` lacks. */
+function Against({ text, other }: { text: string; other: string }): ReactNode {
+  const { data } = useCommand("compare_texts", { old: other, new: text });
+  return data?.some(({ type }) => type === "same") ? data.filter(({ type }) => type !== "removed").map(stretch) : text;
+}
+
+type AnswerProps = { answer: ComparedAnswer; first: ComparedAnswer | undefined; open: boolean };
+
+function Answer({ answer, first, open }: AnswerProps): ReactNode {
   const { right, differs, was, reasoning, judgement } = answer;
   if (answer.status === "notRun") return <span className="text-muted">not run</span>;
+  const other = differs && first?.status === "answered" ? first.text : was;
   return (
     <>
       <div className="flex gap-1.5">
         {right === true && <Check role="img" aria-label="Right" className="mt-0.75 text-good" />}
         {right === false && <X role="img" aria-label="Wrong" className="mt-0.75 text-bad" />}
         <p className={classes("min-w-0 flex-1", !open && "line-clamp-2", answer.status === "failed" && "text-bad")}>
-          {answer.status === "failed" ? (
-            `Failed: ${answer.reason}`
-          ) : (
-            <CellText cell={answer.text || null} brief={!open} />
-          )}
+          {answer.status === "failed" && `Failed: ${answer.reason}`}
+          {answer.status === "answered" &&
+            (open && answer.text && other ? (
+              <Against text={answer.text} other={other} />
+            ) : (
+              <CellText cell={answer.text || null} brief={!open} />
+            ))}
         </p>
         {differs && <EqualNot role="img" aria-label="Differs" className="mt-0.75 text-warn" />}
       </div>

@@ -12,7 +12,7 @@ import { VariantHead } from "./VariantHead";
 import { classTitle } from "./wording";
 
 const PAGE = 100;
-const REM = { index: 3.5, input: 13, label: 8, variant: 12.5 };
+const REM = { index: 3.5, input: 12, label: 7, variant: 11.5 };
 const HEAD = "sticky top-0 z-10 bg-sunken px-3 py-2 text-left shadow-[0_1px_0_var(--color-line)]";
 
 type Props = {
@@ -34,7 +34,7 @@ export function Answers({ node, comparison, filter, onFilter, edited, onEdit }: 
   return (
     <>
       <FilterBar comparison={comparison} filter={filter} onFilter={onFilter} />
-      <div className="min-h-0 flex-1 overflow-auto">
+      <div className="isolate min-h-0 flex-1 overflow-auto">
         <table
           aria-label="Answers"
           className="w-full table-fixed border-separate border-spacing-0"
@@ -52,6 +52,7 @@ export function Answers({ node, comparison, filter, onFilter, edited, onEdit }: 
               {variants.map((variant, at) => (
                 <th
                   key={variant.node}
+                  ref={edited === at ? reveal : undefined}
                   aria-label={variant.name}
                   className={`${HEAD} border-l align-top font-normal ${edited === at ? "bg-selected!" : "bg-accent-faint!"}`}
                   style={{ width: hasLongAnswers(comparison) ? undefined : `${REM.variant}rem` }}
@@ -76,6 +77,10 @@ export function Answers({ node, comparison, filter, onFilter, edited, onEdit }: 
       </div>
     </>
   );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** Free text shares the width with the input, where a class needs little of it. */

@@ -24,12 +24,9 @@ function Buy({ node }: { node: NodeId }): ReactNode {
   const quote = error ? undefined : data?.quote;
   const buy = async (): Promise<void> => {
     const report = await startComparison(node);
+    const advice = report.status === "paused" && "A comparison goes on when you run it again.";
     // The nodes of its report are not on the canvas, and their failures show in place.
-    announce({
-      ...report,
-      nodes: {},
-      message: report.status === "paused" ? `${report.message} Then compare again.` : report.message,
-    });
+    announce({ ...report, nodes: {}, message: [report.message, advice].filter(Boolean).join(" ") });
   };
   useActions({ runComparison: !running && !behind && !isFetching && Boolean(quote?.calls) && buy });
 

@@ -23,12 +23,10 @@ export function CostPlot({ variants }: { variants: VariantResult[] }): ReactNode
   const dearest = roundUp(Math.max(0.01, ...points.map(({ cost }) => cost * 1.1)));
   const floor = Math.floor(Math.min(0.8, ...points.map(({ score }) => score.low)) * 5) / 5;
   const top = (share: number): number => ((1 - share) / (1 - floor)) * HEIGHT;
-  let taken = -LINE_HEIGHT;
+  const named: { cost: number; top: number }[] = [];
   return (
     <figure aria-label="Cost against accuracy" className="shrink-0">
-      <figcaption className="flex items-baseline justify-between">
-        <span className="font-semibold">Accuracy and cost per 1,000 rows</span>
-      </figcaption>
+      <figcaption className="font-semibold">Accuracy and cost per 1,000 rows</figcaption>
       <div className="relative mt-4 ml-10 border-b border-b-edge text-xs tabular-nums" style={{ height: HEIGHT }}>
         {[1, (1 + floor) / 2, floor].map((share) => (
           <div key={share} aria-hidden className="absolute inset-x-0 border-t" style={{ top: top(share) }}>
@@ -36,8 +34,10 @@ export function CostPlot({ variants }: { variants: VariantResult[] }): ReactNode
           </div>
         ))}
         {points.map(({ name, node, score, cost }) => {
-          // Names of equally accurate variants would lie on each other.
-          taken = Math.max(top(score.accuracy), taken + LINE_HEIGHT);
+          // The names of points that are close would lie on each other.
+          const near = named.filter((other) => Math.abs(other.cost - cost) < 0.5 * dearest);
+          const taken = Math.max(top(score.accuracy), ...near.map((other) => other.top + LINE_HEIGHT));
+          named.push({ cost, top: taken });
           const words = `${name}: ${percent(score.accuracy)} (${interval(score)}), ${usd(cost)} per 1,000 rows`;
           return (
             <div

@@ -25,7 +25,7 @@ export function Scores(props: Props): ReactNode {
   const { variants, problems, notes, shared, canBeScored } = props.comparison;
   const isScored = variants.some(({ score }) => score);
   return (
-    <section aria-label="Scores" className="flex w-[31%] min-w-88 shrink-0 flex-col">
+    <section aria-label="Scores" className="flex w-[28%] min-w-88 shrink-0 flex-col">
       <PaneBar title="Scores">
         {shared && (
           <span className="truncate text-muted" title={shared.model}>
@@ -99,7 +99,9 @@ function Classes({ comparison, filter, onFilter }: Props): ReactNode {
   return (
     <div>
       <div className="flex h-7 items-center justify-between">
-        <h3 className="font-semibold">By class</h3>
+        <h3 className="font-semibold">
+          By class <span className="font-normal text-muted">· answers across</span>
+        </h3>
         {offered.length > 1 && (
           <Select
             label="Variant to show by class"

@@ -31,13 +31,15 @@ export function VariantHead({ node, comparison, at, onEdit }: Props): ReactNode 
   return (
     <>
       <div className="-mt-1 -mr-2 flex items-center">
-        <span className="flex-1 truncate font-semibold">{name}</span>
+        <span title={name} className="flex-1 truncate font-semibold">
+          {name}
+        </span>
         {at > 0 && (
           <Button
             variant="quiet"
             aria-label={`Adopt ${name}`}
             title="Give the node these settings"
-            className="font-medium text-accent!"
+            className="px-1! font-medium text-accent!"
             disabled={problems.length > 0 || settings.length === 0}
             onClick={adopt}
           >

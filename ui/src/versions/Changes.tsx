@@ -22,7 +22,7 @@ export function Changes({ from, to }: { from: VersionId | null; to: VersionId | 
   );
 }
 
-function stretch({ type, text }: Stretch, position: number): ReactNode {
+export function stretch({ type, text }: Stretch, position: number): ReactNode {
   if (type === "same") return text;
   return type === "added" ? (
     <ins key={position} className="rounded-sm bg-accent-soft px-0.5 text-accent">

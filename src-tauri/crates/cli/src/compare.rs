@@ -83,6 +83,9 @@ pub async fn compare(engine: &Engine, arguments: CompareArguments, json: bool) -
         .iter()
         .for_each(|it| print::message(format!("{} · {}", counted(it.calls, "call"), print::cost(it.cost_usd))));
     message.into_iter().for_each(print::message);
+    if matches!(exit, Exit::Paused) {
+        print::message("To go on, compare again. The answers so far will be reused.");
+    }
     Ok(exit)
 }
 

@@ -41,7 +41,7 @@ pub use runs::RunHandle;
 pub use suggest::Suggestion;
 pub use templates::{TemplateEntry, templates};
 pub use typed_keys::TypedKey;
-pub use versions::{ChangeView, Stretch, Version, Versions};
+pub use versions::{ChangeView, Stretch, Version, Versions, stretches};
 pub use view::{RowFilter, SortOrder, View};
 pub use workflows::WorkflowEntry;
 

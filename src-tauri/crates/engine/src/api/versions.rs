@@ -93,7 +93,8 @@ impl Engine {
     }
 }
 
-fn stretches(old: &str, new: &str) -> Vec<Stretch> {
+/// `new`, word by word, against `old`.
+pub fn stretches(old: &str, new: &str) -> Vec<Stretch> {
     let diff = TextDiff::configure().timeout(COMPARING_TIME).diff_words(old, new);
     let (mut stretches, mut removed, mut added) = (Vec::new(), String::new(), String::new());
     let words: Vec<_> = diff.iter_all_changes().collect();

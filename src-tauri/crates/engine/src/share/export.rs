@@ -17,7 +17,7 @@ use crate::files::{Access, file_name, resolve};
 use crate::keys::{self, Likeness, Sieve};
 use crate::kind::Widget;
 use crate::store::Store;
-use crate::workflow::{Bundle, Node, Workflow, is_file};
+use crate::workflow::{Bundle, CompareSetup, Node, Workflow, is_file};
 
 /// What an export holds only where the user asks for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -139,7 +139,10 @@ fn remove_rows(node: &mut Node, extra: Extra) {
         Extra::TypedRows => node.settings(Widget::Rows).for_each(|rows| drop(node.config.shift_remove(rows))),
         Extra::SampleRows => (node.sample, node.pinned) = Default::default(),
         Extra::Labels => node.corrections.clear(),
-        Extra::Score => node.compare.iter_mut().for_each(|setup| setup.shared = None),
+        Extra::Score => {
+            let rest = node.compare.take().map(|setup| CompareSetup { shared: None, own_rows: false, ..setup });
+            node.compare = rest.filter(|setup| *setup != CompareSetup::default());
+        }
         Extra::LongCodes => {}
     }
 }

@@ -16,7 +16,7 @@ use crate::keys;
 use crate::kind::Widget;
 use crate::models::Models;
 use crate::store::Store;
-use crate::workflow::{Bundle, Workflow};
+use crate::workflow::{Bundle, Node, Workflow};
 use crate::{Error, Result, nodes};
 
 /// The user's own files and models, each by the `name` of the need that it is to meet.
@@ -155,7 +155,12 @@ impl Import {
         lines.sort_by_key(|_, line| line.group);
         Ok(ImportReview {
             lines: lines.into_values().collect(),
-            parts: settled.uses.parts(),
+            parts: settled
+                .uses
+                .parts()
+                .into_iter()
+                .chain(settled.nodes.iter().filter_map(Node::shared_score))
+                .collect(),
             gaps: gaps(&settled, &library),
             nodes: settled.nodes.len(),
             text: settled.to_json(),

@@ -1,5 +1,6 @@
 //! How an AI node is compared and scored. It is part of the document, and changes no run but for its label column.
 
+use rowmill_table::counted;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -131,14 +132,22 @@ impl Node {
             .expect("all else has a default")
     }
 
-    pub(crate) fn variants(&self) -> &[Variant] {
+    fn variants(&self) -> &[Variant] {
         self.compare.as_ref().map_or(&[], |setup| &setup.variants)
+    }
+
+    /// The score that came with it, in words.
+    pub(crate) fn shared_score(&self) -> Option<String> {
+        let SharedScore { model, rows } = self.compare.as_ref()?.shared.as_ref()?;
+        let (right, rows) = (rows.iter().filter(|row| row.right).count(), counted(rows.len(), "row"));
+        Some(format!("Score of “{}”: {right} of {rows} right on {model}", self.title()))
     }
 
     /// The name and the whole settings of the node itself, and then of each variant.
     pub(crate) fn contenders(&self) -> impl Iterator<Item = (&str, Map<String, Value>)> {
-        let own = Variant { name: String::new(), config: Map::new() }.over(&self.config);
-        [(CURRENT, own)].into_iter().chain(self.variants().iter().map(|it| (&*it.name, it.over(&self.config))))
+        [(CURRENT, self.config.clone())]
+            .into_iter()
+            .chain(self.variants().iter().map(|it| (&*it.name, it.over(&self.config))))
     }
 
     /// The node with a variant's settings. Its own become a variant, and every other keeps those that it had.
