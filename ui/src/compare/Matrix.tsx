@@ -7,8 +7,8 @@ import { classTitle, percent } from "./wording";
 type Cell = Pick<Confusion, "label" | "answer">;
 type Props = { score: Score; opened: Cell | undefined; onOpen: (cell: Cell | null) => void };
 
-const NAME = "sticky left-0 max-w-28 truncate bg-surface pr-2 text-left font-normal";
-const SHARE = "px-1.5 text-right tabular-nums";
+const NAME = "sticky left-0 max-w-26 truncate bg-surface text-left font-normal";
+const SHARE = "px-1 text-right tabular-nums";
 
 /** Labels down the side and answers along the top, after each class's precision and recall. */
 export function Matrix({ score: { classes: all, confusion }, opened, onOpen }: Props): ReactNode {
