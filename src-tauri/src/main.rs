@@ -15,6 +15,8 @@ use tauri_plugin_window_state::StateFlags;
 const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 
 fn main() -> tauri::Result<()> {
+    #[cfg(target_os = "linux")]
+    graphics::suit_the_machine();
     rowmill_engine::document::serve_if_asked();
     tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, _, _| come_forward(app)))
@@ -22,8 +24,6 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(commands::handler())
         .setup(|app| {
-            #[cfg(target_os = "linux")]
-            app.webview_windows().values().try_for_each(graphics::suit_the_machine)?;
             match Engine::default_home().and_then(|home| Engine::open(&home)) {
                 Ok(engine) => {
                     rowmill_engine::log_to(engine.home()).unwrap_or_else(|error| eprintln!("{error}"));

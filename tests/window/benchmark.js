@@ -10,9 +10,9 @@ import { BUILD } from "./support/processes.js";
 
 const LAUNCHES = 7;
 const SETTLE_MS = 3000;
-const TYPED = "Please write a short and friendly reply, and promise nothing that needs approval. ";
+const TYPED = "Please write a short and friendly reply to it. ";
 
-const { app, step } = story();
+const { app, step } = story({ latencyMs: 50 });
 const report = (name, figures) => console.log(`${name}: ${figures}`);
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 const spread = (times) =>
@@ -71,7 +71,7 @@ async function framesDuring(act) {
   return frames.slice(1).map((time, index) => Math.round(time - frames[index]));
 }
 
-/** From each key's press to the end of the frame that shows it. */
+/** From each key's press to the end of the frame that shows it, at ten keys a second. */
 async function typingTimes() {
   await app.click({ css: ".cm-content" });
   await app.evaluate(() => {
@@ -79,7 +79,7 @@ async function typingTimes() {
     window.onkeydown = ({ timeStamp }) =>
       requestAnimationFrame(() => setTimeout(() => window.keyTimes.push(Math.round(performance.now() - timeStamp))));
   });
-  await desktop.xdotool("type", "--delay", 60, TYPED.slice(0, 40));
+  await desktop.xdotool("type", "--delay", 200, TYPED);
   return app.evaluate(() => window.keyTimes);
 }
 

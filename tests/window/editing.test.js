@@ -48,7 +48,9 @@ step("copied cells paste into a typed table", async () => {
 step("a wire dropped on empty canvas adds a node at its end, and one undo takes both away", async () => {
   const { x, y } = await app.middleOf(port("stock", "main output"));
   await app.drag(port("stock", "main output"), { x: x + 120, y });
-  await app.click("Prompt");
+  await app.focusIsOn("Search nodes");
+  await app.type("ai.prompt");
+  await app.press("Enter");
   await app.has(1, "[aria-label='Wire from Stock to Prompt']");
   await app.press("Control+z");
   await app.has(1, NODES);

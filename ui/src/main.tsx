@@ -3,6 +3,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { performShortcut } from "@/actions/handlers";
 import { showMenuBar } from "@/actions/menuBar";
+import { keepPaintingWhileDriven } from "@/api/automation";
 import { queryClient } from "@/api/queries";
 import { beforeClose } from "@/api/window";
 import { notifyError } from "@/components/toasts";
@@ -21,6 +22,7 @@ window.addEventListener("contextmenu", (event) => {
 window.addEventListener("keydown", performShortcut);
 beforeClose(mayQuit);
 showMenuBar();
+keepPaintingWhileDriven();
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 reopenLastWorkflow().finally(() =>

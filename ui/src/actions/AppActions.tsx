@@ -3,6 +3,7 @@ import { closeWindow } from "@/api/window";
 import { mayQuit } from "@/editor/quitting";
 import { startFrom, startFromChosenFile } from "@/library/actions";
 import { openSettings } from "@/settings/dialogs";
+import { openImport } from "@/sharing/dialogs";
 import { CommandPalette } from "./CommandPalette";
 import { HelpSheet } from "./HelpSheet";
 import { useActions } from "./handlers";
@@ -14,6 +15,7 @@ export function AppActions(): ReactNode {
   useActions({
     newWorkflow: () => startFrom([]),
     openFile: startFromChosenFile,
+    import: () => openImport(),
     settings: openSettings,
     quit: async () => (await mayQuit()) && closeWindow(),
     commands: () => setOpen("commands"),

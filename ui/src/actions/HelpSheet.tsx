@@ -19,7 +19,7 @@ const GESTURES: Record<string, Line[]> = {
     ["Select cells", "Shift+arrows"],
     ["Copy cells", "Mod+C"],
     ["Fix an answer", "F2"],
-    ["Sort or filter the column", "Alt+↓"],
+    ["Sort or filter a column", "Alt+↓"],
   ],
 };
 
@@ -42,7 +42,7 @@ export function HelpSheet({ onClose }: { onClose: () => void }): ReactNode {
             <h3 className="text-xs font-medium text-muted">{heading}</h3>
             <dl>
               {lines.map(([title, keys]) => (
-                <div key={title} className="flex h-5.5 items-center justify-between gap-4">
+                <div key={title} className="flex h-5.25 items-center justify-between gap-4">
                   <dt>{title.replace("…", "")}</dt>
                   <dd>
                     <kbd className="rounded border bg-sunken px-1.5 font-sans text-xs">{chordLabel(keys)}</kbd>

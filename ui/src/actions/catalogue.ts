@@ -12,6 +12,9 @@ export type Action = { title: string; chords?: string[]; scope?: Scope };
 const CATALOGUE = {
   newWorkflow: { title: "New workflow", chords: ["Mod+N"] },
   openFile: { title: "New from a file…", chords: ["Mod+O"] },
+  import: { title: "Import a workflow…", chords: ["Mod+I"] },
+  export: { title: "Export…", chords: ["Mod+E"] },
+  versions: { title: "Versions…" },
   library: { title: "Go to the library", chords: ["Mod+L"] },
   settings: { title: "Settings…", chords: ["Mod+,"] },
   quit: { title: "Quit", chords: ["Mod+Q"] },
@@ -33,6 +36,10 @@ const CATALOGUE = {
   disable: { title: "Disable", chords: ["D"], scope: "canvas" },
   enable: { title: "Enable", chords: ["D"], scope: "canvas" },
 
+  run: { title: "Run…", chords: ["Mod+Enter"], scope: "canvas" },
+  runToHere: { title: "Run to here…", chords: ["R"], scope: "canvas" },
+  stop: { title: "Stop the run", chords: ["Mod+."] },
+
   commands: { title: "Command palette…", chords: ["Mod+K"] },
   zoomIn: { title: "Zoom in", chords: ["Mod+="], scope: "canvas" },
   zoomOut: { title: "Zoom out", chords: ["Mod+-"], scope: "canvas" },
@@ -50,7 +57,7 @@ export const ACTIONS: Record<ActionId, Action> = CATALOGUE;
 
 /** The menu bar: each menu's groups of actions. */
 export const MENUS: Record<string, ActionId[][]> = {
-  File: [["newWorkflow", "openFile", "library"], ["settings"], ["quit"]],
+  File: [["newWorkflow", "openFile", "library"], ["import", "export", "versions"], ["settings"], ["quit"]],
   Edit: [
     ["undo", "redo"],
     ["cut", "copy", "paste", "duplicate", "remove"],
@@ -60,6 +67,7 @@ export const MENUS: Record<string, ActionId[][]> = {
     ["addNode", "addNote"],
     ["open", "rename", "disable", "enable"],
   ],
+  Run: [["run", "runToHere", "stop"]],
   View: [["commands"], ["zoomIn", "zoomOut", "fit", "tidy"], ["palette", "minimap"]],
   Help: [["shortcuts"]],
 };

@@ -13,7 +13,7 @@ import { importAmong } from "@/sharing/dialogs";
 import { useDocument } from "@/workflow/document";
 import { readersOf } from "@/workflow/dropped";
 import { fileDraft, type NodeDraft } from "@/workflow/nodes";
-import { afterSelection, inSelectedWire, type Place, placeAt } from "./actions";
+import { afterSelection, inSelectedWire, type Place, placeNode } from "./actions";
 import { CanvasToolbar, SelectionToolbar } from "./CanvasToolbars";
 import { FirstSteps } from "./FirstSteps";
 import { Flow, FlowProvider, type Pointed } from "./flow/Flow";
@@ -27,7 +27,7 @@ import { useCanvasActions } from "./useCanvasActions";
 const MAPPED_FROM = 12;
 
 const MENUS: Record<Pointed, ActionId[][]> = {
-  card: [["open", "rename", "disable", "enable"], ["cut", "copy", "duplicate"], ["remove"]],
+  card: [["open", "runToHere"], ["rename", "disable", "enable"], ["cut", "copy", "duplicate"], ["remove"]],
   wire: [["addNode"], ["remove"]],
   nothing: [
     ["addNode", "addNote", "paste"],
@@ -58,7 +58,7 @@ function Surface(): ReactNode {
   const hasMinimap = wantsMinimap ?? isLarge;
 
   const add = (draft: NodeDraft, place: Place): void => {
-    camera.reveal(placeAt(draft, place));
+    camera.reveal(placeNode(draft, place));
     surface.current?.focus();
   };
   const hovering = useFileDrop(async (paths, at) => {

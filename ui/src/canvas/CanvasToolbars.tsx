@@ -1,4 +1,16 @@
-import { Copy, Map as MapIcon, Minus, Plus, Power, PowerOff, Redo2, StickyNote, Trash2, Undo2 } from "lucide-react";
+import {
+  Copy,
+  Map as MapIcon,
+  Minus,
+  Play,
+  Plus,
+  Power,
+  PowerOff,
+  Redo2,
+  StickyNote,
+  Trash2,
+  Undo2,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionButton, ActionIcon } from "@/actions/ActionButton";
 import { useHandlers } from "@/actions/handlers";
@@ -31,7 +43,7 @@ function Zoom(): ReactNode {
 }
 
 export function SelectionToolbar(): ReactNode {
-  const { remove, duplicate, disable, enable } = useHandlers();
+  const { runToHere, remove, duplicate, disable, enable } = useHandlers();
   const isWire = useView((view) => view.selectedWires.length === 1) && !duplicate;
   if (!remove) return null;
   return (
@@ -42,6 +54,7 @@ export function SelectionToolbar(): ReactNode {
           Insert node
         </ActionButton>
       )}
+      {runToHere && <ActionIcon action="runToHere" icon={Play} />}
       {disable && <ActionIcon action="disable" icon={PowerOff} />}
       {enable && <ActionIcon action="enable" icon={Power} />}
       {duplicate && <ActionIcon action="duplicate" icon={Copy} />}

@@ -7,6 +7,7 @@ import { EmptyState } from "@/components/EmptyState";
 import { openNode } from "@/editor/view";
 import { kindOf, useKinds, useWorkflow } from "@/workflow/document";
 import { afterSelection, placeNode } from "./actions";
+import { draftOf } from "./kinds";
 
 const SUGGESTED_KINDS = 5;
 
@@ -28,9 +29,9 @@ export function FirstSteps({ onFile }: { onFile: (path: string) => void }): Reac
     );
   }
   if (nodes.length > 1 || kindOf(nodes[0])?.category !== "input") return null;
-  const start = ({ kind, title }: KindInfo): void => {
+  const start = (kind: KindInfo): void => {
     const place = afterSelection();
-    if (place) openNode(placeNode({ name: title, kind, config: {} }, place.spot, place.loose));
+    if (place) openNode(placeNode(draftOf(kind), place));
   };
   return (
     <div className="pointer-events-none absolute inset-x-0 bottom-16 flex items-center justify-center gap-2">

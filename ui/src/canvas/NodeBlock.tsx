@@ -5,7 +5,9 @@ import { currentWorkflow, kindOf } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
 import { findNode, titleOf } from "@/workflow/nodes";
 
-const SIZE = { width: NODE_SIZE.width, height: 82 };
+import { BARE_HEIGHT } from "./geometry";
+
+const SIZE = { width: NODE_SIZE.width, height: BARE_HEIGHT };
 
 type Props = { id: NodeId; selected: boolean; titled?: boolean };
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useShallow } from "zustand/react/shallow";
+
 import type { Node, NodeId } from "@/api/types";
 import { TextInput } from "@/components/inputs";
 import { useView } from "@/editor/view";
@@ -7,84 +7,80 @@ import { classes } from "@/lib/classes";
 import { count, facts } from "@/lib/format";
 import { range } from "@/lib/numbers";
 import { useAnalysis, useIsSkipped, useNodeOutline } from "@/workflow/analysis";
-import { CategoryIcon } from "@/workflow/CategoryIcon";
 import { edit, kindOf, useDocument, useNode } from "@/workflow/document";
+import { KindIcon } from "@/workflow/KindIcon";
 import { NODE_SIZE } from "@/workflow/layout";
 import { relabel, titleOf } from "@/workflow/nodes";
 import { type OutputPort, useOutputs } from "@/workflow/ports";
 import { MAIN, wiredOutputs } from "@/workflow/wires";
-import { Port, usePortLayout } from "./flow/Port";
+import { inputSide, outputSide } from "./cardPorts";
+import { Port, SparePort, usePortLayout } from "./flow/Port";
 import { PORT_LINE } from "./geometry";
 import { NodeFooter, SkippedFooter } from "./NodeFooter";
 import { typingProps } from "./typing";
 
 export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): ReactNode {
   const node = useNode(id);
-  const kind = kindOf(node);
+  return node && <Card node={node} selected={selected} />;
+}
+
+function Card({ node, selected }: { node: Node; selected: boolean }): ReactNode {
+  const [{ id }, kind] = [node, kindOf(node)];
   const summary = useNodeOutline(id)?.summary;
   const skipped = useIsSkipped(id);
   const trialNotes = useAnalysis((state) => state.trial?.nodes[id]?.notes);
-  const inputs = kind?.inputs.map(({ name }) => name) ?? [];
-  const offered = useOutputs(node);
-  const wired = useDocument(useShallow((state) => wiredOutputs(state.history.present.edges, id)));
-  // A wire whose port has gone stays in sight, so that it can be removed.
-  const gone = wired.filter((name) => !offered.some(({ port }) => port === name));
   const counts = useAnalysis((state) => (state.trial ?? state.preview)?.nodes[id]?.ports);
+  const edges = useDocument((state) => state.history.present.edges);
+  const offered = useOutputs(node);
+  const [inputs, outputs] = [inputSide(node, edges), outputSide(node, edges, offered)];
+  usePortLayout(id, JSON.stringify([inputs, outputs]));
+
   // A wire shows its own count; rows that leave by a port with none would otherwise vanish unseen.
   const labelOf = ({ port, label }: OutputPort): string =>
-    facts(label, !wired.includes(port) && Boolean(counts?.[port]) && count(counts?.[port] ?? 0));
-  const outputs = [...offered, ...gone.map((port) => ({ port, label: port }))];
-  usePortLayout(
-    id,
-    outputs.map(({ port }) => port),
-  );
-  if (!node) return null;
-
-  const sideInputs = inputs.filter((port) => port !== MAIN);
-  const sideOutputs = outputs.filter(({ port }) => port !== MAIN);
+    facts(label, !wiredOutputs(edges, id).includes(port) && Boolean(counts?.[port]) && count(counts?.[port] ?? 0));
+  const isGone = (output: OutputPort): boolean => !skipped && !offered.includes(output);
   return (
     <div
       style={{ width: NODE_SIZE.width }}
       className={classes(
-        "rounded-[10px] border",
+        "group rounded-[10px] border",
         skipped ? "border-dashed bg-sunken text-muted" : "bg-surface",
         selected ? "border-accent ring-3 ring-accent/20" : "border-edge shadow-card",
       )}
     >
       <div className="relative flex h-13 items-center gap-2.5 px-2.5">
-        {inputs.includes(MAIN) && <Port side="input" name={MAIN} />}
-        <CategoryIcon category={kind?.category} kind={node.kind} />
+        {inputs.hasMain && <Port side="input" name={MAIN} />}
+        <KindIcon kind={kind} />
         <div className="min-w-0 flex-1">
           <Title node={node} />
           <div className="truncate text-xs text-muted" title={summary}>
             {summary || (kind?.title ?? node.kind)}
           </div>
         </div>
-        {sideOutputs.length < outputs.length && <Port side="output" name={MAIN} />}
+        {outputs.hasMain && <Port side="output" name={MAIN} />}
       </div>
-      {range(0, Math.max(sideInputs.length, sideOutputs.length)).map((line) => {
-        const [input, output] = [sideInputs[line], sideOutputs[line]];
+      {range(0, Math.max(inputs.lines.length, outputs.lines.length)).map((line) => {
+        const [input, output] = [inputs.lines[line], outputs.lines[line]];
         return (
           <div
             key={line}
             className="relative -top-1 flex items-center justify-between gap-2 px-2.5 text-xs text-muted"
             style={{ height: PORT_LINE }}
           >
-            <span>{input}</span>
-            <span
-              className={classes(
-                "truncate",
-                output && !skipped && gone.includes(output.port) && "text-bad line-through",
-              )}
-            >
+            <span>{input?.label}</span>
+            <span className={classes("truncate", output && isGone(output) && "text-bad line-through")}>
               {output && labelOf(output)}
             </span>
-            {input && <Port side="input" name={input} />}
+            {input && <Port side="input" name={input.port} />}
             {output && <Port side="output" name={output.port} />}
           </div>
         );
       })}
-      {skipped ? <SkippedFooter disabled={node.disabled} /> : <NodeFooter id={id} />}
+      <div className="relative">
+        {skipped ? <SkippedFooter disabled={node.disabled} /> : <NodeFooter id={id} />}
+        {inputs.spare && <SparePort side="input" name={inputs.spare} />}
+        {outputs.spare && <SparePort side="output" name={outputs.spare} />}
+      </div>
       {trialNotes && trialNotes.length > 0 && (
         <p
           title={trialNotes.join(" ")}

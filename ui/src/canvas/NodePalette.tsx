@@ -2,8 +2,8 @@ import { Fragment, type PointerEvent, type ReactNode, useRef, useState } from "r
 import type { KindInfo, Position } from "@/api/types";
 import { useView } from "@/editor/view";
 import { isWithin } from "@/lib/shortcuts";
-import { CategoryIcon } from "@/workflow/CategoryIcon";
 import { useKinds } from "@/workflow/document";
+import { KindIcon } from "@/workflow/KindIcon";
 import type { NodeDraft } from "@/workflow/nodes";
 import { wireAt } from "./flow/Wire";
 import { byGroup, draftOf, GROUPS } from "./kinds";
@@ -56,7 +56,7 @@ function Entry({ kind, onPick }: Props & { kind: KindInfo }): ReactNode {
 
   const face = (
     <>
-      <CategoryIcon category={kind.category} kind={kind.kind} />
+      <KindIcon kind={kind} />
       <span className="truncate">{kind.title}</span>
     </>
   );

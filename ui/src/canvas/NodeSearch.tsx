@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import type { KindInfo, Position } from "@/api/types";
 import { PopoverPanel } from "@/components/Popover";
 import { type Item, SearchList } from "@/components/SearchList";
-import { CategoryIcon } from "@/workflow/CategoryIcon";
 import { useKinds } from "@/workflow/document";
+import { KindIcon } from "@/workflow/KindIcon";
 import type { NodeDraft } from "@/workflow/nodes";
 import type { Place } from "./actions";
 import { byGroup, draftOf, GROUPS } from "./kinds";
@@ -31,7 +31,7 @@ export function NodeSearch({ anchor, place, mustFit, onPick, onClose, onEscape }
         label: kind.title,
         description: kind.description,
         group: GROUPS[kind.category],
-        icon: <CategoryIcon category={kind.category} kind={kind.kind} />,
+        icon: <KindIcon kind={kind} />,
         pick: () => onPick(draftOf(kind)),
       }),
     );

@@ -1,5 +1,5 @@
 import type { Edge, NodeId, Position, Workflow } from "@/api/types";
-import { select, selectNodes, useView } from "@/editor/view";
+import { select, useView } from "@/editor/view";
 import { amend, currentWorkflow, edit, kindOf } from "@/workflow/document";
 import { after } from "@/workflow/layout";
 import { addNode, findNode, type NodeDraft } from "@/workflow/nodes";
@@ -30,20 +30,14 @@ function findWire(id: string | undefined): Edge | undefined {
   return currentWorkflow().edges.find((edge) => wireId(edge) === id);
 }
 
-export function placeNode(draft: NodeDraft, near: Position, loose: LooseEnd | null = null): NodeId {
-  const [workflow, id] = addNode(currentWorkflow(), draft, near);
+/** Adds and selects a node, and wires it in as far as its ports allow. */
+export function placeNode(draft: NodeDraft, { spot, loose, onWire }: Place): NodeId {
+  const [workflow, id] = addNode(currentWorkflow(), draft, spot);
   const own = { node: id, port: MAIN };
   edit(() => {
     if (!loose) return workflow;
     return loose.side === "output" ? withWire(workflow, loose, own) : withWire(workflow, own, loose);
   });
-  selectNodes([id]);
-  return id;
-}
-
-/** Adds and selects a node, and wires it in as far as its ports allow. */
-export function placeAt(draft: NodeDraft, { spot, loose, onWire }: Place): NodeId {
-  const id = placeNode(draft, spot, loose);
   if (onWire) dropOnWire(id, onWire);
   select({ nodes: [id] });
   return id;
@@ -66,7 +60,7 @@ export function dropOnWire(node: NodeId, wire: string): void {
 }
 
 /** The place for a node that follows the selected one, or the only one. */
-export function afterSelection(): { spot: Position; loose: LooseEnd } | null {
+export function afterSelection(): Place | null {
   const { nodes, edges } = currentWorkflow();
   const selected = useView.getState().selectedNodes.at(-1);
   const previous = nodes.find(({ id }) => id === selected || nodes.length === 1);

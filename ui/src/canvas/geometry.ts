@@ -1,35 +1,38 @@
 import type { Node, Position } from "@/api/types";
-import { kindOf } from "@/workflow/document";
+import { currentWorkflow } from "@/workflow/document";
 import { NODE_SIZE, positionOf } from "@/workflow/layout";
 import { currentOutputs } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 
+import { inputSide, outputSide } from "./cardPorts";
+
 export type Box = Position & { width: number; height: number };
 
+/** The height of a card with only main ports. */
+export const BARE_HEIGHT = 82;
 /** The height of a line of side ports on a card. */
 export const PORT_LINE = 20;
 /** How far below a card's top its main ports are, and its first line of side ports. */
 export const PORT_HEIGHT = 26;
 const FIRST_SIDE_PORT = 59;
 
-function sideOutputs(node: Node): string[] {
-  return currentOutputs(node).flatMap(({ port }) => (port === MAIN ? [] : port));
+function linesOf(node: Node, side: "input" | "output"): string[] {
+  const { edges } = currentWorkflow();
+  const { lines } = side === "input" ? inputSide(node, edges) : outputSide(node, edges, currentOutputs(node));
+  return lines.map(({ port }) => port);
 }
 
-/** The room that a node's card needs, with its branches. */
 export function heightOf(node: Node): number {
-  return NODE_SIZE.height + PORT_LINE * Math.max(0, sideOutputs(node).length - 1);
+  return BARE_HEIGHT + PORT_LINE * Math.max(linesOf(node, "input").length, linesOf(node, "output").length);
 }
 
 export function boxOf(node: Node): Box {
   return { ...positionOf(node), width: NODE_SIZE.width, height: heightOf(node) };
 }
 
-/** How far below the top of its card a port is. */
+/** How far below the top of its card a wired port is. */
 export function portHeight(node: Node, side: "input" | "output", port: string): number {
-  if (port === MAIN) return PORT_HEIGHT;
-  const inputs = kindOf(node)?.inputs.flatMap(({ name }) => (name === MAIN ? [] : name)) ?? [];
-  return FIRST_SIDE_PORT + PORT_LINE * (side === "input" ? inputs : sideOutputs(node)).indexOf(port);
+  return port === MAIN ? PORT_HEIGHT : FIRST_SIDE_PORT + PORT_LINE * linesOf(node, side).indexOf(port);
 }
 
 /** The least box that holds them all. */

@@ -3,6 +3,8 @@ import { isAtRest, useActions } from "@/actions/handlers";
 import type { Position } from "@/api/types";
 import { select, useView } from "@/editor/view";
 import { useShortcuts } from "@/lib/shortcuts";
+import { runToHere } from "@/run/RunDialog";
+import { useIsRunning } from "@/run/runs";
 import { edit, useDocument } from "@/workflow/document";
 import { tidy } from "@/workflow/layout";
 import { findNode } from "@/workflow/nodes";
@@ -19,6 +21,8 @@ export function useCanvasActions(camera: Camera, spot: () => Position): void {
   const isEmpty = useDocument((state) => state.history.present.nodes.length === 0);
   const anyEnabled = useDocument((state) => nodes.some((id) => !findNode(state.history.present, id)?.disabled));
   const hasCopy = selection.useClipboard((fragment) => fragment !== null);
+  const running = useIsRunning();
+  const [only] = nodes;
   const cards = nodes.length + notes.length;
 
   useActions({
@@ -34,6 +38,7 @@ export function useCanvasActions(camera: Camera, spot: () => Position): void {
     rename: cards === 1 && nodes.length === 1 && selection.retitleSelection,
     disable: anyEnabled && (() => selection.setDisabled(true)),
     enable: nodes.length > 0 && !anyEnabled && (() => selection.setDisabled(false)),
+    runToHere: !running && cards === 1 && only !== undefined && anyEnabled && (() => runToHere(only)),
     zoomIn: camera.zoomIn,
     zoomOut: camera.zoomOut,
     fit: !isEmpty && camera.fit,

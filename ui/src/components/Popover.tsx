@@ -48,7 +48,13 @@ export function PopoverPanel(props: ComponentProps<typeof Radix.Content>): React
 /** A trigger that looks like a select. */
 export function PickerButton({ children, note, ...props }: ComponentProps<"button"> & { note?: string }): ReactNode {
   return (
-    <button type="button" className="control flex items-center gap-1.5 text-left" {...props}>
+    <button
+      type="button"
+      role="combobox"
+      aria-expanded={false}
+      className="control flex items-center gap-1.5 text-left"
+      {...props}
+    >
       <span className="truncate">{children}</span>
       <span className="flex-1 truncate text-muted">{note}</span>
       <ChevronDown className="text-muted" />

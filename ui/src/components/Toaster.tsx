@@ -20,29 +20,27 @@ export function Toaster(): ReactNode {
             key={id}
             duration={tone === "good" ? GOOD_NEWS_MS : Infinity}
             onOpenChange={() => dismiss(id)}
-            className="floating pointer-events-auto flex items-start gap-2 py-2 pr-2 pl-3"
+            className="floating pointer-events-auto flex flex-wrap items-start gap-x-2 py-2 pr-2 pl-3"
           >
             <Icon className={classes("mt-1.75", TONE_TEXT[tone])} />
-            <div className="min-w-0 flex-1 py-1 wrap-anywhere select-text">
-              <Toast.Title className="font-medium">{title}</Toast.Title>
-              {lines?.map((line) => (
-                <Toast.Description key={line} className="text-muted">
-                  {line}
-                </Toast.Description>
-              ))}
-            </div>
+            <Toast.Title className="min-w-0 flex-1 py-1 font-medium wrap-anywhere select-text">{title}</Toast.Title>
             {action && (
               <Toast.Action asChild altText={action.label} onClick={action.run}>
-                <Button>{action.label}</Button>
+                <Button className="h-7!">{action.label}</Button>
               </Toast.Action>
             )}
             <Toast.Close asChild>
               <IconButton icon={X} label="Dismiss" />
             </Toast.Close>
+            {lines?.map((line) => (
+              <Toast.Description key={line} className="w-full pr-2 pl-5.5 text-muted wrap-anywhere select-text">
+                {line}
+              </Toast.Description>
+            ))}
           </Toast.Root>
         );
       })}
-      <Toast.Viewport className="fixed bottom-5 left-1/2 z-60 flex w-110 -translate-x-1/2 flex-col gap-2 outline-none" />
+      <Toast.Viewport className="fixed bottom-5 left-1/2 z-60 flex w-130 -translate-x-1/2 flex-col gap-2 outline-none" />
     </Toast.Provider>
   );
 }

@@ -6,10 +6,12 @@ import { TabPanel, TabScreen } from "@/components/Tabs";
 import { NodeView } from "@/node-view/NodeView";
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
 import { RunBanner } from "@/run/RunBanner";
-import { RunDialog } from "@/run/RunDialog";
-import { useIsRunning } from "@/run/runs";
+import { RunDialog, runWhole } from "@/run/RunDialog";
+import { stopRun, useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
+import { openExport } from "@/sharing/dialogs";
 import { SpendingTab } from "@/spending/SpendingTab";
+import { openVersions } from "@/versions/dialog";
 import { redo, undo, useDocument, useNode, useWorkflowId } from "@/workflow/document";
 import { reanalyse } from "@/workflow/sync";
 import { EditorHeader } from "./EditorHeader";
@@ -27,7 +29,15 @@ export function Editor(): ReactNode {
   const canUndo = useDocument((state) => state.history.past.length > 0);
   const canRedo = useDocument((state) => state.history.future.length > 0);
 
-  useActions({ undo: canUndo && undo, redo: canRedo && redo, library: openLibrary });
+  useActions({
+    undo: canUndo && undo,
+    redo: canRedo && redo,
+    library: openLibrary,
+    export: () => openExport(),
+    versions: openVersions,
+    run: !running && !opened && runWhole,
+    stop: running && stopRun,
+  });
   useEffect(() => {
     // The user may be back from editing an input file.
     window.addEventListener("focus", reanalyse);

@@ -46,7 +46,12 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
   return (
     <TabScreen value={tab} onChange={setTab}>
       <TopBar>
-        <Button variant="link" aria-label="Back to the canvas" title="Back to the canvas (Esc)" onClick={closeNode}>
+        <Button
+          variant="link"
+          aria-label={`Back to the canvas of ${name}`}
+          title="Back to the canvas (Esc)"
+          onClick={closeNode}
+        >
           <ArrowLeft />
           <span className="max-w-48 truncate">{name}</span>
         </Button>

@@ -16,6 +16,10 @@ const useProposal = create<Proposal | null>(() => null);
 
 const propose = (proposal: Proposal | null): void => useProposal.setState(proposal, true);
 
+export function runWhole(): void {
+  propose({ title: "Run the workflow", effect: "Runs every node, and writes its files.", request: {} });
+}
+
 /** Offers a real run of a node and of all that it needs, with its price. */
 export function runToHere(node: NodeId): void {
   propose({
@@ -36,7 +40,7 @@ export function runRows(node: NodeId, rows: RowId[]): void {
   });
 }
 
-/** Shows what `runToHere` and `runRows` propose. */
+/** Shows the run that has been proposed. */
 export function RunDialog(): ReactNode {
   const proposal = useProposal();
   return proposal && <Proposed {...proposal} />;
@@ -46,7 +50,7 @@ function Proposed({ title, effect, request }: Proposal): ReactNode {
   const { data: quote } = useCommand("quote_run", { id: useWorkflowId(), request });
   const nodes = useAnalysis((state) => state.outline?.nodes);
   const bySize =
-    request.upTo !== undefined && Object.keys(quote?.nodes ?? {}).some((id) => nodes?.[id]?.runOn === "test");
+    !request.test && !request.focus && Object.keys(quote?.nodes ?? {}).some((id) => nodes?.[id]?.runOn === "test");
   return (
     <Dialog title={title} onClose={() => propose(null)}>
       <p className="mb-2 text-muted">{effect}</p>

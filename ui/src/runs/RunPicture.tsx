@@ -5,7 +5,7 @@ import type { Node, NodeId, NodeReport, Position, RunReport, Workflow } from "@/
 import { Status, type StatusLook } from "@/components/Status";
 import { classes } from "@/lib/classes";
 import { cost, count, facts, plural } from "@/lib/format";
-import { CategoryIcon } from "@/workflow/CategoryIcon";
+import { KindIcon } from "@/workflow/KindIcon";
 import { NODE_SIZE, placeUnplaced, positionOf } from "@/workflow/layout";
 import { findNode, titleOf } from "@/workflow/nodes";
 import { MAIN, parseEnd, wireId } from "@/workflow/wires";
@@ -102,7 +102,7 @@ function Card({ node, result, chosen, onChoose }: CardProps): ReactNode {
       onClick={() => onChoose(node.id)}
     >
       <span className="flex w-full flex-1 items-center gap-2.5 px-2.5">
-        <CategoryIcon category={kind?.category} kind={node.kind} />
+        <KindIcon kind={kind} />
         <span className="truncate font-semibold">{titleOf(node)}</span>
       </span>
       <span className="flex h-7 w-full items-center justify-between gap-2 border-t px-2.5 text-xs">

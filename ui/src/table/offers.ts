@@ -1,7 +1,7 @@
 import { Sparkle } from "lucide-react";
 import { call } from "@/api/commands";
 import type { KindInfo } from "@/api/types";
-import { placeAt } from "@/canvas/actions";
+import { placeNode } from "@/canvas/actions";
 import { draftOf } from "@/canvas/kinds";
 import type { MenuItem } from "@/components/Menu";
 import { openNode } from "@/editor/view";
@@ -24,7 +24,7 @@ export function offersFor(end: End, column: string): MenuItem[] {
   const add = async (kind: KindInfo, setting: string): Promise<void> => {
     const config = { [setting]: await call("column_placeholder", { column }) };
     const loose = { node: from.node, port: from.port, side: "output" as const };
-    openNode(placeAt({ ...draftOf(kind), config }, { spot: after(previous), loose }));
+    openNode(placeNode({ ...draftOf(kind), config }, { spot: after(previous), loose }));
   };
   return useDocument
     .getState()

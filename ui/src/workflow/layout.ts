@@ -62,7 +62,8 @@ export function tidy(workflow: Workflow, heightOf: HeightOf = usualHeight): Work
   for (const node of workflow.nodes.toSorted((a, b) => Number(feedsSide(a)) - Number(feedsSide(b)))) {
     graph.setNode(node.id, {
       width: NODE_SIZE.width,
-      height: heightOf(node),
+      // Cards of much the same height are laid out as equals, so that the wires between them run straight.
+      height: Math.max(NODE_SIZE.height, heightOf(node)),
     });
   }
   for (const edge of workflow.edges) {

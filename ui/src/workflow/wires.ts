@@ -38,16 +38,24 @@ export function targetsOf(workflow: Workflow, output: End): End[] {
   return workflow.edges.filter((edge) => isEnd(edge.from, output)).map((edge) => parseEnd(edge.to));
 }
 
-const wiredByNode = memoised((edges: Edge[]) => {
+function portsByNode(ends: string[]): Map<NodeId, Set<string>> {
   const wired = new Map<NodeId, Set<string>>();
-  for (const { node, port } of edges.map((edge) => parseEnd(edge.from)))
-    wired.set(node, (wired.get(node) ?? new Set<string>()).add(port));
+  for (const { node, port } of ends.map(parseEnd)) wired.set(node, (wired.get(node) ?? new Set<string>()).add(port));
   return wired;
-});
+}
+
+const wiredPorts = memoised((edges: Edge[]) => ({
+  outputs: portsByNode(edges.map(({ from }) => from)),
+  inputs: portsByNode(edges.map(({ to }) => to)),
+}));
 
 /** The output ports of a node that have wires. */
 export function wiredOutputs(edges: Edge[], node: NodeId): string[] {
-  return [...(wiredByNode(edges).get(node) ?? [])];
+  return [...(wiredPorts(edges).outputs.get(node) ?? [])];
+}
+
+export function wiredInputs(edges: Edge[], node: NodeId): string[] {
+  return [...(wiredPorts(edges).inputs.get(node) ?? [])];
 }
 
 /** An input that takes `many` wires gains one; any other has its wire replaced. */

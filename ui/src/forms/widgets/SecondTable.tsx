@@ -13,7 +13,7 @@ export function SecondTable({ node, port }: { node: Node; port: string }): React
   const chooseFile = async (): Promise<void> => {
     const path = await call("choose_file", { purpose: "open", current: null });
     if (path === null) return;
-    placeNode(fileDraft(path), before(node), { node: node.id, port, side: "input" });
+    placeNode(fileDraft(path), { spot: before(node), loose: { node: node.id, port, side: "input" } });
     selectNodes([node.id]);
   };
   return (

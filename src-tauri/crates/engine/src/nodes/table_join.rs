@@ -131,7 +131,7 @@ impl<'a> Side<'a> {
         )
     }
 
-    fn note_on_repeats(&self, side: &str) -> Option<String> {
+    fn note_on_repeats(&self, side: &str, meaning: &str) -> Option<String> {
         let repeated = || self.rows_of.values().filter(|rows| rows.len() > 1);
         let example = self
             .columns
@@ -139,7 +139,7 @@ impl<'a> Side<'a> {
             .map(|column| column.cell(repeated().map(|rows| rows[0]).min()?).text().into())
             .collect::<Option<Vec<&str>>>()?;
         Some(format!(
-            "The {side} table repeats {}, such as \"{}\".",
+            "The {side} table repeats {}, such as \"{}\", {meaning}.",
             counted(repeated().count(), "key"),
             example.join(", ")
         ))
@@ -154,8 +154,13 @@ impl Join {
             self.on.iter().map(|pair| pair.columns(&left, right)).collect::<Result<_, _>>()?;
         let (lefts, rights) =
             (Side::new(&left, left_keys, self.ignore_case), Side::new(right, right_keys, self.ignore_case));
-        let notes: Vec<String> =
-            [lefts.note_on_repeats("left"), rights.note_on_repeats("right")].into_iter().flatten().collect();
+        let notes: Vec<String> = [
+            lefts.note_on_repeats("left", "which is usual in a lookup"),
+            rights.note_on_repeats("right", "so a left row comes out once for each match"),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         if (0..left.len()).map(|row| lefts.matches_in(&rights, row).len()).sum::<usize>() > MAX_ROWS {
             return Err(format!(
                 "The join would make more than the limit of {} rows. {}",

@@ -34,7 +34,7 @@ import {
   Zap,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Category } from "@/api/types";
+import type { Category, KindInfo } from "@/api/types";
 import { classes } from "@/lib/classes";
 
 const ICONS: Record<Category, LucideIcon> = {
@@ -75,9 +75,9 @@ const OWN_ICONS: Record<string, LucideIcon> = {
   "http.request": Globe,
 };
 
-export function CategoryIcon({ category, kind = "" }: { category?: Category; kind?: string }): ReactNode {
-  const Icon = OWN_ICONS[kind] ?? (category ? ICONS[category] : Box);
-  const colours = category === "ai" ? "bg-accent-soft text-accent" : "bg-hover text-ink";
+export function KindIcon({ kind }: { kind: KindInfo | undefined }): ReactNode {
+  const Icon = kind ? (OWN_ICONS[kind.kind] ?? ICONS[kind.category]) : Box;
+  const colours = kind?.category === "ai" ? "bg-accent-soft text-accent" : "bg-hover text-ink";
   return (
     <span className={classes("grid size-7 shrink-0 place-items-center rounded-md", colours)}>
       <Icon />
