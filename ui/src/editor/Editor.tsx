@@ -1,9 +1,9 @@
-import { type ReactNode, useEffect } from "react";
+import { lazy, type ReactNode, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
-import { NodeView } from "@/node-view/NodeView";
+
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
 import { RunBanner } from "@/run/RunBanner";
 import { RunDialog, runWhole } from "@/run/RunDialog";
@@ -18,6 +18,9 @@ import { EditorHeader } from "./EditorHeader";
 import { openLibrary } from "./navigation";
 import { ShownTable } from "./ShownTable";
 import { closeNode, useView } from "./view";
+
+const loadNodeView = (): Promise<typeof import("@/node-view/NodeView")> => import("@/node-view/NodeView");
+const NodeView = lazy(async () => ({ default: (await loadNodeView()).NodeView }));
 
 export function Editor(): ReactNode {
   const id = useWorkflowId();
@@ -38,6 +41,8 @@ export function Editor(): ReactNode {
     run: !running && !opened && runWhole,
     stop: running && stopRun,
   });
+  // Loaded once the canvas is on screen, so that no node has to wait for it.
+  useEffect(() => void loadNodeView(), []);
   useEffect(() => {
     // The user may be back from editing an input file.
     window.addEventListener("focus", reanalyse);

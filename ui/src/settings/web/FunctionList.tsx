@@ -1,12 +1,14 @@
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, useState } from "react";
 import { call } from "@/api/commands";
 import { useCommand } from "@/api/queries";
 import type { SavedFunction } from "@/api/types";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/inputs";
-import { ScriptEditor } from "@/forms/script/ScriptEditor";
+
 import { SettingsForm } from "../SettingsForm";
 import { type EditProps, NamedList, requireUnused } from "./NamedList";
+
+const ScriptEditor = lazy(async () => ({ default: (await import("@/forms/script/ScriptEditor")).ScriptEditor }));
 
 export function FunctionList(): ReactNode {
   return (
