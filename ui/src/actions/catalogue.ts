@@ -12,6 +12,9 @@ export type Action = { title: string; chords?: string[]; scope?: Scope };
 const CATALOGUE = {
   newWorkflow: { title: "New workflow", chords: ["Mod+N"] },
   openFile: { title: "New from a file…", chords: ["Mod+O"] },
+  import: { title: "Import a workflow…", chords: ["Mod+I"] },
+  export: { title: "Export…", chords: ["Mod+E"] },
+  versions: { title: "Versions…" },
   library: { title: "Go to the library", chords: ["Mod+L"] },
   settings: { title: "Settings…", chords: ["Mod+,"] },
   quit: { title: "Quit", chords: ["Mod+Q"] },
@@ -38,6 +41,10 @@ const CATALOGUE = {
   runComparison: { title: "Run the comparison", chords: ["Mod+Enter"] },
   checkSample: { title: "Check a random sample…" },
 
+  run: { title: "Run…", chords: ["Mod+Enter"], scope: "canvas" },
+  runToHere: { title: "Run to here…", chords: ["R"], scope: "canvas" },
+  stop: { title: "Stop the run", chords: ["Mod+."] },
+
   commands: { title: "Command palette…", chords: ["Mod+K"] },
   zoomIn: { title: "Zoom in", chords: ["Mod+="], scope: "canvas" },
   zoomOut: { title: "Zoom out", chords: ["Mod+-"], scope: "canvas" },
@@ -55,7 +62,7 @@ export const ACTIONS: Record<ActionId, Action> = CATALOGUE;
 
 /** The menu bar: each menu's groups of actions. */
 export const MENUS: Record<string, ActionId[][]> = {
-  File: [["newWorkflow", "openFile", "library"], ["settings"], ["quit"]],
+  File: [["newWorkflow", "openFile", "library"], ["import", "export", "versions"], ["settings"], ["quit"]],
   Edit: [
     ["undo", "redo"],
     ["cut", "copy", "paste", "duplicate", "remove"],
@@ -64,8 +71,9 @@ export const MENUS: Record<string, ActionId[][]> = {
   Node: [
     ["addNode", "addNote"],
     ["open", "rename", "disable", "enable"],
-    ["compare", "addVariant", "runComparison", "checkSample"],
+    ["compare", "addVariant", "checkSample"],
   ],
+  Run: [["run", "runToHere", "runComparison", "stop"]],
   View: [["commands"], ["zoomIn", "zoomOut", "fit", "tidy"], ["palette", "minimap"]],
   Help: [["shortcuts"]],
 };

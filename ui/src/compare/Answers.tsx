@@ -45,7 +45,10 @@ export function Answers({ node, comparison, filter, onFilter, edited, onEdit }: 
               <th aria-label="Row" className={HEAD} style={{ width: `${REM.index}rem` }} />
               <th className={`${HEAD} truncate font-semibold`}>{columns.join(" · ")}</th>
               {hasLabels && (
-                <th className={`${HEAD} border-l font-semibold`} style={{ width: `${REM.label}rem` }}>
+                <th
+                  className={`${HEAD} border-l font-semibold`}
+                  style={{ width: hasLongLabels(comparison) ? undefined : `${REM.label}rem` }}
+                >
                   Label
                 </th>
               )}
@@ -86,6 +89,10 @@ function reveal(element: HTMLElement | null): void {
 /** Free text shares the width with the input, where a class needs little of it. */
 function hasLongAnswers({ rows }: Comparison): boolean {
   return rows.some(({ answers }) => answers.some((answer) => answer.status === "answered" && answer.text.length > 40));
+}
+
+function hasLongLabels({ rows }: Comparison): boolean {
+  return rows.some(({ label }) => /\S{13}|.{30}/.test(label ?? ""));
 }
 
 function FilterBar({ comparison, filter, onFilter }: Pick<Props, "comparison" | "filter" | "onFilter">): ReactNode {

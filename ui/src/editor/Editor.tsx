@@ -1,22 +1,27 @@
-import { type ReactNode, useEffect } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
-import { CompareTab } from "@/compare/CompareTab";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
-import { NodeView } from "@/node-view/NodeView";
+
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
 import { RunBanner } from "@/run/RunBanner";
-import { RunDialog } from "@/run/RunDialog";
-import { useIsRunning } from "@/run/runs";
+import { RunDialog, runWhole } from "@/run/RunDialog";
+import { stopRun, useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
+import { openExport } from "@/sharing/dialogs";
 import { SpendingTab } from "@/spending/SpendingTab";
+import { openVersions } from "@/versions/dialog";
 import { redo, undo, useDocument, useNode, useWorkflowId } from "@/workflow/document";
 import { reanalyse } from "@/workflow/sync";
 import { EditorHeader } from "./EditorHeader";
 import { openLibrary } from "./navigation";
 import { ShownTable } from "./ShownTable";
 import { closeNode, useView } from "./view";
+
+const loadNodeView = (): Promise<typeof import("@/node-view/NodeView")> => import("@/node-view/NodeView");
+const NodeView = lazy(async () => ({ default: (await loadNodeView()).NodeView }));
+const CompareTab = lazy(async () => ({ default: (await import("@/compare/CompareTab")).CompareTab }));
 
 export function Editor(): ReactNode {
   const id = useWorkflowId();
@@ -33,7 +38,13 @@ export function Editor(): ReactNode {
     redo: canRedo && redo,
     library: openLibrary,
     compare: () => useView.setState({ tab: "compare", opened: null }),
+    export: () => openExport(),
+    versions: openVersions,
+    run: !running && !opened && tab !== "compare" && runWhole,
+    stop: running && stopRun,
   });
+  // Loaded once the canvas is on screen, so that no node has to wait for it.
+  useEffect(() => void loadNodeView(), []);
   useEffect(() => {
     // The user may be back from editing an input file.
     window.addEventListener("focus", reanalyse);
@@ -54,7 +65,9 @@ export function Editor(): ReactNode {
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
       </TabPanel>
       <TabPanel value="compare">
-        <CompareTab />
+        <Suspense>
+          <CompareTab />
+        </Suspense>
       </TabPanel>
       <TabPanel value="runs">
         <RunsTab

@@ -114,8 +114,9 @@ impl Lineup {
         id
     }
 
-    /// It has none of the node's corrections, so its answers are the model's own.
-    fn add_beside(&mut self, name: &str, config: Map<String, Value>) -> NodeId {
+    /// It has none of the node's corrections, and no cheaper stage, so its answers are the model's own.
+    fn add_beside(&mut self, name: &str, mut config: Map<String, Value>) -> NodeId {
+        config.shift_remove("economy");
         self.add(name, &self.original.kind.clone(), config, &self.feeds.clone())
     }
 
@@ -139,9 +140,10 @@ pub fn judge_of(setup: &CompareSetup) -> Option<Node> {
     Some(Node::bare("judge", "ai.ask", config.as_object()?.clone()))
 }
 
-/// The settings as text, less the one that changes no answer.
+/// The settings as text, less those that a comparison pays no heed to.
 fn asked_with(config: &Map<String, Value>) -> String {
-    let mut settings: Vec<_> = config.iter().filter(|(name, _)| *name != "runOn").collect();
+    let mut settings: Vec<_> =
+        config.iter().filter(|(name, _)| !["runOn", "economy"].contains(&name.as_str())).collect();
     settings.sort_by_key(|(name, _)| *name);
     json!(settings).to_string()
 }
