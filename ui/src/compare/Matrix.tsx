@@ -66,6 +66,11 @@ export function Mistakes({ score, opened, onOpen }: MatrixProps): ReactNode {
   const commonest = wrong.sort((a, b) => b.rows.length - a.rows.length).slice(0, MISTAKES_LISTED);
   return (
     <ul aria-label="Commonest mistakes" className="mb-3 flex flex-col gap-1 text-xs">
+      {commonest.length > 0 && (
+        <li aria-hidden className="text-muted">
+          Commonest mistakes, as label → answer
+        </li>
+      )}
       {commonest.map((cell) => (
         <li
           key={JSON.stringify([cell.label, cell.answer])}

@@ -1,7 +1,7 @@
 import { Pencil, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Comparison, Node, VariantResult } from "@/api/types";
-import { Button, IconButton } from "@/components/Button";
+import { Button } from "@/components/Button";
 import { Status } from "@/components/Status";
 import { notify } from "@/components/toasts";
 import { count, facts } from "@/lib/format";
@@ -30,10 +30,17 @@ export function VariantHead({ node, comparison, at, onEdit }: Props): ReactNode 
   );
   return (
     <>
-      <div className="-mt-1 -mr-2 flex items-center">
-        <span title={name} className="flex-1 truncate font-semibold">
-          {name}
-        </span>
+      <div className="-mt-1 -ml-1.5 flex items-center justify-between">
+        <button
+          type="button"
+          aria-label={`Edit ${name}`}
+          title={`Edit ${name}`}
+          className="flex h-7 min-w-0 items-center gap-1.5 rounded-md px-1.5 hover:bg-hover"
+          onClick={() => onEdit(at)}
+        >
+          <span className="truncate font-semibold">{name}</span>
+          <Pencil className="size-3 text-muted" />
+        </button>
         {at > 0 && (
           <Button
             variant="quiet"
@@ -46,7 +53,6 @@ export function VariantHead({ node, comparison, at, onEdit }: Props): ReactNode 
             Adopt
           </Button>
         )}
-        <IconButton icon={Pencil} label={`Edit ${name}`} onClick={() => onEdit(at)} />
       </div>
       <p title={about} className="truncate text-xs text-muted">
         {about}
