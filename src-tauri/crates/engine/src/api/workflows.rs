@@ -47,10 +47,8 @@ impl Engine {
 
     pub fn duplicate_workflow(&self, id: WorkflowId) -> Result<WorkflowId> {
         let original = self.store().workflow(id)?;
-        self.create_workflow(&Workflow {
-            name: self.store().free_name(&format!("{} copy", original.name))?,
-            ..original
-        })
+        let name = self.store().free_name(&format!("{} copy", original.name.trim_end_matches(" copy")))?;
+        self.create_workflow(&Workflow { name, ..original })
     }
 
     /// Also lets go of the rows of any other workflow that is not running.
@@ -61,8 +59,7 @@ impl Engine {
 
     /// Returns the keys that were typed into it, which are not saved.
     pub fn save_workflow(&self, id: WorkflowId, workflow: &Workflow) -> Result<Vec<TypedKey>> {
-        self.store().save_workflow(id, workflow)?;
-        self.typed_keys(workflow)
+        if self.store().save_workflow(id, workflow)? { Ok(Vec::new()) } else { self.typed_keys(workflow) }
     }
 
     pub fn delete_workflow(&self, id: WorkflowId) -> Result<()> {
