@@ -2,6 +2,7 @@
 
 mod ai_kinds;
 mod bad_input;
+mod batches;
 mod branches;
 mod built_in;
 mod composition;
@@ -15,6 +16,7 @@ mod keys;
 #[cfg(target_os = "linux")]
 mod limits;
 mod money;
+mod packs;
 mod prompts;
 mod providers;
 mod reading;

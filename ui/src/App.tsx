@@ -6,6 +6,7 @@ import { Toaster } from "@/components/Toaster";
 import { Editor } from "@/editor/Editor";
 import { useScreen } from "@/editor/navigation";
 import { Library } from "@/library/Library";
+import { useBatchWatch } from "@/run/batches";
 import { SettingsDialogs } from "@/settings/SettingsDialogs";
 import { SharingDialogs } from "@/sharing/SharingDialogs";
 import { VersionsDialog } from "@/versions/VersionsDialog";
@@ -14,6 +15,7 @@ import { useWorkflowId } from "@/workflow/document";
 export function App(): ReactNode {
   const screen = useScreen();
   const workflow = useWorkflowId();
+  useBatchWatch();
   return (
     <ErrorBoundary>
       {screen === "editor" ? <Editor key={workflow} /> : <Library />}

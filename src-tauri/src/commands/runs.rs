@@ -43,6 +43,21 @@ pub async fn resume_run(
     follow(answer(engine.resume(run, Some(cap_usd)).await)?, progress).await
 }
 
+#[command]
+pub async fn due_runs(engine: Shared<'_>) -> Answer<Vec<RunReport>> {
+    answer(engine.due_runs().await)
+}
+
+#[command]
+pub async fn pick_up_run(engine: Shared<'_>, run: RunId, progress: Channel<Progress>) -> Answer<RunReport> {
+    follow(answer(engine.pick_up(run).await)?, progress).await
+}
+
+#[command]
+pub async fn cancel_batches(engine: Shared<'_>, run: RunId) -> Answer<RunReport> {
+    answer(engine.cancel_batches(run).await)
+}
+
 async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport> {
     // The run goes on whether or not a page is still listening.
     answer(run.finish(|progress| drop(channel.send(progress))).await)

@@ -18,6 +18,7 @@ pub struct Call {
     pub number: usize,
     pub key: Option<String>,
     pub body: Value,
+    pub is_batched: bool,
 }
 
 impl Call {
@@ -47,6 +48,22 @@ impl Call {
         self.messages().iter().filter(|message| message["role"] != "system").count() > 1
     }
 
+    /// The id and the text of each row, where it asks about several.
+    pub fn packed_rows(&self) -> Vec<(&str, &str)> {
+        let sections = self.prompt().split("# Row ").skip(1);
+        sections.filter_map(|section| section.split_once('\n')).map(|(id, text)| (id, text.trim_end())).collect()
+    }
+
+    /// A sound reply about several rows, once `spoil` has had its way with the list of answers.
+    pub fn echo_pack(&self, spoil: impl FnOnce(&mut Vec<Value>)) -> Response {
+        let schema = &self.body["response_format"]["json_schema"]["schema"]["properties"]["answers"]["items"];
+        let entry =
+            |(id, text)| json!({ "id": id, "answer": fitting(&schema["properties"]["answer"], &ending_of(text)) });
+        let mut answers = self.packed_rows().into_iter().map(entry).collect();
+        spoil(&mut answers);
+        self.say(&json!({ "answers": answers }).to_string())
+    }
+
     /// Counted as a real provider might, and not quite as Rowmill guesses.
     pub fn input_tokens(&self) -> u64 {
         self.messages().iter().map(|message| 5 + message["content"].as_str().map_or(0, tokens_in)).sum()
@@ -68,8 +85,10 @@ impl Call {
 
     /// `known` gives its values to those of its fields that are asked for.
     fn answer_with(&self, known: &Value) -> Response {
-        let skipped = self.prompt().chars().count().saturating_sub(ECHOED_CHARS);
-        let text: String = self.prompt().chars().skip(skipped).collect();
+        if !self.packed_rows().is_empty() {
+            return self.echo_pack(|answers| answers.reverse());
+        }
+        let text = ending_of(self.prompt());
         let (tool, format) = (&self.body["tools"][0]["function"], &self.body["response_format"]);
         let answer = |schema: &Value| {
             let mut answer = fitting(schema, &text);
@@ -110,6 +129,10 @@ impl Call {
             "usage": { "prompt_tokens": self.input_tokens(), "completion_tokens": output_tokens.min(limit) },
         }))
     }
+}
+
+fn ending_of(text: &str) -> String {
+    text.chars().skip(text.chars().count().saturating_sub(ECHOED_CHARS)).collect()
 }
 
 fn tokens_in(text: &str) -> u64 {

@@ -2,7 +2,7 @@
 //!
 //! `scripted-provider [--latency-ms N] [--key K]` prints its base URL, and serves until it is ended.
 //! It echoes each prompt, except that one holding `[malformed]` gets prose, and that it knows the answers about the
-//! templates' sample data.
+//! templates' sample data. A POST to `/end-batches` completes the batches that are under way.
 
 use scripted_provider::Provider;
 

@@ -3,6 +3,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use crate::dialect::Dialect;
+
 /// What the provider sends back, and when.
 #[derive(Debug, Clone)]
 pub struct Response {
@@ -45,6 +47,17 @@ impl Response {
     /// Holds the response back until `gate` is true.
     pub fn when_open(self, gate: &watch::Receiver<bool>) -> Response {
         Response { gate: Some(gate.clone()), ..self }
+    }
+
+    pub(crate) fn in_dialect(self, dialect: Dialect) -> Response {
+        match self.parts() {
+            (200, chat) => Response { body: dialect.reply(&chat).to_string().into(), ..self },
+            _ => self,
+        }
+    }
+
+    pub(crate) fn parts(&self) -> (u16, Value) {
+        (self.status, serde_json::from_slice(&self.body).unwrap_or_default())
     }
 
     pub(crate) async fn wait(&self) {

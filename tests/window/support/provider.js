@@ -8,6 +8,7 @@ export async function startProvider({ key, latencyMs = 0 }) {
     baseUrl,
     key,
     calls: async () => (await (await fetch(new URL("/stats", baseUrl))).json()).requests,
+    endBatches: () => fetch(new URL("/end-batches", baseUrl), { method: "POST" }),
     stop: () => stop(child),
   };
 }

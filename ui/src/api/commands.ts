@@ -50,6 +50,9 @@ type Commands = {
   suggest_categories: [Id & { node: T.NodeId; unsure: boolean }, T.Suggestion];
   stop_run: [Id, null];
   quote_resume: [Run, T.Quote];
+  due_runs: [undefined, T.RunReport[]];
+  pick_up_run: [Run & { progress: ProgressChannel }, T.RunReport];
+  cancel_batches: [Run, T.RunReport];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
   list_runs: [Scope, T.RunReport[]];
   open_written: [{ run: T.RunId; node: T.NodeId }, null];

@@ -6,6 +6,7 @@ import {
   CircleX,
   Contrast,
   History,
+  Hourglass,
   PowerOff,
   TriangleAlert,
 } from "lucide-react";
@@ -25,6 +26,7 @@ const STATES: Record<NodeState, StatusLook> = {
   partial: { icon: Contrast, word: "Partial", tone: "warn" },
   stale: { icon: History, word: "Stale", tone: "warn" },
   paused: { icon: CirclePause, word: "Paused", tone: "warn" },
+  waiting: { icon: Hourglass, word: "In a batch", tone: "accent" },
   failed: { icon: CircleX, word: "Failed", tone: "bad" },
 };
 
@@ -51,6 +53,7 @@ export function NodeFooter({ id }: { id: NodeId }): ReactNode {
   const [problem] = useProblems(({ node }) => node === id);
 
   if (progress === "waiting") return <Footer look={STATES.blocked} />;
+  if (progress?.waiting) return <Footer look={STATES.waiting} />;
   if (progress?.finished) return <Footer look={outcomeOf(progress.failed, progress.total - progress.done)} />;
   if (progress) return <ProgressFooter {...progress} />;
   if (trial) {

@@ -3,16 +3,18 @@ import { Button } from "@/components/Button";
 import { Message, Status } from "@/components/Status";
 import { facts } from "@/lib/format";
 import { showTrial, useAnalysis } from "@/workflow/analysis";
+import { cancelBatches, checkNow } from "./batches";
 import { useResumable } from "./ResumeButton";
 import { useIsRunning } from "./runs";
 import { RUN_STATUS, receipt } from "./wording";
 
 const BANNER = "flex shrink-0 items-center gap-3 border-b px-4 py-1.5";
 
-/** Says that a test is on show, or why the last run paused: the cap, a provider's refusal, or a crash. */
+/** Says that a test is on show, that the last run waits for a batch, or why it paused: the cap, a provider's refusal, or a crash. */
 export function RunBanner(): ReactNode {
   const trial = useAnalysis((state) => state.trial);
   const resumable = useResumable();
+  const lastRun = useAnalysis((state) => state.preview?.lastRun);
   if (useIsRunning()) return null;
   if (trial) {
     return (
@@ -23,6 +25,18 @@ export function RunBanner(): ReactNode {
         <Button variant="link" className="font-medium underline" onClick={() => showTrial(null)}>
           Back to all rows
         </Button>
+      </div>
+    );
+  }
+  if (lastRun?.status === "waiting") {
+    return (
+      <div role="status" className={`${BANNER} bg-accent-soft`}>
+        <Status {...RUN_STATUS.waiting} />
+        <span className="flex-1">
+          {lastRun.message} The run goes on by itself, now or when you next open Rowmill.
+        </span>
+        <Button onClick={() => checkNow(lastRun)}>Check now</Button>
+        <Button onClick={() => cancelBatches(lastRun)}>Stop batch…</Button>
       </div>
     );
   }

@@ -67,7 +67,7 @@ function StartButton(): ReactNode {
     // A quote that is being worked out again is not one to agree to.
     <Button variant="primary" disabled={previewing} onClick={() => startRun({}).then(announce)}>
       {icon}
-      {oneAsker ? `Run ${plural(quote.calls, "row")}` : "Run"}
+      {oneAsker ? `Run ${plural(quote.rows, "row")}` : "Run"}
       {quote.calls + quote.reused > 0 && <ButtonNote> · {oneAsker ? quoteTerms(quote) : quoteLine(quote)}</ButtonNote>}
     </Button>
   );

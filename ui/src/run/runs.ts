@@ -34,22 +34,37 @@ export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
   return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }), reanalyse);
 }
 
+/** Lets a waiting run of any workflow go on, as far as its batches allow. */
+export function pickUpRun(id: WorkflowId, run: RunId): Promise<RunReport> {
+  const showResults = async (): Promise<void> => (id === currentId() ? reanalyse() : undefined);
+  return track(id, (progress) => call("pick_up_run", { run, progress }), showResults);
+}
+
+export function isRunning(id: WorkflowId): boolean {
+  return useActiveRuns.getState()[id] !== undefined;
+}
+
 /** A test of a few rows is over once they are on screen, since previewing a large table again takes seconds. */
 function showAnswers(): Promise<void> {
   reanalyse();
   return refetch("read_rows", "inspect_row", "inspect_answer");
 }
 
+/** As `track`, for a run that the user has just asked for, and that takes the place of what was on show. */
+const follow: typeof track = (...run) => {
+  dismissAll();
+  showTrial(null);
+  return track(...run);
+};
+
 /** The run stays on screen until `showResults` has finished, so that the states from before it never flash by. */
-async function follow(
+async function track(
   id: WorkflowId,
   begin: (progress: ProgressChannel) => Promise<RunReport>,
   showResults: () => Promise<void>,
 ): Promise<RunReport> {
-  if (useActiveRuns.getState()[id]) throw new Error("This workflow is running already. Wait for it, or stop it.");
+  if (isRunning(id)) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
-  dismissAll();
-  showTrial(null);
   const refreshing = setInterval(() => poll("read_rows"), ROW_REFRESH_MS);
   try {
     await flush();

@@ -1,4 +1,4 @@
-import { Check, CirclePause, CircleStop, CircleX, Contrast, Download, LoaderCircle } from "lucide-react";
+import { Check, CirclePause, CircleStop, CircleX, Contrast, Download, Hourglass, LoaderCircle } from "lucide-react";
 import type { Estimate, NodeProgress, RunReport, RunStatus } from "@/api/types";
 import type { StatusLook } from "@/components/Status";
 import { cost, count, duration, facts, megabytes, plural, usd, usdRange } from "@/lib/format";
@@ -8,6 +8,7 @@ export const RUN_STATUS: Record<RunStatus, StatusLook> = {
   done: { icon: Check, word: "Done", tone: "good" },
   incomplete: { icon: Contrast, word: "Incomplete", tone: "warn" },
   paused: { icon: CirclePause, word: "Paused", tone: "warn" },
+  waiting: { icon: Hourglass, word: "Waiting", tone: "accent" },
   stopped: { icon: CircleStop, word: "Stopped", tone: "muted" },
   failed: { icon: CircleX, word: "Failed", tone: "bad" },
 };
@@ -15,7 +16,7 @@ export const RUN_STATUS: Record<RunStatus, StatusLook> = {
 /** "310 reused · $0.08–0.14" */
 export function quoteTerms(estimate: Estimate): string {
   const reused = estimate.reused > 0 && `${count(estimate.reused)} reused`;
-  return facts(reused, estimate.calls > 0 ? usdRange(estimate) : "no new calls");
+  return facts(reused, estimate.calls > 0 ? usdRange(estimate) : "no new calls", estimate.batched > 0 && "within 24 h");
 }
 
 /** "930 calls · 310 reused · $0.08–0.14" */
@@ -24,13 +25,14 @@ export function quoteLine(estimate: Estimate): string {
 }
 
 /** "930 calls · 310 reused · 12 s · $0.11" */
-export function receipt({ calls, reused, elapsedMs, costUsd, possiblyBilledUsd }: RunReport): string {
+export function receipt({ calls, reused, elapsedMs, costUsd, possiblyBilledUsd, reservedUsd }: RunReport): string {
   return facts(
     plural(calls, "call"),
     reused > 0 && `${count(reused)} reused`,
     duration(elapsedMs),
     cost(costUsd),
     possiblyBilledUsd > 0 && `${usd(possiblyBilledUsd)} more possibly billed`,
+    reservedUsd > 0 && `at most ${usd(reservedUsd)} to come`,
   );
 }
 

@@ -10,6 +10,7 @@ import { Message, Status } from "@/components/Status";
 import { notifySaved } from "@/components/toasts";
 import { dateTime, facts, usd } from "@/lib/format";
 import { useRemembered } from "@/lib/remembered";
+import { cancelBatches } from "@/run/batches";
 import { RUN_STATUS, receipt } from "@/run/wording";
 import { NodeReceipts } from "./NodeReceipts";
 import { PastTable } from "./PastTable";
@@ -48,6 +49,7 @@ export function RunDetail({ report, children }: { report: RunReport; children: R
             Save receipt…
           </Button>
         )}
+        {report.batches > 0 && status !== "running" && <Button onClick={() => cancelBatches(report)}>Stop batch…</Button>}
         {children}
       </PaneBar>
       {problem && (

@@ -28,14 +28,29 @@ export function Attempts({ attempts }: { attempts: AttemptView[] }): ReactNode {
       key={index}
       label={PURPOSES[attempt.purpose]}
       aside={<span className="truncate">{attemptFacts(attempt)}</span>}
-      hint={facts(attempt.model, dateTime(attempt.sentAt))}
+      hint={facts(
+        attempt.model,
+        dateTime(attempt.sentAt),
+        attempt.batched && "by batch, at half price",
+        attempt.rowsInCall > 1 && `one call for ${attempt.rowsInCall} rows, of which the tokens and the cost are this row's share`,
+      )}
     >
+      {attempt.pack && index < attempts.length - 1 && (
+        <details>
+          <summary className="cursor-pointer text-muted">What this call asked</summary>
+          <pre className="passage max-h-60 overflow-y-auto bg-sunken text-xs">
+            {[attempt.pack.system, attempt.pack.prompt].filter(Boolean).join("\n\n")}
+          </pre>
+        </details>
+      )}
       {attempt.reply !== null && (
         <pre className="passage max-h-60 overflow-y-auto bg-sunken text-xs">{attempt.reply}</pre>
       )}
       {attempt.error !== null && <Message tone="bad">{attempt.error}</Message>}
       {attempt.reply === null && attempt.error === null && (
-        <Message tone="warn">No reply was recorded. The call may have been billed.</Message>
+        <Message tone="warn">
+          {attempt.batched ? "Its batch has not been collected yet." : "No reply was recorded. The call may have been billed."}
+        </Message>
       )}
     </Field>
   ));

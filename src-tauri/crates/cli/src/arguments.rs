@@ -22,8 +22,14 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run a workflow
-    Run(JobArguments),
-    /// Continue a run that paused, stopped or failed rows, buying only what is missing
+    Run {
+        #[command(flatten)]
+        job: JobArguments,
+        /// Stay until the run's batches are answered
+        #[arg(long)]
+        wait: bool,
+    },
+    /// Continue a run that paused, waits, stopped or failed rows, buying only what is missing
     Resume {
         run: RunId,
         /// A new cap for the whole run
@@ -32,7 +38,12 @@ pub enum Command {
         /// Send again the web calls whose outcome is unknown
         #[arg(long)]
         resend: bool,
+        /// Stay until the run's batches are answered
+        #[arg(long)]
+        wait: bool,
     },
+    /// Cancel the batches that a run waits for. What they have answered is kept
+    Cancel { run: RunId },
     /// Find a workflow's problems without running it
     Check(JobArguments),
     /// Say what a run would cost

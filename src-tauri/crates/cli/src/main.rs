@@ -34,7 +34,7 @@ impl From<RunStatus> for Exit {
             RunStatus::Done => Exit::Done,
             RunStatus::Failed => Exit::Failed,
             RunStatus::Incomplete => Exit::Incomplete,
-            RunStatus::Running | RunStatus::Paused | RunStatus::Stopped => Exit::Paused,
+            RunStatus::Running | RunStatus::Paused | RunStatus::Waiting | RunStatus::Stopped => Exit::Paused,
         }
     }
 }
@@ -44,7 +44,7 @@ impl From<RunStatus> for Exit {
 async fn main() -> ExitCode {
     rowmill_engine::document::serve_if_asked();
     let Arguments { command, json } = Arguments::parse();
-    let is_run = matches!(command, Command::Run(_) | Command::Resume { .. });
+    let is_run = matches!(command, Command::Run { .. } | Command::Resume { .. });
     let exit = execute(command, json).await.unwrap_or_else(|error| {
         print::message(&error);
         if json {
@@ -72,8 +72,11 @@ async fn main() -> ExitCode {
 
 async fn execute(command: Command, json: bool) -> Result<Exit> {
     match command {
-        Command::Run(arguments) => return run::run(&open()?, arguments, json).await,
-        Command::Resume { run, budget, resend } => return run::resume(&open()?, run, budget, resend, json).await,
+        Command::Run { job, wait } => return run::run(&open()?, job, wait, json).await,
+        Command::Resume { run, budget, resend, wait } => {
+            return run::resume(&open()?, run, budget, resend, wait, json).await;
+        }
+        Command::Cancel { run } => run::cancel(&open()?, run, json).await?,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
         Command::Import(arguments) => share::import(&open()?, arguments, json)?,

@@ -1,49 +1,103 @@
-//! `run`, `resume`, `check` and `quote`.
+//! `run`, `resume`, `cancel`, `check` and `quote`.
+
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rowmill_engine::table::{counted, thousands};
-use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunStatus};
+use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunReport, RunStatus};
 use serde_json::json;
 
 use crate::arguments::{Budget, JobArguments};
 use crate::{Exit, print, runs};
 
-pub async fn run(engine: &Engine, arguments: JobArguments, json: bool) -> Result<Exit> {
-    follow(engine.start(arguments.into_job(engine)?).await?, json).await
+const FIRST_LOOK: Duration = Duration::from_secs(1);
+const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_secs(60);
+
+pub async fn run(engine: &Engine, arguments: JobArguments, wait: bool, json: bool) -> Result<Exit> {
+    follow(engine, engine.start(arguments.into_job(engine)?).await?, wait, json).await
 }
 
-pub async fn resume(engine: &Engine, run: RunId, budget: Option<Budget>, resend: bool, json: bool) -> Result<Exit> {
+pub async fn resume(
+    engine: &Engine,
+    run: RunId,
+    budget: Option<Budget>,
+    resend: bool,
+    wait: bool,
+    json: bool,
+) -> Result<Exit> {
     if resend {
         engine.allow_resend(run)?;
     }
-    follow(engine.resume(run, budget.map(|Budget(cap)| cap)).await?, json).await
+    follow(engine, engine.resume(run, budget.map(|Budget(cap)| cap)).await?, wait, json).await
 }
 
-async fn follow(run: RunHandle, json: bool) -> Result<Exit> {
+pub async fn cancel(engine: &Engine, run: RunId, json: bool) -> Result<()> {
+    let report = engine.cancel_batches(run).await?;
+    report.message.iter().for_each(print::message);
+    print::message(format!("To collect them: rowmill resume {run} --wait"));
+    if json {
+        print::json(&report);
+    }
+    Ok(())
+}
+
+async fn follow(engine: &Engine, mut run: RunHandle, wait: bool, json: bool) -> Result<Exit> {
+    let (report, unsaved_result) = loop {
+        let unsaved_result = run.unsaved_result();
+        let report = watch(run).await?;
+        runs::describe(&report).into_iter().for_each(print::message);
+        if !(wait && report.status == RunStatus::Waiting) {
+            break (report, unsaved_result());
+        }
+        drop(unsaved_result);
+        tokio::select! {
+            due = until_due(engine, report.run) => due?,
+            _ = tokio::signal::ctrl_c() => break (report, None),
+        }
+        run = engine.pick_up(report.run).await?;
+    };
+    match report.status {
+        RunStatus::Paused | RunStatus::Stopped if !report.test => {
+            print::message(format!("To go on: rowmill resume {}", report.run))
+        }
+        RunStatus::Waiting => {
+            print::message(format!("To go on: rowmill resume {}, with --wait to stay until it is answered", report.run))
+        }
+        _ => {}
+    }
+    match unsaved_result {
+        _ if json => print::json(&report),
+        Some(table) if report.status != RunStatus::Waiting => print::table(&table, false),
+        _ => {}
+    }
+    Ok(report.status.into())
+}
+
+async fn watch(run: RunHandle) -> Result<RunReport> {
     let style =
         ProgressStyle::with_template("{prefix} {bar:30} {human_pos}/{human_len} {msg}").expect("the template is valid");
-    let bar = ProgressBar::no_length().with_style(style);
-    let (stop, unsaved_result) = (run.stopper(), run.unsaved_result());
-    tokio::spawn(async move {
+    let (bar, stop) = (ProgressBar::no_length().with_style(style), run.stopper());
+    let listener = tokio::spawn(async move {
         while tokio::signal::ctrl_c().await.is_ok() {
             stop();
             print::message("Stopping once the calls in flight have finished. Press Ctrl+C again to drop them.");
         }
     });
-    let report = run.finish(|progress| show(&bar, &progress)).await?;
+    let report = run.finish(|progress| show(&bar, &progress)).await;
+    listener.abort();
     bar.finish_and_clear();
+    report
+}
 
-    runs::describe(&report).into_iter().for_each(print::message);
-    if matches!(report.status, RunStatus::Paused | RunStatus::Stopped) && !report.test {
-        print::message(format!("To go on: rowmill resume {}", report.run));
+async fn until_due(engine: &Engine, run: RunId) -> Result<()> {
+    let mut pause = FIRST_LOOK;
+    loop {
+        tokio::time::sleep(pause).await;
+        if engine.is_due(run).await? {
+            return Ok(());
+        }
+        pause = LONGEST_BETWEEN_LOOKS.min(pause * 2);
     }
-    match unsaved_result() {
-        _ if json => print::json(&report),
-
-        Some(table) => print::table(&table, false),
-        None => {}
-    }
-    Ok(report.status.into())
 }
 
 fn show(bar: &ProgressBar, progress: &Progress) {
@@ -88,5 +142,11 @@ fn describe(estimate: &Estimate) -> String {
         [low, high] if low == high => low,
         [low, high] => format!("{low} to {high}"),
     };
-    format!("{} · {} reused · {range}", counted(estimate.calls, "call"), thousands(estimate.reused))
+    let rows = if estimate.rows > estimate.calls {
+        format!(" about {}", counted(estimate.rows, "row"))
+    } else {
+        String::new()
+    };
+    let batched = if estimate.batched > 0 { " · by batch, within 24 hours" } else { "" };
+    format!("{}{rows} · {} reused · {range}{batched}", counted(estimate.calls, "call"), thousands(estimate.reused))
 }

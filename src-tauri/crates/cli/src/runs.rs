@@ -60,6 +60,9 @@ pub fn describe(report: &RunReport) -> Vec<String> {
     if report.possibly_billed_usd > Usd::ZERO {
         total += &format!(" · up to {} more possibly billed", report.possibly_billed_usd);
     }
+    if report.reserved_usd > Usd::ZERO {
+        total += &format!(" · up to {} more for batches under way", report.reserved_usd);
+    }
     lines.push(total);
     lines.extend(report.message.clone());
     lines

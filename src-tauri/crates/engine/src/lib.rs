@@ -28,7 +28,7 @@ pub use ai::{AnswerField, Estimate, Judgement, Mark, PromptView, Review, RunOn, 
 pub use api::*;
 pub use check::{NodeOutline, Outline};
 pub use error::{Error, Problem, Result};
-pub use journal::{AttemptView, Purpose};
+pub use journal::{AttemptView, PackText, Purpose};
 pub use kind::{Category, Example, KindInfo};
 pub use logging::log_to;
 pub use models::{KeySource, Preset, Provider};

@@ -15,11 +15,11 @@ const MAX_LISTING_PAGES: usize = 50;
 /// everything that comes back.
 #[derive(Debug)]
 pub struct Client {
-    http: reqwest::Client,
-    endpoint: Endpoint,
-    key: Option<Secret>,
-    wire: &'static dyn Wire,
-    concessions: Memory,
+    pub(crate) http: reqwest::Client,
+    pub(crate) endpoint: Endpoint,
+    pub(crate) key: Option<Secret>,
+    pub(crate) wire: &'static dyn Wire,
+    pub(crate) concessions: Memory,
 }
 
 impl Client {
@@ -85,7 +85,7 @@ impl Client {
         Err(Fault::new(FaultKind::Lost, format!("the list of models goes on after {MAX_LISTING_PAGES} pages")))
     }
 
-    fn url(&self, path: &str) -> String {
+    pub(crate) fn url(&self, path: &str) -> String {
         format!("{}{path}", self.endpoint.base_url())
     }
 
@@ -93,7 +93,7 @@ impl Client {
         http::fetch(request, self.key.as_ref()).await.map_err(|fault| self.scrub(fault))
     }
 
-    fn scrub(&self, fault: Fault) -> Fault {
+    pub(crate) fn scrub(&self, fault: Fault) -> Fault {
         match &self.key {
             Some(key) => Fault { message: key.scrub_message(fault.message), ..fault },
             None => fault,

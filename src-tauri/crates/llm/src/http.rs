@@ -35,11 +35,15 @@ pub fn connect(endpoint: &Endpoint, headers: HeaderMap) -> Result<reqwest::Clien
 
 /// The body loses `key` before anything reads it.
 pub async fn fetch(request: RequestBuilder, key: Option<&Secret>) -> Result<Fetched, Fault> {
+    fetch_up_to(MAX_REPLY_BYTES, request, key).await
+}
+
+pub async fn fetch_up_to(most_bytes: usize, request: RequestBuilder, key: Option<&Secret>) -> Result<Fetched, Fault> {
     let mut response = request.send().await.map_err(|error| Fault::from_transport(&error))?;
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| Fault::from_transport(&error))? {
-        if body.len() + chunk.len() > MAX_REPLY_BYTES {
-            let limit = MAX_REPLY_BYTES / 1_000_000;
+        if body.len() + chunk.len() > most_bytes {
+            let limit = most_bytes / 1_000_000;
             return Err(Fault::new(FaultKind::Lost, format!("the reply is larger than the limit of {limit} MB")));
         }
         body.extend_from_slice(&chunk);

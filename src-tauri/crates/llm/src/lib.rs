@@ -1,6 +1,7 @@
 //! One request and reply type for every model provider. An adapter in `wire` only translates.
 
 mod attachment;
+mod batch;
 mod catalogue;
 mod client;
 mod concessions;
@@ -21,6 +22,7 @@ mod wire;
 mod worst_case;
 
 pub use attachment::Attachment;
+pub use batch::{BatchState, Batches, Closing, Draft, Sighting};
 pub use catalogue::Catalogue;
 pub use client::Client;
 pub use endpoint::{BadUrl, Endpoint};

@@ -39,6 +39,11 @@ impl Usd {
         Usd(i64::try_from(i128::from(self.0) * i128::from(tokens) / 1_000_000).unwrap_or(i64::MAX))
     }
 
+    /// What a batch service charges for what would otherwise cost this.
+    pub fn halved(self) -> Usd {
+        Usd(self.0 - self.0 / 2)
+    }
+
     pub fn times(self, count: u64) -> Usd {
         Usd(self.0.saturating_mul(count.try_into().unwrap_or(i64::MAX)))
     }

@@ -9,6 +9,7 @@ use rowmill_table::{ColumnType, Field, thousands};
 use serde_json::{Value, json};
 
 use super::conform::Conformer;
+use super::schemas::{list, object};
 use super::search::{FINDINGS, SOURCES};
 
 pub(super) const RESULT: &str = "result";
@@ -109,6 +110,34 @@ impl AnswerForm {
             validator,
             mends_labels: true,
         }))
+    }
+
+    /// For asking about several rows at once. Each row's answer is checked by this form, and nothing by the one returned.
+    pub(super) fn for_packs(&self) -> AnswerForm {
+        let mut answer = match self {
+            AnswerForm::Json => return AnswerForm::Json,
+            AnswerForm::Text | AnswerForm::Findings => json!({ "type": "string" }),
+            AnswerForm::Schema(structured) => structured.schema.full().clone(),
+        };
+        let mut schema = root_for(&mut answer, "answers");
+        schema["properties"] =
+            json!({ "answers": list(object([("id", json!({ "type": "string" })), ("answer", answer)])) });
+        let validator = compile(&true.into()).expect("true is a schema");
+        AnswerForm::Schema(Box::new(Structured {
+            schema: Arc::new(Schema::new(schema)),
+            validator,
+            mends_labels: false,
+        }))
+    }
+
+    /// As `read`, for one row's answer in a pack's `reply`.
+    pub(super) fn read_part(&self, json: &str, reply: &Reply) -> Result<String, String> {
+        match self {
+            AnswerForm::Text => {
+                self.validate(serde_json::from_str::<String>(json).map_err(|_| "it is not text")?.trim(), reply)
+            }
+            _ => self.validate(json, reply),
+        }
     }
 
     pub fn mending_labels(mut self) -> AnswerForm {
@@ -270,13 +299,19 @@ fn check_columns(schema: &Value) -> Result<(), String> {
 
 /// Providers want an object at the root, so any other schema becomes that of one property.
 fn as_result_property(mut schema: Value) -> Value {
-    let mut root = json!({ "type": "object", "required": [RESULT] });
+    let mut root = root_for(&mut schema, RESULT);
+    root["properties"] = json!({ RESULT: schema });
+    root
+}
+
+/// An object that requires `property`, and takes over what must stay at the root when `schema` goes inside it.
+fn root_for(schema: &mut Value, property: &str) -> Value {
+    let mut root = json!({ "type": "object", "required": [property] });
     for keyword in ["$schema", "$defs", "definitions"] {
         if let Some(value) = schema.as_object_mut().and_then(|schema| schema.shift_remove(keyword)) {
             root[keyword] = value;
         }
     }
-    root["properties"] = json!({ RESULT: schema });
     root
 }
 
@@ -299,7 +334,7 @@ fn describe(error: &jsonschema::ValidationError) -> String {
     }
 }
 
-fn without_thinking(text: &str) -> Result<&str, String> {
+pub(super) fn without_thinking(text: &str) -> Result<&str, String> {
     match text.trim().strip_prefix("<think>") {
         None => Ok(text.trim()),
         Some(thinking) => thinking

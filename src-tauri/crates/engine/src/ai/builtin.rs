@@ -55,6 +55,7 @@ impl<'a> Chooser<'a> {
         let (outcomes, texts) =
             blocking(move || (classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>()), texts)).await;
         let verdict = |outcome: Result<Vec<f32>, rowmill_embed::Error>| Verdict {
+            share_size: None,
             run,
             last_attempt: None,
             answer: outcome

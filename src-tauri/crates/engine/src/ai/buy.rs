@@ -1,5 +1,7 @@
 //! The second pass over a node's rows: getting the answers that the survey found missing.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use rowmill_table::thousands;
 
@@ -10,14 +12,31 @@ use super::question::Respondent;
 use super::step::AiStep;
 use super::survey::{Job, Survey};
 use crate::journal::Verdict;
-use crate::run::{Context, Halt, Tally};
+use crate::run::{Context, Halt, RowResults, Tally};
+
+/// Where verdicts go.
+pub struct Sink<'a> {
+    pub cx: &'a Context,
+    pub results: &'a Arc<RowResults>,
+    /// Fills in a job's rows, given the text that the verdict is about.
+    pub show: &'a (dyn Fn(&Job, &Verdict, &str) -> Tally + Sync),
+}
+
+impl Sink<'_> {
+    /// Shows a new verdict, and journals it.
+    pub fn conclude(&self, job: &Job, (verdict, text): (Verdict, String)) -> Tally {
+        let tally = (self.show)(job, &verdict, &text);
+        self.cx.conclude(job.key, verdict);
+        tally
+    }
+}
 
 impl AiStep {
     pub(super) async fn buy(&self, cx: &Context, survey: Survey) -> Result<(), Halt> {
         let Survey { question, subject, results, placed, jobs, reuse, .. } = survey;
         let filling = Filling { step: self, question: &question, subject: &subject, results: &results };
         let reuse = Mutex::new(reuse);
-        let keep = |job: &Job, verdict: Verdict, text: &str| {
+        let show = |job: &Job, verdict: &Verdict, text: &str| {
             let cells = verdict.answer.as_deref().map_err(Clone::clone).and_then(|answer| {
                 question
                     .cells(answer, &subject.asked(job.row, text))
@@ -31,28 +50,23 @@ impl AiStep {
                 Err(reason) => results.fail(job.rows(), reason),
             }
             let amended = job.rows().filter(|&row| placed.apply(row, verdict.answer.as_deref().ok(), &filling)).count();
-            let tally = Tally { done: 1, failed: (cells.is_err() && amended < job.rows().count()).into() };
-            cx.conclude(job.key, verdict);
-            tally
+            Tally { done: 1, failed: (cells.is_err() && amended < job.rows().count()).into() }
         };
+        let sink = Sink { cx, results: &results, show: &show };
         let outcome = match &question.manner.respondent {
             Respondent::BuiltIn(_) if jobs.is_empty() => Ok(()),
             Respondent::BuiltIn(model) => {
                 let chooser = Chooser::new(model, &question, cx).await?;
                 let work = async |jobs: &[Job]| {
                     let verdicts = chooser.choose(self, &subject, jobs, cx).await?;
-                    Ok(jobs.iter().zip(verdicts).map(|(job, (verdict, text))| keep(job, verdict, &text)).sum())
+                    Ok(jobs.iter().zip(verdicts).map(|(job, found)| sink.conclude(job, found)).sum())
                 };
                 let at_once = std::thread::available_parallelism().map_or(1, usize::from);
                 cx.work_through(&results, &jobs, ROWS_AT_ONCE, at_once, &work).await
             }
-            Respondent::Models(models) => {
+            Respondent::Models(_) => {
                 let asker = Asker::new(self, &question, &subject, cx);
-                let work = async |jobs: &[Job]| {
-                    asker.ask(&jobs[0]).await.map(|(verdict, text)| keep(&jobs[0], verdict, &text))
-                };
-                let at_once = models.iter().map(|model| model.connection.limiter.ceiling()).max().unwrap_or(1);
-                let outcome = cx.work_through(&results, &jobs, 1, at_once, &work).await;
+                let outcome = asker.answer_all(Vec::from_iter(&jobs), &sink).await;
                 asker.notes().into_iter().for_each(|note| cx.note(note));
                 outcome
             }

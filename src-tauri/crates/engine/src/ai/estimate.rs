@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::question::Question;
 use super::step::Limits;
+use crate::journal::Verdict;
 
 /// How far a provider's count of input tokens may lie from ours, before any is known.
 const INPUT_SPREAD: (f64, f64) = (0.6, 1.5);
@@ -16,8 +17,12 @@ const MIN_SAMPLES: usize = 3;
 /// The range that so few answers give around their mean output.
 const FEW_SAMPLES_SPREAD: (f64, f64) = (0.4, 2.5);
 const MIN_MARGIN: f64 = 0.05;
+/// How far what is known of rows asked alone may be out for rows in packs, and the reverse.
+const PACKING_SPREAD: (f64, f64) = (0.7, 1.35);
+/// What a row's id and its brackets add to a pack's reply.
+pub const ID_TOKENS: u32 = 20;
 // What a call is likely to add, until answers show otherwise.
-const THINKING_TOKENS: (u64, u64) = (50, 4000);
+pub const THINKING_TOKENS: (u64, u64) = (50, 4000);
 const SEARCH_RESULT_TOKENS: (u64, u64) = (0, 20_000);
 const SEARCHES: (u64, u64) = (1, 3);
 
@@ -25,6 +30,9 @@ const SEARCHES: (u64, u64) = (1, 3);
 #[serde(rename_all = "camelCase")]
 pub struct Estimate {
     pub calls: usize,
+    /// The rows that those calls are about, and how many of the calls go in batches.
+    pub rows: usize,
+    pub batched: usize,
     pub reused: usize,
     pub low_usd: Option<Usd>,
     pub high_usd: Option<Usd>,
@@ -33,9 +41,12 @@ pub struct Estimate {
 impl Sum for Estimate {
     fn sum<I: Iterator<Item = Estimate>>(estimates: I) -> Estimate {
         let add = |a: Option<Usd>, b: Option<Usd>| Some(a? + b?);
-        let nothing = Estimate { calls: 0, reused: 0, low_usd: Some(Usd::ZERO), high_usd: Some(Usd::ZERO) };
+        let nothing =
+            Estimate { calls: 0, rows: 0, batched: 0, reused: 0, low_usd: Some(Usd::ZERO), high_usd: Some(Usd::ZERO) };
         estimates.fold(nothing, |a, b| Estimate {
             calls: a.calls + b.calls,
+            rows: a.rows + b.rows,
+            batched: a.batched + b.batched,
             reused: a.reused + b.reused,
             low_usd: add(a.low_usd, b.low_usd),
             high_usd: add(a.high_usd, b.high_usd),
@@ -52,6 +63,14 @@ pub struct Size {
     pub is_certain: bool,
 }
 
+/// How rows are to be bought, where it is not each in a call of its own at the ordinary price.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Terms {
+    /// Where they go in packs, the share that is left of the input that they would take alone.
+    pub packed_to: Option<f64>,
+    pub is_batched: bool,
+}
+
 /// About four bytes make a token in English. Other scripts take more tokens, and also more bytes.
 pub fn tokens_in(text: &str) -> u64 {
     let ascii = text.bytes().filter(u8::is_ascii).count();
@@ -64,37 +83,55 @@ pub struct Estimator {
     input: Line,
     output: Line,
     cache_read: f64,
+    has_seen_packs: bool,
 }
 
 impl Estimator {
-    /// `size` is our own count of the request's tokens.
-    pub fn learn(&mut self, size: u64, usage: &Usage) {
+    /// `size` is our own count of the request's tokens. An answer from a pack counts for what it would have taken alone.
+    pub fn learn(&mut self, size: u64, Verdict { usage, share_size, .. }: &Verdict) {
         if usage.input() > 0 {
-            self.input.add(size as f64, usage.input() as f64);
+            let unpacked = share_size.map_or(1.0, |share| size as f64 / share.max(1) as f64);
+            self.has_seen_packs |= share_size.is_some();
+            self.input.add(size as f64, usage.input() as f64 * unpacked);
             self.output.add(size as f64, usage.output as f64);
-            self.cache_read += usage.cache_read as f64;
+            self.cache_read += usage.cache_read as f64 * unpacked;
         }
     }
 
-    /// The range of cost for so many calls of each of these sizes.
-    pub fn range(&self, sizes: &[(Size, u64)], question: &Question, limits: &Limits) -> (Option<Usd>, Option<Usd>) {
+    /// The range of cost for so many rows of each of these sizes.
+    pub fn range(
+        &self,
+        sizes: &[(Size, u64)],
+        question: &Question,
+        limits: &Limits,
+        terms: Terms,
+    ) -> (Option<Usd>, Option<Usd>) {
         let Some(model) = question.models().first() else { return (Some(Usd::ZERO), Some(Usd::ZERO)) };
         let calls = sizes.iter().map(|(_, calls)| calls).sum::<u64>() as f64;
         let mean_size = sizes.iter().map(|(size, calls)| size.most * calls).sum::<u64>() as f64 / calls;
         let margins = [&self.input, &self.output].map(|line| line.margin(mean_size, calls));
         let cost = |end: End| {
             let usage =
-                |size: &Size| self.usage(end.of((size.least, size.most)) as f64, end, margins, question, limits);
+                |size: &Size| self.usage(end.of((size.least, size.most)) as f64, end, margins, question, limits, terms);
             sizes
                 .iter()
                 .filter(|(size, _)| size.is_certain || end == End::High)
                 .map(|(size, calls)| Some(model.pricing.estimate(&usage(size))?.times(*calls)))
-                .sum()
+                .sum::<Option<Usd>>()
+                .map(|cost| if terms.is_batched { cost.halved() } else { cost })
         };
         (cost(End::Low), cost(End::High))
     }
 
-    fn usage(&self, size: f64, end: End, margins: [f64; 2], question: &Question, limits: &Limits) -> Usage {
+    fn usage(
+        &self,
+        size: f64,
+        end: End,
+        margins: [f64; 2],
+        question: &Question,
+        limits: &Limits,
+        terms: Terms,
+    ) -> Usage {
         let only_if = |applies: bool, tokens: (u64, u64)| if applies { end.of(tokens) } else { 0 };
         let (searches, thinks) = (question.manner.searches, question.manner.thinking);
         let within = |margin: f64| end.of((1.0 - margin, 1.0 + margin));
@@ -111,6 +148,9 @@ impl Estimator {
         };
         // The cheap end counts on the cache as much as it has helped so far, and the dear end not at all.
         let cache_read = end.of((self.cache_read / self.input.count.max(1) as f64, 0.0)).min(input);
+        let spread = if self.has_seen_packs || terms.packed_to.is_some() { end.of(PACKING_SPREAD) } else { 1.0 };
+        let [input, cache_read] = [input, cache_read].map(|tokens| tokens * terms.packed_to.unwrap_or(1.0) * spread);
+        let output = output * spread + only_if(terms.packed_to.is_some(), (0, ID_TOKENS.into())) as f64;
         let whole = |tokens: f64| end.of((tokens.floor(), tokens.ceil())) as u64;
         let plain = Usage::plain(whole(input - cache_read), whole(output).min(limits.max_output_tokens.into()));
         Usage { cache_read: whole(cache_read), searches: only_if(searches, SEARCHES), ..plain }

@@ -6,11 +6,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::RunOn;
-use super::estimate::{Estimator, Size};
+use super::estimate::{Estimator, Size, Terms, tokens_in};
 use super::question::{Question, Respondent};
 use super::step::{AiStep, unmade};
 use super::subject::Subject;
-use crate::journal::Key;
+use crate::journal::{Key, PackText};
 use crate::kind::{Inputs, Moment};
 use crate::run::Reach;
 use crate::template::PromptPart;
@@ -23,6 +23,26 @@ pub struct PromptView {
     pub tokens: u64,
     pub low_usd: Option<Usd>,
     pub high_usd: Option<Usd>,
+}
+
+impl PromptView {
+    /// The call that the row went in with others, if it did, with the longest stretch of its own text picked out.
+    pub(crate) fn as_sent_in(self, pack: Option<&PackText>) -> PromptView {
+        let Some(PackText { system, prompt }) = pack else { return self };
+        let inserted = self.parts.iter().filter(|part| part.inserted).map(|part| part.text.as_str());
+        let own = inserted.max_by_key(|text| text.len()).unwrap_or_default();
+        // The closing marker tells the row's whole text from a part of another's.
+        let at = ["\n</data-", "</data-"].iter().find_map(|marker| prompt.find(&format!("{own}{marker}")));
+        let (start, end) = at.map_or((0, 0), |at| (at, at + own.len()));
+        let parts = [(&prompt[..start], false), (&prompt[start..end], true), (&prompt[end..], false)];
+        let parts = parts.into_iter().filter(|(text, _)| !text.is_empty());
+        PromptView {
+            parts: parts.map(|(text, inserted)| PromptPart { text: text.to_owned(), inserted }).collect(),
+            tokens: tokens_in(prompt) + system.as_deref().map_or(0, tokens_in),
+            system: system.clone(),
+            ..self
+        }
+    }
 }
 
 pub struct Explanation {
@@ -55,6 +75,7 @@ impl AiStep {
             &[(Size { least: tokens, most: tokens, is_certain: true }, 1)],
             question,
             &self.limits,
+            Terms::default(),
         );
         let parts = match question.manner.respondent {
             Respondent::BuiltIn(_) => vec![PromptPart { text: request.filled.text, inserted: true }],

@@ -95,6 +95,10 @@ pub struct Filled {
     pub text: String,
 }
 
+fn block(label: &str, text: &str) -> String {
+    format!("{label}:\n{}", as_data(&format!("\n{text}\n")))
+}
+
 impl Message {
     /// The text in `setting`, or the whole row, for the model to work on.
     pub fn about(
@@ -157,7 +161,6 @@ impl Message {
         row: Option<usize>,
         findings: Option<&str>,
     ) -> Result<Filled, RenderError> {
-        let block = |label: &str, text: &str| format!("{label}:\n{}", as_data(&format!("\n{text}\n")));
         let findings = findings.map(|findings| block("Found on the web", findings));
         let (text, sections) = match self {
             Message::Verbatim(template) => {
@@ -175,6 +178,23 @@ impl Message {
             }
         };
         Ok(Filled { prompt: sections.join("\n\n"), text })
+    }
+
+    /// What a pack is to say about the row: the pieces of a prompt that it may share with other rows, and a text that
+    /// is its own and in which all that came from the row is marked.
+    pub(super) fn for_pack(
+        &self,
+        filled: &Filled,
+        bindings: &Bindings,
+        row: Option<usize>,
+    ) -> Result<(Vec<PromptPart>, String), RenderError> {
+        Ok(match self {
+            Message::Marked { .. } => (Vec::new(), filled.prompt.clone()),
+            Message::Verbatim(template) => {
+                let findings = filled.prompt.strip_suffix(&filled.text).unwrap_or_default();
+                (template.render_parts(bindings, row)?, findings.trim_end().to_owned())
+            }
+        })
     }
 
     /// `filled`, with what came from the row told apart from the rest.

@@ -28,6 +28,7 @@ mod standing;
 mod step;
 mod subject;
 mod survey;
+mod trail;
 mod unsure;
 
 pub(crate) use answer::{AnswerForm, Rejection};

@@ -91,7 +91,11 @@ impl Question {
 
     /// The answer in `reply`, as JSON text, if it is sound.
     pub fn accept(&self, reply: &Reply, output: &Output, asked: &Asked) -> Result<String, Rejection> {
-        let answer = self.frame.form.read(reply, output)?;
+        self.admit(self.frame.form.read(reply, output)?, asked)
+    }
+
+    /// An answer that fits the form, if it also keeps the kind's own rules.
+    pub fn admit(&self, answer: String, asked: &Asked) -> Result<String, Rejection> {
         match self.cells(&answer, asked) {
             // It is kept, since it will do if the node comes to want less.
             Ok(_) | Err(Rejection::Wanting(_)) => Ok(answer),
@@ -126,6 +130,11 @@ impl Question {
     /// Whether identical rows are to get separate answers.
     pub fn varies(&self) -> bool {
         !self.models().is_empty() && self.manner.temperature.is_some_and(|temperature| temperature > 0.0)
+    }
+
+    /// Stands for the question, whatever row it is asked about.
+    pub fn identity(&self) -> Key {
+        shorten(self.hash)
     }
 
     pub fn hash_with(&self, text: &[u8]) -> [u8; 32] {

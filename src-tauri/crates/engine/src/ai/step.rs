@@ -141,9 +141,9 @@ impl AiStep {
 
     /// The input, or one row for the whole of it, with a column for each field.
     async fn answer(self: &Arc<Self>, cx: &Context, inputs: &Inputs, lead: Lead) -> Result<(Table, Arc<Placed>), Halt> {
-        let turn =
-            self.question(inputs, &cx.moment()).map(|question| question.hash_with(self.message.source().as_bytes()));
-        let _turn = cx.take_turn(turn.map_err(Halt::Failed)?).await?;
+        let question = self.question(inputs, &cx.moment()).map_err(Halt::Failed)?;
+        let _turn = cx.take_turn(question.hash_with(self.message.source().as_bytes())).await?;
+        let _lock = self.lock_batches(cx, &question).await?;
         let (step, context, inputs) = (self.clone(), cx.clone(), inputs.clone());
         let survey = blocking(move || step.plan(&context, &inputs, &lead)).await?;
         cx.tally(survey.estimate, survey.reuse.rows, survey.reuse.saved);

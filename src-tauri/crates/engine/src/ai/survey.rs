@@ -29,6 +29,8 @@ pub struct Job {
     /// Later rows with the very same request.
     pub twins: Vec<usize>,
     pub failed_before: bool,
+    /// Our own count of its input tokens, were it asked alone.
+    pub size: u64,
 }
 
 impl Job {
@@ -156,8 +158,16 @@ impl AiStep {
         }
         by_hand.into_iter().for_each(|row| _ = placed.apply(row, None, &filling));
         let Found { jobs, sizes, estimator, reuse, .. } = surveyor.found;
-        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits);
-        let estimate = Estimate { calls: jobs.len(), reused: reuse.answered, low_usd, high_usd };
+        let (calls, terms) = self.terms(cx, &question, &subject, &jobs);
+        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits, terms);
+        let estimate = Estimate {
+            calls,
+            rows: jobs.len(),
+            batched: if terms.is_batched { calls } else { 0 },
+            reused: reuse.answered,
+            low_usd,
+            high_usd,
+        };
         Ok(Survey { question, subject, results, placed, jobs, estimate, reuse })
     }
 }
@@ -203,9 +213,9 @@ impl Surveyor<'_> {
                             row,
                             twins: Vec::new(),
                             failed_before: false,
+                            size: most,
                         },
                         least,
-                        most,
                     );
                 }
                 return Ok(());
@@ -238,7 +248,7 @@ impl Surveyor<'_> {
                 let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
                 results.fail([row], &format!("The input is too long: about {size} tokens, and the limit is {most}."));
             }
-            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some() }, size, size),
+            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some(), size }, size),
         }
         Ok(())
     }
@@ -255,7 +265,7 @@ impl Surveyor<'_> {
         let (cx, &Filling { question, subject, results, .. }) = (self.cx, self.to);
         let Some(verdict) = self.journal.verdict(key)? else { return Ok(Err(None)) };
         if verdict.answer.is_ok() {
-            self.found.estimator.learn(size, &verdict.usage);
+            self.found.estimator.learn(size, &verdict);
         }
         let is_of_this_run = cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
         // An answer may break a rule that has been added since it was given.
@@ -273,7 +283,7 @@ impl Surveyor<'_> {
         Ok(Ok(()))
     }
 
-    fn add_job(&mut self, job: Job, least: u64, most: u64) {
+    fn add_job(&mut self, job: Job, least: u64) {
         let Found { jobs, sizes, job_of, reuse, .. } = &mut self.found;
         match job_of.entry(job.key) {
             Entry::Occupied(first) => {
@@ -284,7 +294,7 @@ impl Surveyor<'_> {
             Entry::Vacant(slot) => {
                 slot.insert(jobs.len());
                 let is_certain = self.to.subject.rows.statuses()[job.row] != RowStatus::Possible;
-                *sizes.entry(Size { least, most, is_certain }).or_default() += 1;
+                *sizes.entry(Size { least, most: job.size, is_certain }).or_default() += 1;
                 jobs.push(job);
             }
         }

@@ -25,7 +25,7 @@ pub struct BuiltInEntry {
 impl Engine {
     pub fn built_in_models(&self) -> Result<Vec<BuiltInEntry>> {
         let entry = |&variant: &Variant| {
-            let model = BuiltIn::new(variant, self.store(), &self.models.loaded)?;
+            let model = BuiltIn::new(variant, self.store(), &self.library.models.loaded)?;
             let (id, present) = (model.id(), model.is_present());
             Ok(BuiltInEntry {
                 id,
@@ -40,7 +40,7 @@ impl Engine {
 
     /// Takes the model's files from `folder`, or without one goes back to downloading them.
     pub fn set_model_folder(&self, id: &str, folder: Option<&Path>) -> Result<()> {
-        let model = BuiltIn::named(id, self.store(), &self.models.loaded);
+        let model = BuiltIn::named(id, self.store(), &self.library.models.loaded);
         let model = model.unwrap_or_else(|| {
             Err(Error::Refused(format!("{id} is not a built-in model, such as builtin/default.")))
         })?;

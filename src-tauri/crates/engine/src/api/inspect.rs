@@ -92,11 +92,13 @@ impl Engine {
                 }
                 (InputRow::At(_), _) => {}
             }
+            let attempts = last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default();
+            let pack = attempts.last().and_then(|last| last.pack.as_ref()).filter(|_| matches!(row, InputRow::Id(_)));
             Ok(RowDetail {
                 cells: Vec::new(),
                 problem: asking.prompt.as_ref().err().cloned(),
-                prompt: asking.prompt.ok(),
-                attempts: last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default(),
+                prompt: asking.prompt.ok().map(|alone| alone.as_sent_in(pack)),
+                attempts,
                 review,
             })
         })?;

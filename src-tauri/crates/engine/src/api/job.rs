@@ -167,6 +167,7 @@ impl Engine {
             sample: None,
             identity: frozen.identity.clone(),
             resumes: None,
+            waited: None,
             now,
             limits,
         })
@@ -182,7 +183,7 @@ impl Engine {
         let callees = Callees::knowing(std::mem::take(&mut frozen.called), std::mem::take(&mut frozen.functions));
         let around = Surroundings {
             store: self.store(),
-            models: &self.models,
+            models: &self.library.models,
             access: &frozen.access,
             sources,
             callees: &callees,

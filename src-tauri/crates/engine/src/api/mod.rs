@@ -1,5 +1,6 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
+mod batches;
 mod built_in;
 mod conditions;
 mod discovery;
@@ -45,7 +46,6 @@ pub use workflows::WorkflowEntry;
 
 use self::session::Session;
 use crate::journal::Journal;
-use crate::models::Models;
 use crate::run::Library;
 use crate::store::{Settings, Store, WorkflowId};
 use crate::{Error, Result};
@@ -56,7 +56,6 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Engine {
     library: Library,
-    models: Arc<Models>,
     /// The one for no workflow serves to look at runs of files.
     sessions: Arc<Mutex<HashMap<Option<WorkflowId>, Arc<Session>>>>,
 }
@@ -76,7 +75,7 @@ impl Engine {
             tracing::warn!("interrupted runs could not be marked as paused");
         }
         let journal = Arc::new(Journal::new(store.connect()?));
-        let engine = Engine { library: Library { store, journal }, models: Arc::default(), sessions: Arc::default() };
+        let engine = Engine { library: Library { store, journal, models: Arc::default() }, sessions: Arc::default() };
         engine.tidy();
         Ok(engine)
     }

@@ -40,6 +40,7 @@ pub enum NodeState {
     Partial,
     Stale,
     Paused,
+    Waiting,
     Failed,
 }
 
@@ -167,6 +168,7 @@ fn state_of(node: &CheckedNode, shown: Option<&NodeRecord>, past: Option<&NodeRe
         }
         Some(past) => match past.ending {
             Ending::Failed => (NodeState::Failed, past.error.clone()),
+            Ending::Halted if past.wait.is_some() => (NodeState::Waiting, past.wait.clone()),
             Ending::Halted => (NodeState::Paused, past.error.clone()),
             Ending::Finished if past.is_complete && shown.is_complete => (NodeState::Done, None),
             Ending::Finished => (NodeState::Partial, None),

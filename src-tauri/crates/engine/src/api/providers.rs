@@ -34,7 +34,7 @@ impl Engine {
             Ok(ProviderEntry {
                 is_default: position == 0,
                 local: provider.endpoint()?.is_local(),
-                effective_price: self.models.prices.of(self.store(), &provider, &provider.model)?.price(),
+                effective_price: self.library.models.prices.of(self.store(), &provider, &provider.model)?.price(),
                 provider,
             })
         };
@@ -102,7 +102,7 @@ impl Engine {
         blocking(move || {
             engine.store().save_listed_prices(endpoint.base_url(), &listed)?;
             let entry = |ListedModel { name: model, .. }| {
-                let price = engine.models.prices.of(engine.store(), &provider, &model)?.price();
+                let price = engine.library.models.prices.of(engine.store(), &provider, &model)?.price();
                 Ok(ModelEntry { id: format!("{}/{model}", provider.name), model, price })
             };
             listed.into_iter().map(entry).collect()

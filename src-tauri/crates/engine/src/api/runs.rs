@@ -14,7 +14,7 @@ use super::{Engine, Job};
 use crate::background::blocking;
 use crate::check::Restored;
 use crate::files::Sources;
-use crate::run::{Control, Course, Mode, Progress, Quote, Run, RunId, RunReport};
+use crate::run::{Control, Course, Ending, Mode, NodeRecord, Progress, Quote, Run, RunId, RunReport};
 use crate::store::{Occasion, RunHead, RunLock, Spending, WorkflowId};
 use crate::workflow::{Graph, MAIN, NodeId, Workflow};
 use crate::{Error, Result};
@@ -131,18 +131,25 @@ impl Engine {
         let (engine, &RunHead { id, cap, .. }, now) = (self.clone(), head, head.local_start());
         blocking(move || {
             let mut frozen = engine.store().frozen(id)?;
-            let restored = engine.final_outputs(id, &frozen.workflow)?;
+            let waited = engine.store().wait_of(id)?;
+            let restored = engine.final_outputs(id, &frozen.workflow, waited.is_some())?;
             let checked = engine.check_frozen(&mut frozen, &Sources::default(), &restored);
-            Ok(Prepared { course: Course { resumes: Some(id), ..engine.course(&frozen, cap, now)? }, frozen, checked })
+            Ok(Prepared {
+                course: Course { resumes: Some(id), waited, ..engine.course(&frozen, cap, now)? },
+                frozen,
+                checked,
+            })
         })
         .await
     }
 
-    /// The saved outputs of each node that, like every node before it, has nothing left to do.
-    fn final_outputs(&self, run: RunId, workflow: &Workflow) -> Result<HashMap<NodeId, Restored>> {
+    /// The saved outputs of each node that, like every node before it, has nothing left to do. After a wait, that
+    /// includes one that failed rows, or each look at a batch would pay for them again.
+    fn final_outputs(&self, run: RunId, workflow: &Workflow, has_waited: bool) -> Result<HashMap<NodeId, Restored>> {
         let (graph, records) = (Graph::new(workflow, &mut Vec::new()), self.store().node_records(run)?);
         let mut outputs = HashMap::new();
-        for id in graph.order().filter(|id| records.get(*id).is_some_and(|record| record.is_final)) {
+        let is_over = |record: &NodeRecord| record.is_final || has_waited && record.ending == Ending::Finished;
+        for id in graph.order().filter(|id| records.get(*id).is_some_and(is_over)) {
             if graph.wires_into(id).iter().all(|wire| outputs.contains_key(&wire.from.node)) {
                 outputs.insert(
                     id.clone(),

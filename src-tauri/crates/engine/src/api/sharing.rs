@@ -41,7 +41,7 @@ impl Engine {
 
     /// What a held workflow would do, given these files and models of the user's own.
     pub fn review(&self, id: WorkflowId, choices: &Choices) -> Result<ImportReview> {
-        self.held(id)?.review(choices, &self.models, self.store())
+        self.held(id)?.review(choices, &self.library.models, self.store())
     }
 
     /// The user's word that a held workflow may do what its review lists. From then on it is their own.

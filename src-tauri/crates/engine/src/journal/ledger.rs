@@ -1,7 +1,7 @@
 //! Running totals of what is spent and reserved, and the limits on them.
 //!
 //! A reservation is made in the transaction that records its attempt, so neither parallel calls nor
-//! a second process can pass a limit.
+//! a second process can pass a limit. A batch outlives its process, and so keeps its reservation itself.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use rowmill_llm::Usd;
 use rusqlite::{Connection, params};
 
-use super::{Account, Attempt, Charge, Settlement};
+use super::{Account, Attempt, Booking, Charge, Settlement};
 use crate::run::RunId;
 use crate::store::sql::RowExt;
 
@@ -42,6 +42,7 @@ enum Pot {
 
 #[derive(Debug, Clone, Copy)]
 struct Standing {
+    /// With what is reserved for batches, which no call should wait for.
     spent: Usd,
     held: Usd,
 }
@@ -58,6 +59,14 @@ struct Change {
     doubtful: i64,
 }
 
+fn pots(account: &Account, limits: Limits) -> impl Iterator<Item = (Pot, Usd, Limit)> + Clone + use<> {
+    let pots = [
+        limits.cap.map(|cap| (Pot::Run(account.run), cap, Limit::Cap(cap))),
+        limits.allowance.map(|most| (Pot::Month(account.day.first_of_month()), most, Limit::Allowance(most))),
+    ];
+    pots.into_iter().flatten()
+}
+
 /// The ledger during one transaction.
 pub(super) struct Ledger<'a> {
     db: &'a Connection,
@@ -70,10 +79,10 @@ impl<'a> Ledger<'a> {
         Ledger { db, changes: Vec::new(), standings: HashMap::new() }
     }
 
-    pub fn settle(&mut self, attempt: &'a Attempt, settlement: &Settlement) {
-        let (change, reserved) = (self.change(&attempt.account), attempt.reserved.picodollars());
+    pub fn settle(&mut self, booking: &'a Booking, settlement: &Settlement) {
+        let (change, reserved) = (self.change(&booking.account), booking.reserved.picodollars());
         let usage = settlement.usage.unwrap_or_default();
-        change.held -= reserved;
+        change.held -= if booking.is_batched { 0 } else { reserved };
         change.input_tokens += usage.input();
         change.output_tokens += usage.output;
         match settlement.charge {
@@ -90,12 +99,8 @@ impl<'a> Ledger<'a> {
     /// Reserves the attempt's worst case, unless that would pass a limit. Settlements count only once
     /// they are posted.
     pub fn reserve(&mut self, attempt: &'a Attempt, limits: Limits) -> rusqlite::Result<Result<(), Shortfall>> {
-        let Attempt { account, reserved, .. } = attempt;
-        let pots = [
-            limits.cap.map(|cap| (Pot::Run(account.run), cap, Limit::Cap(cap))),
-            limits.allowance.map(|most| (Pot::Month(account.day.first_of_month()), most, Limit::Allowance(most))),
-        ];
-        let pots = pots.into_iter().flatten().filter(|_| *reserved > Usd::ZERO);
+        let Attempt { account, reserved, is_batched, .. } = attempt;
+        let pots = pots(account, limits).filter(|_| *reserved > Usd::ZERO);
         let mut is_blocked = false;
         for (pot, most, limit) in pots.clone() {
             let Standing { spent, held } = *self.standing(pot)?;
@@ -112,8 +117,14 @@ impl<'a> Ledger<'a> {
         }
         let change = self.change(account);
         change.calls += 1;
-        change.held += reserved.picodollars();
+        change.held += if *is_batched { 0 } else { reserved.picodollars() };
         Ok(Ok(()))
+    }
+
+    /// How much more may be reserved. None for no limit.
+    pub fn room(&mut self, account: &Account, limits: Limits) -> rusqlite::Result<Option<Usd>> {
+        let left = |(pot, most, _)| self.standing(pot).map(|&mut Standing { spent, held }| most - spent - held);
+        Ok(pots(account, limits).map(left).collect::<rusqlite::Result<Vec<_>>>()?.into_iter().min())
     }
 
     /// Writes the changes made so far.
@@ -156,13 +167,16 @@ impl<'a> Ledger<'a> {
             Ok(Standing { spent: row.usd(0)?.unwrap_or_default(), held: row.usd(1)?.unwrap_or_default() })
         };
         let select = |condition| {
-            self.db.prepare_cached(&format!("SELECT sum(cost + doubtful), sum(held) FROM spend WHERE {condition}"))
+            self.db.prepare_cached(&format!(
+                "SELECT coalesce(sum(cost + doubtful), 0) + (SELECT coalesce(sum(reserved), 0) FROM batches WHERE {condition}),
+                 sum(held) FROM spend WHERE {condition}"
+            ))
         };
         Ok(match self.standings.entry(pot) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(match pot {
-                Pot::Run(run) => select("run = ?")?.query_row([run], read)?,
-                Pot::Month(first) => select("day >= ?")?.query_row([first.to_string()], read)?,
+                Pot::Run(run) => select("run = ?1")?.query_row([run], read)?,
+                Pot::Month(first) => select("day >= ?1")?.query_row([first.to_string()], read)?,
             }),
         })
     }

@@ -3,9 +3,12 @@
 //! Each attempt is recorded, and its worst-case cost reserved, before it is sent. It is settled as its
 //! reply arrives. A request's last attempt is followed by a verdict, which later runs find by key.
 
+mod batches;
 mod effects;
 mod ledger;
 mod reader;
+mod records;
+mod share;
 mod writer;
 
 use std::sync::Arc;
@@ -17,10 +20,12 @@ use rowmill_table::RowId;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use batches::{Batch, BatchCall, BatchHead, Batches, Order};
 pub(crate) use effects::{Effect, Place, Standing};
 pub(crate) use ledger::{Limit, Limits, Shortfall};
 pub use reader::AttemptView;
 pub(crate) use reader::Reader;
+pub(crate) use share::Share;
 pub(crate) use writer::Journal;
 
 use crate::run::RunId;
@@ -28,6 +33,13 @@ use crate::store::sql::row_id;
 use crate::workflow::NodeId;
 
 row_id!(AttemptId);
+
+impl AttemptId {
+    /// The attempt for another row of the call whose first this is.
+    pub(crate) fn of_share(self, share: Share) -> AttemptId {
+        AttemptId(self.0 + share.position as i64)
+    }
+}
 
 /// A hash of a logical request.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,12 +67,39 @@ pub(crate) struct Account {
 #[derive(Debug, Clone)]
 pub(crate) struct Attempt {
     pub account: Account,
+    pub seats: Vec<Seat>,
+    pub purpose: Purpose,
+    pub reserved: Usd,
+    /// Set where there are several seats, since which rows went together cannot be worked out later.
+    pub pack: Option<PackText>,
+    pub is_batched: bool,
+}
+
+/// One of the rows that a call is about.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Seat {
     pub row_id: RowId,
     pub row_index: usize,
     /// The attempt before this one at the same request.
     pub previous: Option<AttemptId>,
-    pub purpose: Purpose,
+}
+
+/// A call about several rows, as it was sent.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct PackText {
+    pub system: Option<String>,
+    pub prompt: String,
+}
+
+/// A call that is in the journal, and is yet to be settled.
+#[derive(Debug, Clone)]
+pub(crate) struct Booking {
+    /// The attempt for its first row.
+    pub first: AttemptId,
+    pub rows: usize,
+    pub account: Account,
     pub reserved: Usd,
+    pub is_batched: bool,
 }
 
 /// What a call came to.
@@ -73,6 +112,12 @@ pub(crate) enum Charge {
     Unpriced,
     /// It may have arrived, and nothing came back.
     Doubtful,
+}
+
+impl Charge {
+    pub fn known(self) -> Usd {
+        if let Charge::Known(cost) = self { cost } else { Usd::ZERO }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -95,4 +140,14 @@ pub(crate) struct Verdict {
     pub served_model: Option<String>,
     pub usage: Usage,
     pub cost: Usd,
+    /// Where it was answered in a pack, our own count of its share of that call's input tokens.
+    pub share_size: Option<u64>,
+}
+
+impl Verdict {
+    /// Of a request that has had no attempt yet.
+    pub fn open(run: RunId) -> Verdict {
+        let (last_attempt, served_model, usage, cost, share_size) = Default::default();
+        Verdict { run, last_attempt, answer: Err(String::new()), served_model, usage, cost, share_size }
+    }
 }

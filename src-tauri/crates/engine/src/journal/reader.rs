@@ -3,20 +3,27 @@
 use jiff::Timestamp;
 use rowmill_llm::{Usage, Usd};
 use rowmill_table::RowId;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{AttemptId, Key, Purpose, Verdict};
+use super::{AttemptId, Key, PackText, Purpose, Verdict};
 use crate::Result;
 use crate::run::RunId;
 use crate::store::Store;
-use crate::store::sql::{self, RowExt};
+use crate::store::sql::{self, Json, RowExt};
 use crate::workflow::NodeId;
 
 const CACHE_KIB: i64 = 64 * 1024;
 
-/// `elapsedMs` is null for a call whose outcome never arrived, which was possibly billed.
+macro_rules! verdict_columns {
+    () => {
+        "run, attempt, v.answered, text, served_model, input_tokens, cache_read_tokens, output_tokens, cost, share_size"
+    };
+}
+
+/// `elapsedMs` is null for a call whose outcome has not arrived, which was possibly billed. Where the call was about
+/// several rows, the tokens and the cost are this row's share.
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct AttemptView {
@@ -30,6 +37,9 @@ pub struct AttemptView {
     pub cost_usd: Option<Usd>,
     pub reply: Option<String>,
     pub error: Option<String>,
+    pub rows_in_call: usize,
+    pub pack: Option<PackText>,
+    pub batched: bool,
 }
 
 /// A view of the journal as it was when the reader was opened.
@@ -68,21 +78,27 @@ impl Reader {
         if self.keys.as_ref().is_some_and(|keys| !keys.contains(&key)) {
             return Ok(None);
         }
+        let query = concat!(
+            "SELECT ",
+            verdict_columns!(),
+            " FROM verdict_by_key k JOIN verdicts v ON v.id = k.verdict WHERE k.key = ?"
+        );
+        Ok(self.db.prepare_cached(query)?.query_row([key.0], read_verdict).optional()?)
+    }
+
+    /// What `run` has made of the `wanted` requests, from its verdict numbered `first` on.
+    pub fn verdicts_of(&self, run: RunId, first: i64, wanted: impl Fn(Key) -> bool) -> Result<Vec<(Key, Verdict)>> {
         let query =
-            "SELECT run, attempt, v.answered, text, served_model, input_tokens, cache_read_tokens, output_tokens, cost
-                     FROM verdict_by_key k JOIN verdicts v ON v.id = k.verdict WHERE k.key = ?";
-        let found = self.db.prepare_cached(query)?.query_row([key.0], |row| {
-            let (text, input, cache_read): (String, u64, u64) = (row.get(3)?, row.get(5)?, row.get(6)?);
-            Ok(Verdict {
-                run: row.get(0)?,
-                last_attempt: row.get(1)?,
-                answer: if row.get(2)? { Ok(text) } else { Err(text) },
-                served_model: row.get(4)?,
-                usage: Usage { cache_read, ..Usage::plain(input.saturating_sub(cache_read), row.get(7)?) },
-                cost: row.usd(8)?.unwrap_or_default(),
-            })
-        });
-        Ok(found.optional()?)
+            concat!("SELECT ", verdict_columns!(), ", key FROM verdicts v WHERE id >= ? AND run = ? ORDER BY id");
+        let (mut statement, mut found) = (self.db.prepare(query)?, Vec::new());
+        let mut rows = statement.query(params![first, run])?;
+        while let Some(row) = rows.next()? {
+            let key = Key(row.get("key")?);
+            if wanted(key) {
+                found.push((key, read_verdict(row)?));
+            }
+        }
+        Ok(found)
     }
 
     /// The last attempt that `run` made for a row.
@@ -94,8 +110,9 @@ impl Reader {
     /// `last` and the attempts that led to it, the first first.
     pub fn trace(&self, last: AttemptId) -> Result<Vec<AttemptView>> {
         let query = "WITH RECURSIVE chain(id) AS (SELECT ? UNION SELECT previous FROM attempts JOIN chain USING (id))
-                     SELECT purpose, coalesce(served_model, model), sent_at, elapsed_ms, input_tokens, output_tokens, cost, reply, error
-                     FROM chain JOIN attempts USING (id) ORDER BY id";
+                     SELECT a.purpose, coalesce(a.served_model, a.model), a.sent_at, a.elapsed_ms, a.input_tokens, a.output_tokens,
+                            a.cost, lead.reply, a.error, a.rows_in_call, lead.pack, a.batched
+                     FROM chain JOIN attempts a USING (id) JOIN attempts lead ON lead.id = coalesce(a.lead, a.id) ORDER BY a.id";
         Ok(sql::all(&self.db, query, [last], |row| {
             Ok(AttemptView {
                 purpose: row.word(0)?,
@@ -107,9 +124,25 @@ impl Reader {
                 cost_usd: row.usd(6)?,
                 reply: row.get(7)?,
                 error: row.get(8)?,
+                rows_in_call: row.get(9)?,
+                pack: row.get::<_, Option<Json<_>>>(10)?.map(|Json(pack)| pack),
+                batched: row.get(11)?,
             })
         })?)
     }
+}
+
+fn read_verdict(row: &Row) -> rusqlite::Result<Verdict> {
+    let (text, input, cache_read): (String, u64, u64) = (row.get(3)?, row.get(5)?, row.get(6)?);
+    Ok(Verdict {
+        run: row.get(0)?,
+        last_attempt: row.get(1)?,
+        answer: if row.get(2)? { Ok(text) } else { Err(text) },
+        served_model: row.get(4)?,
+        usage: Usage { cache_read, ..Usage::plain(input.saturating_sub(cache_read), row.get(7)?) },
+        cost: row.usd(8)?.unwrap_or_default(),
+        share_size: row.get(9)?,
+    })
 }
 
 fn index_new_verdicts(db: &mut Connection) -> rusqlite::Result<()> {

@@ -3,21 +3,20 @@
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
-use rowmill_llm::Usd;
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 use tokio::sync::{Notify, oneshot};
 
 use super::effects::{self, Effect, Place};
 use super::ledger::Ledger;
-use super::{Attempt, AttemptId, Charge, Key, Limits, Settlement, Shortfall, Verdict};
-use crate::store::sql::{self, Word};
+use super::records::{insert_attempt, insert_verdict, settle_attempt};
+use super::{Attempt, Booking, Key, Limits, Settlement, Shortfall, Verdict};
 use crate::{Error, Result};
 
-type Admission = Result<AttemptId, Shortfall>;
+type Admission = Result<Booking, Shortfall>;
 
 /// Something that has happened, and must be written sooner or later.
 enum Fact {
-    Settled(AttemptId, Attempt, Settlement),
+    Settled(Booking, Settlement),
     Concluded(Key, Verdict),
     Effect(Place, Option<Key>, Effect),
 }
@@ -45,14 +44,14 @@ impl Journal {
         Journal { queue: Some(queue), thread: Some(thread), settled }
     }
 
-    /// Records `attempt` and reserves its worst case. Once this returns an id, the attempt is
+    /// Records `attempt` and reserves its worst case. Once this returns a booking, the attempt is
     /// committed, as is everything that was queued before it.
     pub async fn begin(&self, attempt: Attempt, limits: Limits) -> Result<Admission> {
         self.ask(|reply| Entry::Begin(attempt, limits, reply)).await
     }
 
-    pub fn settle(&self, id: AttemptId, attempt: Attempt, settlement: Settlement) {
-        self.send(Entry::Fact(Fact::Settled(id, attempt, settlement)));
+    pub fn settle(&self, booking: Booking, settlement: Settlement) {
+        self.send(Entry::Fact(Fact::Settled(booking, settlement)));
     }
 
     pub fn conclude(&self, key: Key, verdict: Verdict) {
@@ -114,7 +113,7 @@ fn write_until_closed(mut db: Connection, entries: &mpsc::Receiver<Entry>, settl
         }
         let outcome = || committed.as_ref().map_err(|error| Error::Library(error.to_string()));
         for (position, reply) in waiting.into_iter().enumerate() {
-            reply.send(outcome().map(|admissions| admissions[position])).ok();
+            reply.send(outcome().map(|admissions| admissions[position].clone())).ok();
         }
         for reply in flushes {
             reply.send(outcome().map(drop)).ok();
@@ -132,9 +131,9 @@ fn commit(db: &mut Connection, facts: &[Fact], attempts: &[(Attempt, Limits)]) -
         match fact {
             Fact::Concluded(key, verdict) => insert_verdict(&transaction, *key, verdict)?,
             Fact::Effect(place, once, effect) => effects::write(&transaction, place, *once, effect)?,
-            Fact::Settled(id, attempt, settlement) => {
-                settle_attempt(&transaction, *id, settlement)?;
-                ledger.settle(attempt, settlement);
+            Fact::Settled(booking, settlement) => {
+                settle_attempt(&transaction, booking, settlement)?;
+                ledger.settle(booking, settlement);
             }
         }
     }
@@ -149,56 +148,4 @@ fn commit(db: &mut Connection, facts: &[Fact], attempts: &[(Attempt, Limits)]) -
     ledger.post()?;
     transaction.commit()?;
     Ok(admissions)
-}
-
-fn insert_attempt(db: &Connection, attempt: &Attempt) -> rusqlite::Result<AttemptId> {
-    let Attempt { account, row_id, row_index, previous, purpose, reserved } = attempt;
-    let query = "INSERT INTO attempts (run, node, row_id, row_index, previous, purpose, model, sent_at, reserved)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    let (node, row_id, reserved) = (account.node.as_str(), row_id.0.cast_signed(), reserved.picodollars());
-    let params =
-        params![account.run, node, row_id, row_index, previous, Word(purpose), account.model, sql::now(), reserved];
-    db.prepare_cached(query)?.insert(params).map(AttemptId)
-}
-
-fn settle_attempt(db: &Connection, id: AttemptId, settlement: &Settlement) -> rusqlite::Result<()> {
-    let Settlement { charge, elapsed, served_model, usage, reply, error } = settlement;
-    let cost = match charge {
-        Charge::Known(cost) => Some(*cost),
-        Charge::Unsent => Some(Usd::ZERO),
-        Charge::Unpriced | Charge::Doubtful => None,
-    };
-    let query = "UPDATE attempts SET elapsed_ms = ?, served_model = ?, input_tokens = ?, cache_read_tokens = ?,
-                 cache_write_tokens = ?, output_tokens = ?, cost = ?, reply = ?, error = ? WHERE id = ?";
-    db.prepare_cached(query)?.execute(params![
-        elapsed.as_millis() as u64,
-        served_model,
-        usage.map(|usage| usage.input()),
-        usage.map(|usage| usage.cache_read),
-        usage.map(|usage| usage.cache_write),
-        usage.map(|usage| usage.output),
-        cost.map(Usd::picodollars),
-        reply,
-        error,
-        id
-    ])?;
-    Ok(())
-}
-
-fn insert_verdict(db: &Connection, key: Key, verdict: &Verdict) -> rusqlite::Result<()> {
-    let Verdict { run, last_attempt, answer, served_model, usage, cost } = verdict;
-    let (Ok(text) | Err(text)) = answer;
-    db.prepare_cached("INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
-        key.0,
-        run,
-        last_attempt,
-        answer.is_ok(),
-        text,
-        served_model,
-        usage.input(),
-        usage.cache_read,
-        usage.output,
-        cost.picodollars()
-    ])?;
-    Ok(())
 }

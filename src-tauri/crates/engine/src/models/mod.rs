@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rowmill_llm::{Client, Endpoint, Limiter, Pricing};
+use rowmill_llm::{Batches, Client, Endpoint, Limiter, Pricing};
 use tokio::sync::OnceCell;
 
 pub(crate) use builtin::BuiltIn;
@@ -53,6 +53,13 @@ impl Connection {
                 .map_err(|fault| Error::Refused(format!("{}: {fault}.", self.provider())))
         };
         self.client.get_or_try_init(connect).await
+    }
+
+    pub async fn batches(&self) -> Result<Batches<'_>> {
+        self.client()
+            .await?
+            .batches()
+            .ok_or_else(|| Error::Refused(format!("{} has no batch service.", self.provider())))
     }
 }
 

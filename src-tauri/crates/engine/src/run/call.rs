@@ -3,16 +3,17 @@
 use std::time::{Duration, Instant};
 
 use jiff::ZonedDateTime;
-use rowmill_llm::{Fault, FaultKind, Reply, Request, Stop, Usd};
-use rowmill_table::RowId;
+use rowmill_llm::{Fault, FaultKind, Message, Reply, Request, Stop, Usd};
 
 use super::{Context, Halt};
 use crate::background::blocking;
-use crate::journal::{Account, Attempt, AttemptId, Charge, Limit, Purpose, Settlement, Shortfall};
+use crate::journal::{
+    Account, Attempt, AttemptId, Booking, Charge, Limit, PackText, Purpose, Seat, Settlement, Shortfall,
+};
 use crate::models::Model;
 
 /// Near a limit, a call's output limit is lowered so that its worst case still fits, but never below
-/// this, or twice the node's longest answer so far.
+/// this for each row, or twice the node's longest answer so far.
 const LEAST_OUTPUT_TOKENS: u32 = 32;
 /// The same, before the node has had any answer.
 const LEAST_FIRST_OUTPUT_TOKENS: u32 = 256;
@@ -22,13 +23,12 @@ const RECOVERY_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Call<'a> {
     pub model: &'a Model,
     pub timeout: Duration,
-    pub row_id: RowId,
-    pub row_index: usize,
+    pub seats: Vec<Seat>,
     pub purpose: Purpose,
-    pub previous: Option<AttemptId>,
 }
 
 pub struct Called {
+    /// For the first of its rows.
     pub attempt: AttemptId,
     pub outcome: Result<Reply, Fault>,
     pub cost: Usd,
@@ -36,8 +36,7 @@ pub struct Called {
 
 /// An attempt that is in the journal, with its worst case reserved.
 struct Admitted {
-    id: AttemptId,
-    attempt: Attempt,
+    booking: Booking,
     /// The limit for which the output limit was lowered, if it was.
     squeezed_by: Option<Limit>,
 }
@@ -47,7 +46,7 @@ impl Context {
         let (connection, control) = (&call.model.connection, self.control());
         let client = connection.client().await?;
         let permit = control.unless_halted(connection.limiter.acquire()).await?;
-        let Admitted { id, attempt, squeezed_by } = self.admit(&call, &mut request).await?;
+        let Admitted { booking, squeezed_by } = self.admit(&call, &mut request).await?;
 
         let began = Instant::now();
         let outcome = match control.check() {
@@ -56,49 +55,68 @@ impl Context {
         };
         permit.finish(&outcome);
         let settlement = settlement(call.model, &outcome, began.elapsed());
-        let cost = if let Charge::Known(cost) = settlement.charge { cost } else { Usd::ZERO };
-        self.run.library.journal.settle(id, attempt, settlement);
+        let (attempt, cost, rows) = (booking.first, settlement.charge.known(), booking.rows as u64);
+        self.run.library.journal.settle(booking, settlement);
 
         match (&outcome, squeezed_by) {
-            (Ok(Reply { stop: Stop::Truncated, .. }), Some(limit)) => {
+            // A pack that is cut short still has answers for some of its rows.
+            (Ok(Reply { stop: Stop::Truncated, .. }), Some(limit)) if rows == 1 => {
                 self.state().saw_output(request.max_output_tokens.into());
-                return Err(pause_at(limit));
+                return Err(self.halt_at(limit).await);
             }
-            (Ok(reply), _) => self.state().saw_output(reply.usage.map_or(0, |usage| usage.output)),
+            (Ok(reply), _) => self.state().saw_output(reply.usage.map_or(0, |usage| usage.output.div_ceil(rows))),
             (Err(fault), _) => {
                 control.check()?;
                 tracing::warn!(node = %self.node, model = %call.model.id, fault = ?fault.kind, "a call failed");
             }
         }
-        Ok(Called { attempt: id, outcome, cost })
+        Ok(Called { attempt, outcome, cost })
+    }
+
+    pub fn account(&self, model: &Model) -> Account {
+        let run = self.run.id.expect("only a recorded run makes calls");
+        Account { run, node: self.booked_node().clone(), model: model.id.clone(), day: ZonedDateTime::now().date() }
+    }
+
+    /// What the journal is to hold of `request`.
+    pub fn attempt(&self, Call { model, seats, purpose, .. }: &Call, request: &Request) -> Attempt {
+        let pack = match &request.messages[..] {
+            [Message::User(prompt)] if seats.len() > 1 => {
+                Some(PackText { system: request.system.as_deref().map(str::to_owned), prompt: prompt.clone() })
+            }
+            _ => None,
+        };
+        let reserved =
+            model.pricing.ceiling(&request.worst_case_at(model.connection.endpoint.kind())).unwrap_or_default();
+        Attempt {
+            account: self.account(model),
+            seats: seats.clone(),
+            purpose: *purpose,
+            reserved,
+            pack,
+            is_batched: false,
+        }
+    }
+
+    /// A limit is truly reached only once the run's batches have given back what they do not use.
+    pub async fn halt_at(&self, limit: Limit) -> Halt {
+        let (store, run) = (self.run.library.store.clone(), self.run.id.expect("only a recorded run meets a limit"));
+        match blocking(move || store.batches_of_run(run)).await {
+            Ok((_, reserved)) if reserved > Usd::ZERO => Halt::Waiting(
+                "Its other rows wait until the run's batches have ended, and have left room under the cap.".to_owned(),
+            ),
+            _ => pause_at(limit),
+        }
     }
 
     async fn admit(&self, call: &Call<'_>, request: &mut Request) -> Result<Admitted, Halt> {
-        let run = self.run.id.expect("only a recorded run makes calls");
         let (journal, store) = (&self.run.library.journal, &self.run.library.store);
         let mut squeezed_by = None;
         loop {
             self.control().check()?;
-            let attempt = Attempt {
-                account: Account {
-                    run,
-                    node: self.booked_node().clone(),
-                    model: call.model.id.clone(),
-                    day: ZonedDateTime::now().date(),
-                },
-                row_id: call.row_id,
-                row_index: call.row_index,
-                previous: call.previous,
-                purpose: call.purpose,
-                reserved: call
-                    .model
-                    .pricing
-                    .ceiling(&request.worst_case_at(call.model.connection.endpoint.kind()))
-                    .unwrap_or_default(),
-            };
             let settlement = journal.next_settlement();
-            match journal.begin(attempt.clone(), self.run.course.limits).await? {
-                Ok(id) => return Ok(Admitted { id, attempt, squeezed_by }),
+            match journal.begin(self.attempt(call, request), self.run.course.limits).await? {
+                Ok(booking) => return Ok(Admitted { booking, squeezed_by }),
                 Err(Shortfall::ForNow) => {
                     if self.control().unless_halted(tokio::time::timeout(RECOVERY_INTERVAL, settlement)).await?.is_err()
                     {
@@ -108,7 +126,7 @@ impl Context {
                 }
                 Err(Shortfall::Reached(limit)) => {
                     let seen = self.state().longest_output;
-                    let (store, node) = (store.clone(), attempt.account.node);
+                    let (store, Account { run, node, .. }) = (store.clone(), self.account(call.model));
                     // Before this leg has had any reply, those of the run's earlier legs tell.
                     let seen =
                         if seen.is_some() { seen } else { blocking(move || store.longest_output(run, &node)).await? };
@@ -118,8 +136,9 @@ impl Context {
                             LEAST_OUTPUT_TOKENS.max(longest.saturating_mul(2).try_into().unwrap_or(u32::MAX))
                         }
                     };
+                    let least = least.saturating_mul(call.seats.len() as u32);
                     if request.max_output_tokens <= least {
-                        return Err(pause_at(limit));
+                        return Err(self.halt_at(limit).await);
                     }
                     request.max_output_tokens = least.max(request.max_output_tokens / 2);
                     squeezed_by = Some(limit);
@@ -140,7 +159,7 @@ fn pause_at(limit: Limit) -> Halt {
     })
 }
 
-fn settlement(model: &Model, outcome: &Result<Reply, Fault>, elapsed: Duration) -> Settlement {
+pub fn settlement(model: &Model, outcome: &Result<Reply, Fault>, elapsed: Duration) -> Settlement {
     let charge = match outcome {
         Ok(reply) => model.pricing.cost(reply).map_or(Charge::Unpriced, Charge::Known),
         Err(fault) if fault.kind == FaultKind::Unreachable => Charge::Unsent,

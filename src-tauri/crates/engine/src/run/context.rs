@@ -13,7 +13,7 @@ use rowmill_table::{RowStatus, counted};
 use tokio::sync::OwnedMutexGuard;
 
 use super::report::{NodeState, Tally, Work};
-use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId};
+use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId, Wait};
 
 use crate::ai::Estimate;
 use crate::background::blocking;
@@ -61,6 +61,10 @@ impl Context {
     /// The run that is being resumed, whose own answers count even where it is fresh.
     pub fn resumes(&self) -> Option<RunId> {
         self.run.course.resumes
+    }
+
+    pub fn waited(&self) -> Option<Wait> {
+        self.run.course.waited
     }
 
     pub fn control(&self) -> &Control {
@@ -150,12 +154,14 @@ impl Context {
         self.state().work =
             Some(Work { results: results.clone(), began: Instant::now(), tally: Tally::default(), total });
         let (mut batches, mut under_way) = (jobs.chunks(batch), FuturesUnordered::new());
-        let mut tally = Tally::default();
+        let (mut tally, mut unfinished) = (Tally::default(), Halt::Stopped);
         loop {
-            let room = if self.control().is_halted() { 0 } else { at_once - under_way.len() };
+            let room =
+                if self.control().is_halted() || unfinished != Halt::Stopped { 0 } else { at_once - under_way.len() };
             under_way.extend(batches.by_ref().take(room).map(&work));
             match under_way.next().await {
                 None => break,
+                Some(Err(wait @ Halt::Waiting(_))) => unfinished = wait,
                 Some(Err(halt)) => self.halt(halt),
                 Some(Ok(more)) => {
                     tally = [tally, more].into_iter().sum();
@@ -164,7 +170,7 @@ impl Context {
             }
         }
         self.run.library.journal.flush().await?;
-        if tally.done == total { Ok(()) } else { Err(Halt::Stopped) }
+        if tally.done == total { Ok(()) } else { Err(unfinished) }
     }
 
     /// Shows how many bytes of how many the node has fetched, or that it is fetching none.
@@ -184,7 +190,7 @@ impl Context {
         Ok(())
     }
 
-    /// Notes why this node cannot go on. Except in a preview, that halts the whole run.
+    /// Notes why this node cannot go on. Except in a preview or for a wait, that halts the whole run.
     pub(super) fn halt(&self, halt: Halt) {
         let named = |message: &String| {
             self.state().record.error.get_or_insert_with(|| message.clone());
@@ -192,6 +198,10 @@ impl Context {
         };
         let cause = match &halt {
             Halt::Stopped => return,
+            Halt::Waiting(message) => {
+                self.state().record.wait.get_or_insert_with(|| message.clone());
+                return self.run.caller.iter().for_each(|caller| caller.cx.halt(halt.clone()));
+            }
             Halt::Paused(message) => Halt::Paused(named(message)),
             Halt::Failed(message) => Halt::Failed(named(message)),
         };

@@ -12,6 +12,8 @@ pub enum Halt {
     Stopped,
     /// Something must be put right, and the run can then go on.
     Paused(String),
+    /// For a batch. Only this node ends, and the run goes on elsewhere.
+    Waiting(String),
     Failed(String),
 }
 

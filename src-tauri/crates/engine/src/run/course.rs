@@ -119,6 +119,15 @@ impl Reach {
     }
 }
 
+/// What a run that waited for batches goes on from. It does not try again what failed before the wait.
+#[derive(Debug, Clone, Copy)]
+pub struct Wait {
+    /// The first verdict since the user started or resumed the run.
+    pub first_verdict: i64,
+    /// Whether it is to collect its batches, and do no more.
+    pub winds_up: bool,
+}
+
 #[derive(Debug, Clone)]
 pub struct Course {
     pub mode: Mode,
@@ -133,6 +142,7 @@ pub struct Course {
     pub identity: String,
     /// The run that this pass continues, or quotes the rest of.
     pub resumes: Option<RunId>,
+    pub waited: Option<Wait>,
     pub now: ZonedDateTime,
     pub limits: Limits,
 }

@@ -1,5 +1,6 @@
 //! Running a checked workflow. The runner knows no kind of node by name.
 
+mod batches;
 mod board;
 mod call;
 mod context;
@@ -24,11 +25,12 @@ use parking_lot::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use batches::Whereabouts;
 pub(crate) use board::Board;
-pub(crate) use call::{Call, Called};
+pub(crate) use call::{Call, Called, settlement};
 pub(crate) use context::Context;
 pub(crate) use control::{Control, Halt};
-pub(crate) use course::{Course, Mode, Reach, Sample};
+pub(crate) use course::{Course, Mode, Reach, Sample, Wait};
 pub use course::{Focus, Trial};
 pub(crate) use fetch::{Errand, Reuse, Unanswered};
 pub(crate) use report::{Ending, NodeRecord, Tally};
@@ -40,6 +42,7 @@ use crate::ai::RunOn;
 use crate::check::{CalledWorkflow, Checked};
 use crate::files::Access;
 use crate::journal::Journal;
+use crate::models::Models;
 use crate::store::Store;
 use crate::store::sql::row_id;
 use crate::workflow::{NodeId, Workflow};
@@ -99,6 +102,7 @@ pub(crate) struct Frozen {
 pub(crate) struct Library {
     pub store: Arc<Store>,
     pub journal: Arc<Journal>,
+    pub models: Arc<Models>,
 }
 
 /// One pass through a workflow: a preview, a quote, a test or a real run.

@@ -83,7 +83,7 @@ impl Context {
     }
 
     /// The node's id, after those of the nodes that called its workflow.
-    pub(super) fn path(&self) -> String {
+    pub fn path(&self) -> String {
         self.run.caller.as_ref().map_or(self.node.to_string(), |caller| format!("{}/{}", caller.cx.path(), self.node))
     }
 

@@ -26,6 +26,8 @@ pub enum RunStatus {
     Done,
     Incomplete,
     Paused,
+    /// For batches, with no task or memory held.
+    Waiting,
     Stopped,
     Failed,
 }
@@ -45,6 +47,8 @@ pub(crate) enum Ending {
 pub(crate) struct NodeRecord {
     pub ending: Ending,
     pub error: Option<String>,
+    /// What it waits for.
+    pub wait: Option<String>,
     pub written: Option<PathBuf>,
     pub notes: Vec<String>,
     pub counts: RowCounts,
@@ -96,7 +100,8 @@ impl std::iter::Sum for Tally {
 
 impl NodeState {
     fn progress(&self) -> NodeProgress {
-        let idle = NodeProgress { finished: self.ended, ..NodeProgress::default() };
+        let idle =
+            NodeProgress { finished: self.ended, waiting: self.record.wait.is_some(), ..NodeProgress::default() };
         match (self.download, &self.work, &self.inner) {
             (Some((done, total)), ..) => {
                 NodeProgress { downloading: true, done: done as usize, total: total as usize, ..idle }
@@ -133,6 +138,8 @@ pub struct Progress {
 #[serde(rename_all = "camelCase")]
 pub struct NodeProgress {
     pub finished: bool,
+    /// For a batch.
+    pub waiting: bool,
     /// While this is set, `done` and `total` are bytes of the built-in model.
     pub downloading: bool,
     pub done: usize,
@@ -160,6 +167,9 @@ pub struct RunReport {
     pub cost_usd: Option<Usd>,
     /// The most that calls with no known outcome can have cost, beyond `costUsd`.
     pub possibly_billed_usd: Usd,
+    /// How many batches it has yet to collect, and the most that its own can cost.
+    pub batches: usize,
+    pub reserved_usd: Usd,
     /// What the reused answers had cost when they were first bought.
     pub saved_usd: Usd,
     /// Null for no cap.
@@ -233,7 +243,10 @@ impl RunReport {
                 },
             )
         };
+        let (batches, reserved_usd) = store.batches_of_run(head.id)?;
         Ok(RunReport {
+            batches,
+            reserved_usd,
             run: head.id,
             status: head.status,
             calls: total.calls,
@@ -286,9 +299,11 @@ impl Run {
         let finished = records.values().filter(|record| record.ending == Ending::Finished).count() == self.nodes.len();
         let is_whole =
             |record: &NodeRecord| if self.course.mode == Mode::Test { record.is_final } else { record.is_complete };
+        let wait = records.iter().find_map(|(id, record)| Some(format!("{id}: {}", record.wait.as_ref()?)));
         match self.control.cause() {
             Some(Halt::Failed(message)) => (RunStatus::Failed, Some(message.clone())),
             Some(Halt::Paused(message)) => (RunStatus::Paused, Some(message.clone())),
+            None if wait.is_some() => (RunStatus::Waiting, wait),
             _ if !finished => (RunStatus::Stopped, None),
             _ if records.values().all(is_whole) => (RunStatus::Done, None),
             _ => (RunStatus::Incomplete, None),

@@ -17,7 +17,8 @@ const IS_BUSY: &str = "SELECT EXISTS (SELECT 1 FROM runs WHERE status = 'running
 
 /// A workflow's latest run gives its nodes their states, and the others here still wait for the user.
 const OLD_RUNS: &str = "SELECT id FROM runs WHERE NOT expired AND started_at < ?
-    AND (test OR status NOT IN ('running', 'paused'))
+    AND (test OR status NOT IN ('running', 'paused', 'waiting'))
+    AND id NOT IN (SELECT run FROM awaited)
     AND id NOT IN (SELECT max(id) FROM runs WHERE workflow IS NOT NULL AND NOT test GROUP BY workflow)
     AND NOT EXISTS (SELECT 1 FROM effects WHERE run = runs.id AND standing = 'unknown')";
 
@@ -30,9 +31,15 @@ const EXPIRE: &str = "
     DELETE FROM effects WHERE run IN going AND (once IS NULL OR standing = 'void');
     DELETE FROM chunks WHERE id NOT IN (SELECT atom FROM run_nodes, json_tree(outputs) WHERE type = 'integer');";
 
-/// An erased answer may have hidden an earlier one to the same request, so the index is made anew.
+/// An erased answer may have hidden an earlier one to the same request, so the index is made anew. A batch
+/// that is still out will never be collected, and so stays as possibly billed.
 const ERASE: &str = r#"
     UPDATE runs SET workflow = NULL, name = 'Erased workflow' WHERE id IN going;
+    UPDATE spend SET doubtful = doubtful + (SELECT coalesce(sum(reserved), 0) FROM batches b
+        WHERE (b.run, b.node, b.model, b.day) = (spend.run, spend.node, spend.model, spend.day)) WHERE run IN going;
+    DELETE FROM batches WHERE run IN going;
+    DELETE FROM batch_calls WHERE batch NOT IN (SELECT id FROM batches);
+    DELETE FROM awaited WHERE run IN going OR batch NOT IN (SELECT id FROM batches);
     DELETE FROM run_nodes WHERE run IN going;
     DELETE FROM verdicts WHERE run IN going;
     DELETE FROM verdict_by_key;

@@ -11,12 +11,13 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::sql::{self, Json, RowExt, Word};
 use super::{Store, WorkflowId};
-use crate::run::{Frozen, NodeRecord, RunId, RunStatus};
+use crate::run::{Frozen, NodeRecord, RunId, RunStatus, Wait};
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
 const HEAD: &str =
     "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms, cap FROM runs WHERE NOT expired";
+const NEXT_VERDICT: &str = "(SELECT coalesce(max(id), 0) + 1 FROM verdicts)";
 const INTERRUPTED: &str = "Rowmill closed during this run. Every answer received is kept.";
 
 #[derive(Debug, Clone)]
@@ -53,7 +54,7 @@ fn read_head(row: &Row) -> rusqlite::Result<RunHead> {
     })
 }
 
-/// Ownership of a run. The system releases it when its process ends, however that comes about.
+/// Ownership of a run, or of a question's batches. The system releases it when its process ends, however that comes about.
 pub struct RunLock {
     _file: File,
 }
@@ -68,8 +69,10 @@ impl Store {
     ) -> Result<(RunHead, RunLock)> {
         let mut db = self.db();
         let transaction = db.transaction()?;
-        let query = "INSERT INTO runs (workflow, name, test, status, started_at, cap, frozen)
-                     VALUES (?, ?, ?, 'running', ?, ?, ?) RETURNING id";
+        let query = &format!(
+            "INSERT INTO runs (workflow, name, test, status, started_at, cap, frozen, first_verdict)
+                     VALUES (?, ?, ?, 'running', ?, ?, ?, {NEXT_VERDICT}) RETURNING id"
+        );
         let params = params![workflow, frozen.workflow.name, test, sql::now(), cap.map(Usd::picodollars), Json(frozen)];
         let id: RunId = transaction.query_one(query, params, |row| row.get(0))?;
         // Taken before the run can be seen, so that no other process takes it for abandoned.
@@ -85,8 +88,13 @@ impl Store {
     }
 
     fn try_lock_run(&self, id: RunId) -> Result<Option<RunLock>> {
-        let failed = |error| Error::Failed(format!("Run {id} could not be locked: {error}."));
-        let file = File::create(self.lock_path(id)).map_err(failed)?;
+        self.try_lock(&lock_name(id))
+    }
+
+    /// None while another has the lock of this name, in any process.
+    pub fn try_lock(&self, name: &str) -> Result<Option<RunLock>> {
+        let failed = |error| Error::Failed(format!("The lock {name} could not be taken: {error}."));
+        let file = File::create(self.lock_path(name)).map_err(failed)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(RunLock { _file: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
@@ -94,14 +102,43 @@ impl Store {
         }
     }
 
-    fn lock_path(&self, id: RunId) -> PathBuf {
-        self.home.join(format!("locks/run-{id}"))
+    fn lock_path(&self, name: &str) -> PathBuf {
+        self.home.join("locks").join(name)
+    }
+
+    /// None unless the run is waiting.
+    pub fn wait_of(&self, id: RunId) -> Result<Option<Wait>> {
+        let query = "SELECT first_verdict, winds_up FROM runs WHERE id = ? AND status = 'waiting'";
+        let read = |row: &Row| Ok(Wait { first_verdict: row.get(0)?, winds_up: row.get(1)? });
+        Ok(self.db().query_row(query, [id], read).optional()?)
+    }
+
+    /// Has the run wait for its batches, collect them, and do no more.
+    pub fn wind_up_run(&self, id: RunId, message: &str, _owner: &RunLock) -> Result<()> {
+        let query = "UPDATE runs SET status = 'waiting', winds_up = 1, message = ? WHERE id = ?";
+        Ok(self.db().execute(query, params![message, id]).map(drop)?)
+    }
+
+    /// The waiting runs of saved workflows, the oldest first.
+    pub fn waiting_runs(&self) -> Result<Vec<RunHead>> {
+        let query = format!("{HEAD} AND status = 'waiting' AND workflow IS NOT NULL ORDER BY id");
+        Ok(sql::all(&self.db(), &query, [], read_head)?)
+    }
+
+    /// Whether the run's workflow has been deleted, or run again, since.
+    pub fn is_superseded(&self, id: RunId) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT 1 FROM runs r JOIN workflows w ON w.id = r.workflow WHERE r.id = ?1
+                     AND (w.deleted OR EXISTS (SELECT 1 FROM runs WHERE workflow = w.id AND id > ?1 AND NOT test)))";
+        Ok(self.db().query_one(query, [id], |row| row.get(0))?)
     }
 
     pub fn reopen_run(&self, head: &RunHead, _owner: &RunLock) -> Result<()> {
         let db = self.db();
         release_holds(&db, head.id)?;
-        let query = "UPDATE runs SET status = 'running', message = NULL, cap = ? WHERE id = ?";
+        let query = &format!(
+            "UPDATE runs SET status = 'running', message = NULL, cap = ?, winds_up = winds_up AND status = 'waiting',
+             first_verdict = iif(status = 'waiting', first_verdict, {NEXT_VERDICT}) WHERE id = ?"
+        );
         db.execute(query, params![head.cap.map(Usd::picodollars), head.id])?;
         Ok(())
     }
@@ -114,7 +151,7 @@ impl Store {
         // A run that can be resumed keeps its file, since removing one that others may be opening
         // could give the run two owners.
         if head.status == RunStatus::Done || head.test {
-            std::fs::remove_file(self.lock_path(head.id)).ok();
+            std::fs::remove_file(self.lock_path(&lock_name(head.id))).ok();
         }
         Ok(())
     }
@@ -175,6 +212,10 @@ impl Store {
         })?;
         Ok(records.into_iter().collect())
     }
+}
+
+fn lock_name(run: RunId) -> String {
+    format!("run-{run}")
 }
 
 /// What is still reserved when no call is in flight belongs to calls that were possibly billed.

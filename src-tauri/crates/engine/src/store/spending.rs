@@ -68,6 +68,12 @@ impl Store {
         Ok(self.connect()?.query_row(query, params![run, node.as_str()], |row| row.get(0))?)
     }
 
+    /// How many batches the run waits for, and what is reserved for its own.
+    pub fn batches_of_run(&self, run: RunId) -> Result<(usize, Usd)> {
+        let query = "SELECT (SELECT count(*) FROM awaited WHERE run = ?1), sum(reserved) FROM batches WHERE run = ?1";
+        Ok(self.db().query_one(query, [run], |row| Ok((row.get(0)?, row.usd(1)?.unwrap_or_default())))?)
+    }
+
     pub fn spend_of_run(&self, run: RunId) -> Result<SpendLine> {
         Ok(self.spend_lines("'Total'", "run = ?", [run])?.pop().unwrap_or_default())
     }
@@ -132,8 +138,9 @@ impl Store {
         let query = "SELECT node, row_index + 1 AS row, count(*) AS attempts, group_concat(DISTINCT coalesce(served_model, model)) AS model,
                             sum(input_tokens) AS input_tokens, sum(cache_read_tokens) AS cached_input_tokens,
                             sum(output_tokens) AS output_tokens, sum(elapsed_ms) AS milliseconds,
-                            iif(sum(cost IS NULL AND reply IS NOT NULL), 'unknown', coalesce(sum(cost), 0)) AS cost_usd,
-                            sum(iif(cost IS NULL, reserved, 0)) AS possibly_billed_usd
+                            iif(sum(cost IS NULL AND elapsed_ms IS NOT NULL AND error IS NULL), 'unknown', coalesce(sum(cost), 0)) AS cost_usd,
+                            sum(iif(cost IS NULL, reserved, 0)) AS possibly_billed_usd,
+                            max(rows_in_call) AS rows_in_call, iif(max(batched), 'yes', 'no') AS batch
                      FROM attempts WHERE run = ? GROUP BY node, row_index ORDER BY node, row_index";
         self.table_of(query, [run])
     }

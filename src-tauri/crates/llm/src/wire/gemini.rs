@@ -93,7 +93,7 @@ impl Wire for Gemini {
     }
 }
 
-fn bare_name(model: &str) -> &str {
+pub(super) fn bare_name(model: &str) -> &str {
     model.strip_prefix("models/").unwrap_or(model)
 }
 

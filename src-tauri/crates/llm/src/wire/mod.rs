@@ -1,6 +1,7 @@
 //! An adapter for each wire format.
 
 mod anthropic;
+pub mod batch;
 mod call;
 mod chat;
 mod gemini;

@@ -1,11 +1,20 @@
 //! Ways to get the same answers for less. Each is off until a node asks for it.
 
+mod batch;
+mod dispatch;
+mod pack;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::question::Respondent;
+pub(super) use self::pack::Packing;
+use super::estimate::Terms;
+use super::question::{Question, Respondent};
 use super::step::AiStep;
+use super::subject::Subject;
+use super::survey::Job;
 use crate::check::Scope;
+use crate::run::{Context, Mode};
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -50,5 +59,28 @@ impl Economy {
         if let Some(reason) = no_pack.filter(|_| self.rows_per_call() > 1) {
             scope.problem(Some("economy.pack"), format!("{reason}. Leave Rows per call empty."));
         }
+        if self.rows_per_call() > 1 {
+            scope.detail(format!(
+                "Up to {} rows go in each call. The instructions are sent once for them all.",
+                self.rows_per_call()
+            ));
+        }
+        if self.batch {
+            scope.detail("A run goes as a batch, at half price, and can take up to 24 hours.");
+        }
+    }
+}
+
+impl AiStep {
+    fn is_batched(&self, cx: &Context) -> bool {
+        self.economy.batch && cx.mode() != Mode::Test
+    }
+
+    /// How many calls `jobs` will take, and on what terms.
+    pub(super) fn terms(&self, cx: &Context, question: &Question, subject: &Subject, jobs: &[Job]) -> (usize, Terms) {
+        let rows = self.pack_size(jobs.iter());
+        let packed_to =
+            (rows > 1 && jobs.len() > 1).then(|| Packing::new(question).shrinkage(self, subject, jobs, rows));
+        (jobs.len().div_ceil(rows), Terms { packed_to, is_batched: self.is_batched(cx) })
     }
 }

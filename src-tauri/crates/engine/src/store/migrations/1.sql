@@ -50,6 +50,8 @@ CREATE TABLE written_files (
 ) STRICT, WITHOUT ROWID;
 
 -- `workflow` is null for a run of a file. Of an `expired` run, only what the ledger needs is left.
+-- `first_verdict` is the first since the user last started or resumed it, waiting apart. A run that `winds_up`
+-- collects its batches and does no more.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     workflow INTEGER REFERENCES workflows,
@@ -61,6 +63,8 @@ CREATE TABLE runs (
     elapsed_ms INTEGER NOT NULL DEFAULT 0,
     cap INTEGER,
     expired INTEGER NOT NULL DEFAULT 0,
+    first_verdict INTEGER NOT NULL,
+    winds_up INTEGER NOT NULL DEFAULT 0,
     frozen TEXT NOT NULL
 ) STRICT;
 CREATE INDEX runs_by_workflow ON runs (workflow);
@@ -82,6 +86,8 @@ CREATE TABLE finished_rows (place TEXT NOT NULL, key INTEGER NOT NULL, PRIMARY K
 CREATE TABLE chunks (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, bytes BLOB NOT NULL) STRICT;
 
 -- A row is added before a call is sent. `elapsed_ms` stays null until its outcome is known.
+-- A call about several rows has a row here for each, with consecutive ids and equal shares of its money and tokens.
+-- Each names the first of them as its `lead`, and only that one holds the reply and the `pack` as it was sent.
 CREATE TABLE attempts (
     id INTEGER PRIMARY KEY,
     run INTEGER NOT NULL,
@@ -93,6 +99,10 @@ CREATE TABLE attempts (
     model TEXT NOT NULL,
     sent_at INTEGER NOT NULL,
     reserved INTEGER NOT NULL,
+    rows_in_call INTEGER NOT NULL,
+    lead INTEGER,
+    pack TEXT,
+    batched INTEGER NOT NULL,
     elapsed_ms INTEGER,
     served_model TEXT,
     input_tokens INTEGER,
@@ -104,6 +114,40 @@ CREATE TABLE attempts (
     error TEXT
 ) STRICT;
 CREATE INDEX attempts_by_run ON attempts (run);
+
+-- A row is added before a batch is sent, and removed with its settlement. `remote` is the provider's id for it, once
+-- known, and `missed_at` is when it was first looked for there in vain. `place` is the path of the node that sent it.
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    model TEXT NOT NULL,
+    day TEXT NOT NULL,
+    place TEXT NOT NULL,
+    question BLOB NOT NULL,
+    label TEXT NOT NULL,
+    by_tool INTEGER NOT NULL,
+    squeezed INTEGER NOT NULL,
+    sent_at INTEGER NOT NULL,
+    calls INTEGER NOT NULL DEFAULT 0,
+    reserved INTEGER NOT NULL DEFAULT 0,
+    remote TEXT,
+    missed_at INTEGER
+) STRICT;
+
+-- In the order of their first attempts, which is their order in the batch. `keys` holds one key for each row.
+CREATE TABLE batch_calls (
+    batch INTEGER NOT NULL,
+    attempt INTEGER NOT NULL,
+    keys BLOB NOT NULL,
+    reserved INTEGER NOT NULL,
+    tries INTEGER NOT NULL,
+    share_size INTEGER,
+    PRIMARY KEY (batch, attempt)
+) STRICT, WITHOUT ROWID;
+
+-- The batches that each run waits for: its own, and those of other runs that hold rows which it needs.
+CREATE TABLE awaited (run INTEGER NOT NULL, batch INTEGER NOT NULL, PRIMARY KEY (run, batch)) STRICT, WITHOUT ROWID;
 
 -- How each request ended: `text` is its validated answer as JSON, or why it failed.
 CREATE TABLE verdicts (
@@ -117,7 +161,8 @@ CREATE TABLE verdicts (
     input_tokens INTEGER NOT NULL,
     cache_read_tokens INTEGER NOT NULL,
     output_tokens INTEGER NOT NULL,
-    cost INTEGER NOT NULL
+    cost INTEGER NOT NULL,
+    share_size INTEGER
 ) STRICT;
 
 -- Keys are random, so an index kept up row by row would rewrite a page for every answer. This one is

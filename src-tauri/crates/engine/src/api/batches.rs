@@ -1,0 +1,74 @@
+//! Runs that wait for batches: telling when they can go on, picking them up, and cancelling.
+
+use super::{Engine, RunHandle};
+use crate::background::blocking;
+use crate::journal::Batch;
+use crate::run::{RunId, RunReport, Whereabouts};
+use crate::{Error, Result};
+
+impl Engine {
+    /// Whether resuming the run would do more than find that it must wait on. It spends nothing.
+    pub async fn is_due(&self, run: RunId) -> Result<bool> {
+        for batch in self.awaited_by(run).await? {
+            match self.library.look_up(&batch).await? {
+                Whereabouts::UnderWay(_) | Whereabouts::Unheard(_) => return Ok(false),
+                Whereabouts::Refused(_) => return Ok(true),
+                Whereabouts::Ended(..) | Whereabouts::NeverArrived | Whereabouts::Forgotten => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// The waiting runs of saved workflows that can go on. One that cannot be asked about is left for the user to resume,
+    /// and to be told why.
+    pub async fn due_runs(&self) -> Result<Vec<RunReport>> {
+        let (engine, mut due) = (self.clone(), Vec::new());
+        for head in blocking(move || engine.store().waiting_runs()).await? {
+            if self.is_due(head.id).await.unwrap_or(false) {
+                due.push(RunReport::load(self.store(), head)?);
+            }
+        }
+        Ok(due)
+    }
+
+    /// Resumes a waiting run on the user's behalf. One that a later run has superseded only keeps its batches' answers,
+    /// since it would otherwise replace newer results with its own.
+    pub async fn pick_up(&self, run: RunId) -> Result<RunHandle> {
+        let lock = self.store().lock_run(run)?;
+        if self.store().wait_of(run)?.is_none() {
+            return Err(Error::Refused(format!("Run {run} is no longer waiting.")));
+        } else if self.store().is_superseded(run)? {
+            self.store().wind_up_run(run, "A later run has taken its place.", &lock)?;
+        }
+        drop(lock);
+        self.resume(run, None).await
+    }
+
+    /// Asks the providers to end the run's batches. The run waits until they have, keeps what they had answered, and stops.
+    pub async fn cancel_batches(&self, run: RunId) -> Result<RunReport> {
+        let lock = self.store().lock_run(self.store().run(run)?.id)?;
+        let batches = self.awaited_by(run).await?;
+        if batches.is_empty() {
+            return Err(Error::Refused(format!("Run {run} has no batch under way.")));
+        }
+        for batch in batches {
+            let model = self.library.model_of(&batch).await?;
+            let outcome = match self.library.look_up(&batch).await? {
+                Whereabouts::UnderWay(Some(remote)) => model.connection.batches().await?.cancel(&remote).await,
+                Whereabouts::Unheard(fault) | Whereabouts::Refused(fault) => Err(fault),
+                _ => Ok(()),
+            };
+            outcome.map_err(|fault| {
+                Error::Failed(format!("{} did not cancel the batch: {fault}", model.connection.provider()))
+            })?;
+        }
+        let message =
+            "The batch is being cancelled, which can take some minutes. Rows answered by then are billed, and kept.";
+        self.store().wind_up_run(run, message, &lock)?;
+        self.run_report(run)
+    }
+
+    async fn awaited_by(&self, run: RunId) -> Result<Vec<Batch>> {
+        self.library.batches(move |batches| batches.awaited_by(run)).await
+    }
+}
