@@ -1,6 +1,7 @@
 //! Finding the rows that a node's corrections are about, and putting them in.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use ahash::{HashMap as FastMap, HashSet as FastSet};
 use parking_lot::Mutex;
@@ -62,15 +63,14 @@ impl AiStep {
         let by_id = subject.rows.ids().iter().enumerate().filter_map(|(row, id)| Some((row, unplaced.remove(id)?)));
         let mut found: FastMap<usize, &Correction> = by_id.collect();
         for (row, correction) in self.find_by_input(subject, unplaced.values().copied()) {
-            if found.get(&row).is_none() {
-                found.insert(row, correction);
+            if let Entry::Vacant(place) = found.entry(row) {
+                place.insert(correction);
                 unplaced.remove(&correction.row);
             }
         }
         let placement = |(row, correction): (usize, &Correction)| {
             let is_changed = self.input_hash(subject, row, &correction.reads).as_ref() != Some(&correction.input);
-            let misfit = form.check(&correction.fixed).and_then(|()| form.check(&correction.confirmed)).err();
-            let lapse = is_changed.then(|| CHANGED.to_owned()).or(misfit);
+            let lapse = is_changed.then(|| CHANGED.to_owned()).or(form.check(&correction.fixed).err());
             (row, Placement { correction: correction.clone(), lapse: Mutex::new(lapse) })
         };
         // A row that is still waiting for its own input cannot be told to have changed.
