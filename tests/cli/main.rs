@@ -5,6 +5,7 @@ mod bad_input;
 mod batches;
 mod branches;
 mod built_in;
+mod compare;
 mod composition;
 mod desk;
 mod documents;
@@ -13,6 +14,7 @@ mod examples;
 mod failures;
 mod files;
 mod keys;
+mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
 mod money;

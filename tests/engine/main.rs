@@ -1,7 +1,9 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod compare;
 mod corrections;
 mod documents;
+mod economy;
 mod editor;
 mod generated;
 mod library;

@@ -58,7 +58,7 @@ pub async fn cancel_batches(engine: Shared<'_>, run: RunId) -> Answer<RunReport>
     answer(engine.cancel_batches(run).await)
 }
 
-async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport> {
+pub(super) async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport> {
     // The run goes on whether or not a page is still listening.
     answer(run.finish(|progress| drop(channel.send(progress))).await)
 }

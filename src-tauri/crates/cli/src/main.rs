@@ -2,6 +2,7 @@
 
 mod arguments;
 mod budget;
+mod compare;
 mod function;
 mod model;
 mod print;
@@ -77,6 +78,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
             return run::resume(&open()?, run, budget, resend, wait, json).await;
         }
         Command::Cancel { run } => run::cancel(&open()?, run, json).await?,
+        Command::Compare(arguments) => return compare::compare(&open()?, arguments, json).await,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
         Command::Import(arguments) => share::import(&open()?, arguments, json)?,

@@ -73,7 +73,8 @@ async fn follow(engine: &Engine, mut run: RunHandle, wait: bool, json: bool) -> 
     Ok(report.status.into())
 }
 
-async fn watch(run: RunHandle) -> Result<RunReport> {
+/// Runs to the end, with a progress bar, and with Ctrl+C as Stop.
+pub async fn watch(run: RunHandle) -> Result<RunReport> {
     let style =
         ProgressStyle::with_template("{prefix} {bar:30} {human_pos}/{human_len} {msg}").expect("the template is valid");
     let (bar, stop) = (ProgressBar::no_length().with_style(style), run.stopper());
@@ -137,7 +138,7 @@ pub async fn quote(engine: &Engine, arguments: JobArguments, json: bool) -> Resu
     Ok(())
 }
 
-fn describe(estimate: &Estimate) -> String {
+pub fn describe(estimate: &Estimate) -> String {
     let range = match [estimate.low_usd, estimate.high_usd].map(print::cost) {
         [low, high] if low == high => low,
         [low, high] => format!("{low} to {high}"),

@@ -133,7 +133,8 @@ impl AiStep {
         let prepared = self.prepared(cx, &question, &subject, reach.most() >= subject.rows.len())?;
         let journal = cx.moment().read_journal()?;
         let lookups = subject.rows.len().min(if prepared.is_some() { journal.size() } else { usize::MAX });
-        let shows_known = cx.has_focus() && (lookups <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
+        let is_shown_whole = lookups <= MAX_ROWS_SHOWN_IN_A_TEST && !cx.keeps_to_focus();
+        let shows_known = cx.has_focus() && (is_shown_whole || question.varies());
         let visits = subject.rows.len().min(if shows_known { usize::MAX } else { reach.most() });
         let mut surveyor = Surveyor {
             to: &filling,

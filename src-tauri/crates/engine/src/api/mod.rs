@@ -2,6 +2,7 @@
 
 mod batches;
 mod built_in;
+mod compare;
 mod conditions;
 mod discovery;
 mod documents;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use built_in::BuiltInEntry;
+pub use compare::{Bench, CompareRequest};
 pub use conditions::{CellTest, ColumnValues, Condition};
 pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use inspect::RowDetail;
@@ -40,7 +42,7 @@ pub use runs::RunHandle;
 pub use suggest::Suggestion;
 pub use templates::{TemplateEntry, templates};
 pub use typed_keys::TypedKey;
-pub use versions::{ChangeView, Stretch, Version, Versions};
+pub use versions::{ChangeView, Stretch, Version, Versions, stretches};
 pub use view::{RowFilter, SortOrder, View};
 pub use workflows::WorkflowEntry;
 
