@@ -36,16 +36,13 @@ const CATALOGUE = {
   disable: { title: "Disable", chords: ["D"], scope: "canvas" },
   enable: { title: "Enable", chords: ["D"], scope: "canvas" },
 
-<<<<<<< HEAD
   run: { title: "Run…", chords: ["Mod+Enter"], scope: "canvas" },
   runToHere: { title: "Run to here…", chords: ["R"], scope: "canvas" },
   stop: { title: "Stop the run", chords: ["Mod+."] },
-=======
   compare: { title: "Compare variants…" },
   addVariant: { title: "Add a variant" },
   runComparison: { title: "Run the comparison", chords: ["Mod+Enter"] },
   checkSample: { title: "Check a random sample…" },
->>>>>>> next
 
   commands: { title: "Command palette…", chords: ["Mod+K"] },
   zoomIn: { title: "Zoom in", chords: ["Mod+="], scope: "canvas" },

@@ -10,9 +10,10 @@ export type AnswerField = { field: string, column: string, choices: Array<string
 isList: boolean, byModel: string | null, fixed: string | null, confirmed: string | null, };
 
 /**
- * `elapsedMs` is null for a call whose outcome never arrived, which was possibly billed.
+ * `elapsedMs` is null for a call whose outcome has not arrived, which was possibly billed. Where the call was about
+ * several rows, the tokens and the cost are this row's share.
  */
-export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, };
+export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, rowsInCall: number, pack: PackText | null, batched: boolean, };
 
 /**
  * `id` is its `modelId`. `folder` is set where the user chose one.
@@ -208,7 +209,11 @@ p: number, finding: Finding, words: string, };
  */
 export type Edge = { from: string, to: string, };
 
-export type Estimate = { calls: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
+export type Estimate = { calls: number, 
+/**
+ * The rows that those calls are about, and how many of the calls go in batches.
+ */
+rows: number, batched: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
 /**
  * A use of a kind, which is shown in the reference and run as a test.
@@ -422,6 +427,10 @@ lastRunCostUsd?: Usd | null, rows: number, failed: number, notRun: number, };
 
 export type NodeProgress = { finished: boolean, 
 /**
+ * For a batch.
+ */
+waiting: boolean, 
+/**
  * While this is set, `done` and `total` are bytes of the built-in model.
  */
 downloading: boolean, done: number, total: number, failed: number, secondsLeft: number | null, costUsd: Usd | null, };
@@ -436,7 +445,7 @@ ports: { [key in string]: number }, heldBack: number,
  */
 written?: string, notes: Array<string>, error: string | null, rows: number, failed: number, notRun: number, };
 
-export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "failed";
+export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "waiting" | "failed";
 
 /**
  * Text on the canvas, for whoever reads the workflow.
@@ -453,6 +462,11 @@ export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: Node
  * The disabled nodes, and those that they cut off.
  */
 skipped: Array<NodeId>, };
+
+/**
+ * A call about several rows, as it was sent.
+ */
+export type PackText = { system: string | null, prompt: string, };
 
 /**
  * `columns` is empty where they are not known yet.
@@ -553,7 +567,11 @@ export type ProviderKindInfo = { kind: ProviderKind, title: string, defaultBaseU
 
 export type Purpose = "first" | "retry" | "repair" | "fallback";
 
-export type Quote = { nodes: { [key in NodeId]: Estimate }, calls: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
+export type Quote = { nodes: { [key in NodeId]: Estimate }, calls: number, 
+/**
+ * The rows that those calls are about, and how many of the calls go in batches.
+ */
+rows: number, batched: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
 export type Review = { fields: Array<AnswerField>, 
 /**
@@ -647,6 +665,10 @@ export type RunReport = { run: RunId, status: RunStatus, calls: number, reused: 
  */
 possiblyBilledUsd: Usd, 
 /**
+ * How many batches it has yet to collect, and the most that its own can cost.
+ */
+batches: number, reservedUsd: Usd, 
+/**
  * What the reused answers had cost when they were first bought.
  */
 savedUsd: Usd, 
@@ -676,7 +698,7 @@ selected?: Array<RowId>,
  */
 upTo?: NodeId, };
 
-export type RunStatus = "running" | "done" | "incomplete" | "paused" | "stopped" | "failed";
+export type RunStatus = "running" | "done" | "incomplete" | "paused" | "waiting" | "stopped" | "failed";
 
 /**
  * A function in the library, which any script can call as `functions.<name>`.

@@ -34,14 +34,11 @@ export function Editor(): ReactNode {
     undo: canUndo && undo,
     redo: canRedo && redo,
     library: openLibrary,
-<<<<<<< HEAD
     export: () => openExport(),
     versions: openVersions,
     run: !running && !opened && runWhole,
     stop: running && stopRun,
-=======
     compare: () => useView.setState({ tab: "compare", opened: null }),
->>>>>>> next
   });
   useEffect(() => {
     // The user may be back from editing an input file.

@@ -32,9 +32,7 @@ export function RunBanner(): ReactNode {
     return (
       <div role="status" className={`${BANNER} bg-accent-soft`}>
         <Status {...RUN_STATUS.waiting} />
-        <span className="flex-1">
-          {lastRun.message} The run goes on by itself, now or when you next open Rowmill.
-        </span>
+        <span className="flex-1">{lastRun.message} The run goes on by itself, now or when you next open Rowmill.</span>
         <Button onClick={() => checkNow(lastRun)}>Check now</Button>
         <Button onClick={() => cancelBatches(lastRun)}>Stop batch…</Button>
       </div>

@@ -10,7 +10,8 @@ import { RUN_STATUS, receipt } from "./wording";
 export function announce(report: RunReport, name?: string): void {
   const { run, status, message } = report;
   const { preview } = useAnalysis.getState();
-  const hasBanner = (status === "waiting" || (status === "paused" && preview?.canResume)) && preview?.lastRun?.run === run;
+  const hasBanner =
+    (status === "waiting" || (status === "paused" && preview?.canResume)) && preview?.lastRun?.run === run;
   if (hasBanner && !name) return;
 
   const remarks = Object.entries(report.nodes).flatMap(([id, { error, notes }]) =>

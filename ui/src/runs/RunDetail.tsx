@@ -49,7 +49,9 @@ export function RunDetail({ report, children }: { report: RunReport; children: R
             Save receipt…
           </Button>
         )}
-        {report.batches > 0 && status !== "running" && <Button onClick={() => cancelBatches(report)}>Stop batch…</Button>}
+        {report.batches > 0 && status !== "running" && (
+          <Button onClick={() => cancelBatches(report)}>Stop batch…</Button>
+        )}
         {children}
       </PaneBar>
       {problem && (

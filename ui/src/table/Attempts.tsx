@@ -32,7 +32,8 @@ export function Attempts({ attempts }: { attempts: AttemptView[] }): ReactNode {
         attempt.model,
         dateTime(attempt.sentAt),
         attempt.batched && "by batch, at half price",
-        attempt.rowsInCall > 1 && `one call for ${attempt.rowsInCall} rows, of which the tokens and the cost are this row's share`,
+        attempt.rowsInCall > 1 &&
+          `one call for ${attempt.rowsInCall} rows, of which the tokens and the cost are this row's share`,
       )}
     >
       {attempt.pack && index < attempts.length - 1 && (
@@ -49,7 +50,9 @@ export function Attempts({ attempts }: { attempts: AttemptView[] }): ReactNode {
       {attempt.error !== null && <Message tone="bad">{attempt.error}</Message>}
       {attempt.reply === null && attempt.error === null && (
         <Message tone="warn">
-          {attempt.batched ? "Its batch has not been collected yet." : "No reply was recorded. The call may have been billed."}
+          {attempt.batched
+            ? "Its batch has not been collected yet."
+            : "No reply was recorded. The call may have been billed."}
         </Message>
       )}
     </Field>
