@@ -3,6 +3,7 @@
 mod compare;
 mod corrections;
 mod documents;
+mod economy;
 mod editor;
 mod generated;
 mod library;

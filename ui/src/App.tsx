@@ -6,6 +6,7 @@ import { Toaster } from "@/components/Toaster";
 
 import { useScreen } from "@/editor/navigation";
 import { Library } from "@/library/Library";
+import { useBatchWatch } from "@/run/batches";
 import { SettingsDialogs } from "@/settings/SettingsDialogs";
 import { SharingDialogs } from "@/sharing/SharingDialogs";
 import { VersionsDialog } from "@/versions/VersionsDialog";
@@ -18,6 +19,7 @@ const Editor = lazy(async () => ({ default: (await import("@/editor/Editor")).Ed
 export function App(): ReactNode {
   const screen = useScreen();
   const workflow = useWorkflowId();
+  useBatchWatch();
   return (
     <ErrorBoundary>
       {screen === "editor" ? <Editor key={workflow} /> : <Library />}

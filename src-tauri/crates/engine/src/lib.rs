@@ -33,7 +33,7 @@ pub use compare::{
     VariantResult,
 };
 pub use error::{Error, Problem, Result};
-pub use journal::{AttemptView, Purpose};
+pub use journal::{AttemptView, PackText, Purpose};
 pub use kind::{Category, Example, KindInfo};
 pub use logging::log_to;
 pub use models::{KeySource, Preset, Provider};

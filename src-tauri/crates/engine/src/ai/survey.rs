@@ -29,6 +29,8 @@ pub struct Job {
     /// Later rows with the very same request.
     pub twins: Vec<usize>,
     pub failed_before: bool,
+    /// Our own count of its input tokens, were it asked alone.
+    pub size: u64,
 }
 
 impl Job {
@@ -160,8 +162,16 @@ impl AiStep {
         }
         by_hand.into_iter().for_each(|row| _ = placed.apply(row, None, &filling));
         let Found { jobs, sizes, estimator, reuse, .. } = surveyor.found;
-        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits);
-        let estimate = Estimate { calls: jobs.len(), reused: reuse.answered, low_usd, high_usd };
+        let (calls, terms) = self.terms(cx, &question, &subject, &jobs);
+        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits, terms);
+        let estimate = Estimate {
+            calls,
+            rows: jobs.len(),
+            batched: if terms.is_batched { calls } else { 0 },
+            reused: reuse.answered,
+            low_usd,
+            high_usd,
+        };
         Ok(Survey { question, subject, results, placed, jobs, estimate, reuse })
     }
 }
@@ -207,9 +217,9 @@ impl Surveyor<'_> {
                             row,
                             twins: Vec::new(),
                             failed_before: false,
+                            size: most,
                         },
                         least,
-                        most,
                     );
                 }
                 return Ok(());
@@ -247,7 +257,7 @@ impl Surveyor<'_> {
                 let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
                 results.fail([row], &format!("The input is too long: about {size} tokens, and the limit is {most}."));
             }
-            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some() }, size, size),
+            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some(), size }, size),
         }
         Ok(())
     }
@@ -264,7 +274,7 @@ impl Surveyor<'_> {
         let (cx, &Filling { step, question, subject, results }) = (self.cx, self.to);
         let Some(verdict) = self.journal.verdict(key)? else { return Ok(Err(None)) };
         if verdict.answer.is_ok() {
-            self.found.estimator.learn(size, &verdict.usage);
+            self.found.estimator.learn(size, &verdict);
         }
         let is_of_this_run = cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
         let needs_text = text.is_none() && question.frame.reading.is_some();
@@ -285,7 +295,7 @@ impl Surveyor<'_> {
         Ok(Ok(()))
     }
 
-    fn add_job(&mut self, job: Job, least: u64, most: u64) {
+    fn add_job(&mut self, job: Job, least: u64) {
         let Found { jobs, sizes, job_of, reuse, .. } = &mut self.found;
         match job_of.entry(job.key) {
             Entry::Occupied(first) => {
@@ -296,7 +306,7 @@ impl Surveyor<'_> {
             Entry::Vacant(slot) => {
                 slot.insert(jobs.len());
                 let is_certain = self.to.subject.rows.statuses()[job.row] != RowStatus::Possible;
-                *sizes.entry(Size { least, most, is_certain }).or_default() += 1;
+                *sizes.entry(Size { least, most: job.size, is_certain }).or_default() += 1;
                 jobs.push(job);
             }
         }
