@@ -233,3 +233,10 @@ fn an_imports_review_lists_the_models_of_variants_and_of_the_judge() {
     let text = desk.rowmill("export Flow").exits(0).stdout;
     assert!(text.contains("mock/large") && text.contains("mock/wise") && !text.contains("theirs"), "{text}");
 }
+
+#[test]
+fn a_node_that_packs_its_rows_is_compared_a_row_at_a_time() {
+    let desk = Desk::with_topics(8, json!({ "economy": { "pack": 4 } }));
+    let all = desk.compare("").exits(0).json();
+    assert_eq!((&all["calls"], right_of(&all["variants"][0])), (&json!(8), (6, 8)));
+}
