@@ -114,13 +114,16 @@ step("canvas", async () => {
   const drag = async (name, from) => {
     await sleep(SETTLE_MS);
     const { x, y } = await app.onDesktop(from);
-    const moves = repeat(120, (n) => ["mousemove", x + Math.min(n, 120 - n) * 2, y + (n % 30), "sleep", 0.016]).flat();
+    const away = (n) => Math.min(n, 119 - n);
+    const moves = repeat(120, (n) => ["mousemove", x + away(n) * 5, y + away(n), "sleep", 0.016]).flat();
     await desktop.xdotool("mousemove", x, y);
     report(name, spread(await framesDuring(() => desktop.xdotool("mousedown", 1, ...moves, "mouseup", 1))));
   };
   for (const [view, zooms] of [
     ["all in view", 0],
-    ["close up", 12],
+    ["at 46%", 8],
+    ["at 66%", 2],
+    ["at 95%", 2],
   ]) {
     await app.press(...repeat(zooms, () => "Control+="));
     const { x, y } = await app.middleOf(node("n262"));

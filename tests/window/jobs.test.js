@@ -87,7 +87,7 @@ step("a new user gets from launch to a tested prompt on their own file in at mos
   await app.click("Connect");
   await app.click("Test 1 row");
   await app.rows("Output rows", ([first]) => assert.equal(first.result, "How urgent is this? The lift is stuck"));
-  // A cloud provider takes one more: two to choose it, and none for its address.
+  // A cloud provider takes as many: two to choose it, and none for its address or its key.
   assert.equal(await app.evaluate(() => window.clicks), 9);
   await app.click("Back to the canvas");
 });

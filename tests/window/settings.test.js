@@ -15,6 +15,7 @@ step("choosing a cloud provider fills in its name and address, and drops a key t
   await app.click("Connect a provider");
   await app.fill("Key", "sk-for-someone-else");
   await app.choose("Provider", "Anthropic");
+  await app.focusIsOn("Key");
   await app.shows(/^anthropic$/, "Name");
   await app.shows(/^https:\/\/api\.anthropic\.com/, "Base URL");
   await app.shows(/^$/, "Key");

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import * as desktop from "./desktop.js";
 import { Page } from "./page.js";
 import { BUILD, TARGET } from "./processes.js";
 import { startProvider } from "./provider.js";
+import { eventually } from "./wait.js";
 import { startSession } from "./webdriver.js";
 
 export const TITLE = "Rowmill";
@@ -52,6 +54,8 @@ export class App extends Page {
     await this.start(PROGRAM, env);
     await desktop.focus(TITLE);
     await this.has(1, "header");
+    // The menu bar comes a moment later, and moves the page down.
+    await eventually(async () => assert((await this.onDesktop({ x: 0, y: 0 })).y > (await desktop.boxOf(TITLE)).y));
   }
 
   askToQuit() {

@@ -22,18 +22,16 @@ const KEYS = {
   F2: "\uE032",
 };
 
-/** Runs in the page: the usable control of this accessible name, or else one whose name starts so. */
+/** Runs in the page: the usable control of this accessible name or, where none has it, one whose name starts so. */
 function findControl(name) {
   const controls = "button, input, textarea, [contenteditable], [role=option], [role=menuitem], [role=grid]";
   const nameOf = (element) =>
     (element.ariaLabel ?? (element.labels?.[0] ?? element).innerText).replace(/\s+/g, " ").trim();
-  const usable = [...document.querySelectorAll(controls)].filter(
-    (element) => !element.matches(":disabled") && !element.closest("[aria-hidden=true], [aria-disabled=true]"),
-  );
-  return (
-    usable.findLast((element) => nameOf(element) === name) ??
-    usable.findLast((element) => nameOf(element).startsWith(name))
-  );
+  const shown = [...document.querySelectorAll(controls)].filter((element) => !element.closest("[aria-hidden=true]"));
+  const named = [(own) => own === name || own.startsWith(`${name} ·`), (own) => own.startsWith(name)]
+    .map((fits) => shown.filter((element) => fits(nameOf(element))))
+    .find((elements) => elements.length > 0);
+  return named?.findLast((element) => !element.matches(":disabled") && !element.closest("[aria-disabled=true]"));
 }
 
 /** Runs in the page: the drawn rows of a grid, each as its cells' text by column name. */

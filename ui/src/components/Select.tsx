@@ -2,6 +2,7 @@ import { Check, ChevronDown } from "lucide-react";
 import { Select as Radix } from "radix-ui";
 import type { ReactNode } from "react";
 import { classes } from "@/lib/classes";
+import { keepMovedFocus } from "./Popover";
 import type { Choice } from "./Segmented";
 
 type Props<T> = {
@@ -36,6 +37,7 @@ export function Select<T>({
       <Radix.Portal>
         <Radix.Content
           position="popper"
+          onCloseAutoFocus={keepMovedFocus}
           sideOffset={4}
           className="floating max-h-72 min-w-(--radix-select-trigger-width) p-1"
         >

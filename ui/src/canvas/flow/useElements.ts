@@ -1,8 +1,8 @@
 import type { Edge, Node, OnEdgesChange, OnNodesChange } from "@xyflow/react";
 import { useCallback, useLayoutEffect, useMemo, useState } from "react";
+import { shallow } from "zustand/shallow";
 import type { Position, Workflow } from "@/api/types";
 import { selectNodes, useView } from "@/editor/view";
-import { sameJson } from "@/lib/json";
 import { edit, nodeTitle, useDocument } from "@/workflow/document";
 import { moveNodes, positionOf, rounded } from "@/workflow/layout";
 import { titleOf } from "@/workflow/nodes";
@@ -77,7 +77,9 @@ export function useFlowNodes(detail: Detail): [Node[], OnNodesChange] {
       return wanted.map((node) => {
         const old = byId.get(node.id);
         const next = { data: {}, ...old, ...node, ...(old?.dragging && { position: old.position, hidden: false }) };
-        return old && sameJson(old, next) ? old : next;
+        return old && shallow(old.position, next.position) && shallow(old, { ...next, position: old.position })
+          ? old
+          : next;
       });
     });
   }, [source, notes, selectedNodes, selectedNotes, detail]);

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useCommand } from "@/api/queries";
 import { Field } from "@/components/Field";
 import { TextInput } from "@/components/inputs";
@@ -20,6 +20,11 @@ export function KeyField({
 }): ReactNode {
   const inKeychain = form.keyIn === "keychain";
   const needsKey = useCommand("provider_kinds").data?.find(({ kind }) => kind === form.kind)?.needsKey;
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    // Once a provider is chosen, only its key is left to give. The list that it was chosen from has to close first.
+    if (needsKey && form.kind) setTimeout(() => input.current?.focus());
+  }, [needsKey, form.kind]);
   const hint = inKeychain
     ? "Kept in this computer's keychain, never in a workflow. "
     : "Read from this environment variable, which must be set when Rowmill starts.";
@@ -28,6 +33,7 @@ export function KeyField({
       <div className="flex gap-2">
         {inKeychain ? (
           <TextInput
+            ref={input}
             type="password"
             required={needsKey && !form.hasStoredKey}
             label="Key"
