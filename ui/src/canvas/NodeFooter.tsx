@@ -76,7 +76,10 @@ export function NodeFooter({ id }: { id: NodeId }): ReactNode {
     <Footer
       look={lookOf(state, failed)}
       reason={problem?.message ?? reason}
-      text={facts(!limited && rowsText(preview), lastRunCostUsd !== undefined && cost(lastRunCostUsd))}
+      text={facts(
+        !limited && rowsText(preview),
+        state !== "waiting" && lastRunCostUsd !== undefined && cost(lastRunCostUsd),
+      )}
     >
       {limited && (
         <span className="rounded bg-warn-soft px-1.5 py-px font-medium text-warn">

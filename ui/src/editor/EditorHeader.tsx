@@ -79,7 +79,7 @@ function Costs(): ReactNode {
   const cap = settings.capUsd === null ? "no cap" : `cap ${usd(settings.capUsd)}`;
   return (
     <Button variant="quiet" className="max-[1150px]:hidden" title="Change the cap per run" onClick={openSettings}>
-      {facts(lastRun && `Last run ${usd(lastRun.costUsd)}`, cap)}
+      {facts(lastRun && `Last run ${usd(lastRun.costUsd)}${lastRun.batches > 0 ? " so far" : ""}`, cap)}
     </Button>
   );
 }

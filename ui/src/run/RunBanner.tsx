@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Button } from "@/components/Button";
 import { Message, Status } from "@/components/Status";
-import { facts } from "@/lib/format";
+import { facts, usd } from "@/lib/format";
 import { showTrial, useAnalysis } from "@/workflow/analysis";
 import { cancelBatches, checkNow } from "./batches";
 import { useResumable } from "./ResumeButton";
@@ -32,7 +32,10 @@ export function RunBanner(): ReactNode {
     return (
       <div role="status" className={`${BANNER} bg-accent-soft`}>
         <Status {...RUN_STATUS.waiting} />
-        <span className="flex-1">{lastRun.message} The run goes on by itself, now or when you next open Rowmill.</span>
+        <span className="flex-1">
+          {lastRun.message} Rowmill collects it by itself, also after a restart.
+          {lastRun.reservedUsd > 0 && ` It costs at most ${usd(lastRun.reservedUsd)}.`}
+        </span>
         <Button onClick={() => checkNow(lastRun)}>Check now</Button>
         <Button onClick={() => cancelBatches(lastRun)}>Stop batch…</Button>
       </div>

@@ -192,7 +192,12 @@ impl Message {
             Message::Marked { .. } => (Vec::new(), filled.prompt.clone()),
             Message::Verbatim(template) => {
                 let findings = filled.prompt.strip_suffix(&filled.text).unwrap_or_default();
-                (template.render_parts(bindings, row)?, findings.trim_end().to_owned())
+                let mut parts = template.render_parts(bindings, row)?;
+                // A cell that holds the characters by which parts are told apart must not pass for the user's wording.
+                if parts.iter().map(|part| part.text.len()).sum::<usize>() != filled.text.len() {
+                    parts = vec![PromptPart { text: filled.text.clone(), inserted: true }];
+                }
+                (parts, findings.trim_end().to_owned())
             }
         })
     }

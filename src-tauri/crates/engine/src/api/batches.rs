@@ -19,12 +19,12 @@ impl Engine {
         Ok(true)
     }
 
-    /// The waiting runs of saved workflows that can go on. One that cannot be asked about is left for the user to resume,
-    /// and to be told why.
+    /// The waiting runs of saved workflows that can go on. One whose provider cannot be used is among them, since picking it up
+    /// says why.
     pub async fn due_runs(&self) -> Result<Vec<RunReport>> {
         let (engine, mut due) = (self.clone(), Vec::new());
         for head in blocking(move || engine.store().waiting_runs()).await? {
-            if self.is_due(head.id).await.unwrap_or(false) {
+            if self.is_due(head.id).await.unwrap_or(true) {
                 due.push(RunReport::load(self.store(), head)?);
             }
         }

@@ -135,6 +135,11 @@ impl Store {
     pub fn reopen_run(&self, head: &RunHead, _owner: &RunLock) -> Result<()> {
         let db = self.db();
         release_holds(&db, head.id)?;
+        // It will say again which of other runs' batches it still needs.
+        db.execute(
+            "DELETE FROM awaited WHERE run = ?1 AND batch NOT IN (SELECT id FROM batches WHERE run = ?1)",
+            [head.id],
+        )?;
         let query = &format!(
             "UPDATE runs SET status = 'running', message = NULL, cap = ?, winds_up = winds_up AND status = 'waiting',
              first_verdict = iif(status = 'waiting', first_verdict, {NEXT_VERDICT}) WHERE id = ?"

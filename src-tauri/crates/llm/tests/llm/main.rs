@@ -1,6 +1,7 @@
 //! The crate through its public door, against servers on loopback.
 
 mod adapters;
+mod batches;
 mod faults;
 mod local_models;
 // Elsewhere the trusted certificates cannot be set through the environment.

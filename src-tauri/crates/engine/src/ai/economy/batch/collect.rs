@@ -57,7 +57,7 @@ impl Post {
         let remark = self.remark.as_ref().map(|remark| format!(" {remark}")).unwrap_or_default();
         match self.is_waiting() {
             true => {
-                Err(Halt::Waiting(format!("{provider} has {rows} in a batch, and answers within 24 hours.{remark}")))
+                Err(Halt::Waiting(format!("{rows} in a batch at {provider}, which answers within 24 hours.{remark}")))
             }
             false => Ok(()),
         }
