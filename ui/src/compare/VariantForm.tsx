@@ -13,8 +13,8 @@ import { OtherProblems } from "@/workflow/analysis";
 import { kindOf } from "@/workflow/document";
 import { asVariant, changeVariant, removeVariant, variantsOf, withSetting } from "./setup";
 
-/** These say which rows are asked about and where answers go, and change no answer. */
-const NOT_COMPARED = ["runOn", "mode", "outputPrefix"];
+/** These say which rows are asked about, how answers are bought and where they go. */
+const NOT_COMPARED = ["runOn", "mode", "outputPrefix", "economy"];
 
 /** At 0 are the node's own settings. */
 type Props = { node: Node; at: number; result: VariantResult | undefined; onClose: () => void };
