@@ -39,7 +39,7 @@ pub fn compose(rows: &[Row]) -> String {
     for rows in by_wording.values() {
         let (mut task, mut blanks) = (String::new(), Vec::new());
         for (place, part) in rows[0].parts.iter().enumerate() {
-            if rows.iter().any(|row| row.parts[place].text != part.text) {
+            if part.inserted && (rows.len() == 1 || rows.iter().any(|row| row.parts[place].text != part.text)) {
                 blanks.push(place);
                 write!(task, "[value {}]", blanks.len()).expect("a string takes any text");
             } else {
