@@ -169,6 +169,31 @@ fn packs_that_use_all_the_output_they_may_never_pass_the_cap() {
 }
 
 #[test]
+fn every_ai_kind_and_form_of_answer_can_be_packed() {
+    let desk = packed(4, 4);
+    let kinds = desk.rowmill("nodes --json").json();
+    let examples = kinds.as_array().unwrap().iter().filter(|kind| kind["category"] == "ai").map(|kind| {
+        let example = &kind["examples"][0];
+        (
+            kind["kind"].as_str().unwrap(),
+            serde_json::from_str(example["config"].as_str().unwrap()).unwrap(),
+            example["input"].as_str().unwrap(),
+        )
+    });
+    let forms =
+        [json!({ "response": "json" }), json!({ "outputSchema": summary_schema(), "structuredOutput": "tool" })];
+    for (kind, settings, input) in examples.chain(forms.map(|form| ("ai.prompt", prompt("", form).2, "text\n"))) {
+        let heading = input.lines().next().unwrap();
+        let rows = ["one", "two", "three"].map(|word| vec![word; heading.split(',').count()].join(","));
+        desk.write("in.csv", format!("{heading}\n{}\n", rows.join("\n")));
+        let mut node = ai("ask", kind, settings);
+        node.2["economy"] = json!({ "pack": 3 });
+        desk.workflow(&[read("in.csv"), node], &["in>ask"]);
+        assert_eq!(desk.run("").exits(0).json()["calls"], 1, "{kind}");
+    }
+}
+
+#[test]
 fn packing_is_refused_where_it_makes_no_sense() {
     let desk = packed(3, 2);
     for (settings, words) in [

@@ -26,17 +26,14 @@ step("packs and a batch are set on the Settings tab, and the quote follows", asy
   await app.click({ css: "[aria-label='Views of the node'] [role=tab]:last-child" });
   await app.fill("Rows per call", "3");
   await app.click({ css: "[aria-label='Wait for half price'] :last-child" });
-  //SHOT settings
   await app.click("Back to the canvas");
   await app.shows(/Run 6 rows · .* within 24 h/, HEADER);
-  //SHOT quote
 });
 
 step("a run waits for its batch, and is picked up at the next launch", async () => {
   await app.click("Run 6 rows");
   await app.shows(/6 rows in a batch at office/, BANNER);
   await app.shows(/In a batch/, node("prompt"));
-  //SHOT waiting
   await app.click("Check now");
   await app.shows(/Still waiting/);
   await app.quit();
@@ -44,6 +41,5 @@ step("a run waits for its batch, and is picked up at the next launch", async () 
   await app.launch();
   await app.shows(/Done · 2 calls/);
   await app.shows(/Done/, node("prompt"));
-  //SHOT done
   assert.equal(await app.provider.calls(), 2);
 });

@@ -56,12 +56,15 @@ impl Call {
 
     /// A sound reply about several rows, once `spoil` has had its way with the list of answers.
     pub fn echo_pack(&self, spoil: impl FnOnce(&mut Vec<Value>)) -> Response {
-        let schema = &self.body["response_format"]["json_schema"]["schema"]["properties"]["answers"]["items"];
+        let tool = &self.body["tools"][0]["function"];
+        let schema = tool.get("parameters").unwrap_or(&self.body["response_format"]["json_schema"]["schema"]);
+        let schema = &schema["properties"]["answers"]["items"];
         let entry =
             |(id, text)| json!({ "id": id, "answer": fitting(&schema["properties"]["answer"], &ending_of(text)) });
         let mut answers = self.packed_rows().into_iter().map(entry).collect();
         spoil(&mut answers);
-        self.say(&json!({ "answers": answers }).to_string())
+        let text = json!({ "answers": answers }).to_string();
+        tool["name"].as_str().map_or_else(|| self.say(&text), |name| self.tool_call(name, &text))
     }
 
     /// Counted as a real provider might, and not quite as Rowmill guesses.
