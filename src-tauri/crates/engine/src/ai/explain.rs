@@ -27,7 +27,7 @@ pub struct PromptView {
 
 impl PromptView {
     /// The call that the row went in with others, if it did, with the longest stretch of its own text picked out.
-    pub(crate) fn as_sent_in(self, pack: Option<&PackText>) -> PromptView {
+    pub(crate) fn sent_in(self, pack: Option<&PackText>) -> PromptView {
         let Some(PackText { system, prompt }) = pack else { return self };
         let inserted = self.parts.iter().filter(|part| part.inserted).map(|part| part.text.as_str());
         let own = inserted.max_by_key(|text| text.len()).unwrap_or_default();

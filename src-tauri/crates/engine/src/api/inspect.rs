@@ -97,7 +97,7 @@ impl Engine {
             Ok(RowDetail {
                 cells: Vec::new(),
                 problem: asking.prompt.as_ref().err().cloned(),
-                prompt: asking.prompt.ok().map(|alone| alone.as_sent_in(pack)),
+                prompt: asking.prompt.ok().map(|alone| alone.sent_in(pack)),
                 attempts,
                 review,
             })

@@ -19,7 +19,7 @@ impl fmt::Display for KindInfo {
             writeln!(f, "- Outputs: `{}`.", about.outputs.join("`, `"))?;
         }
         writeln!(f, "\nSettings:\n")?;
-        for (name, property) in flattened(&self.schema) {
+        for (name, property) in flattened(self.schema) {
             let is_required =
                 self.schema["required"].as_array().is_some_and(|all| all.iter().any(|entry| *entry == name));
             let presence = match &property["default"] {
