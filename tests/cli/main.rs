@@ -4,6 +4,7 @@ mod ai_kinds;
 mod bad_input;
 mod branches;
 mod built_in;
+mod cascade;
 mod composition;
 mod desk;
 mod documents;

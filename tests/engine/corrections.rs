@@ -8,7 +8,7 @@ use crate::editor::Editor;
 
 impl Editor {
     /// `in.csv`, wired to `topic`, which finds every ticket to be about billing.
-    async fn classifying(tickets: usize, settings: Value) -> Editor {
+    pub async fn classifying(tickets: usize, settings: Value) -> Editor {
         let editor = Editor::new(tickets, json!({})).await;
         editor.edit(|workflow| (workflow.nodes, workflow.edges) = (workflow.nodes[..1].to_vec(), Vec::new()));
         let config = json!({ "text": "{{ row.text }}", "categories": ["Billing", "Access"], "runOn": "all" });
@@ -31,7 +31,7 @@ impl Editor {
         Ok(())
     }
 
-    async fn fix(&self, node: &str, row: usize, texts: Value) -> Result<()> {
+    pub async fn fix(&self, node: &str, row: usize, texts: Value) -> Result<()> {
         self.judge(node, row, json!({ "type": "fix", "texts": texts })).await
     }
 

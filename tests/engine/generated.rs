@@ -36,6 +36,7 @@ fn the_editors_types_match_the_engines() {
     visit!(Workflow, WorkflowEntry, KindInfo, Outline, Preview, RunRequest, Progress, Spending, Settings, Estimate);
     visit!(TableRef, RowQuery, RowWindow, RowDetail, ColumnProfile, Provider, ProviderEntry, ModelEntry, Preset);
     visit!(ProviderKindInfo, PriceList, BuiltInEntry, TemplateEntry, Suggestion, Function);
+    visit!(EconomyRequest, EconomyQuote, Economies);
 
     visit!(View, ColumnValues, Judgement);
     visit!(NamedSecret, SavedFunction);

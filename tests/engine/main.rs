@@ -1,5 +1,6 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod cascade;
 mod corrections;
 mod documents;
 mod editor;

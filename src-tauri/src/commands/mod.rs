@@ -69,6 +69,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::resume_run,
         runs::stop_run,
         runs::suggest_categories,
+        runs::quote_economies,
+        runs::try_economies,
         runs::list_runs,
         runs::run_workflow,
         runs::open_written,

@@ -1,8 +1,8 @@
 use std::path::Path;
 
 use rowmill_engine::{
-    Error, Job, NodeId, Progress, Quote, RunHandle, RunId, RunReport, RunRequest, Spending, Suggestion, Usd, Workflow,
-    WorkflowId,
+    Economies, EconomyQuote, EconomyRequest, Error, Job, NodeId, Progress, Quote, RunHandle, RunId, RunReport,
+    RunRequest, Spending, Suggestion, Usd, Workflow, WorkflowId,
 };
 use tauri::ipc::Channel;
 use tauri::{Window, command};
@@ -51,6 +51,21 @@ async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer<RunReport>
 #[command]
 pub fn stop_run(engine: Shared<'_>, id: WorkflowId) {
     engine.stop(id);
+}
+
+#[command]
+pub async fn quote_economies(engine: Shared<'_>, id: WorkflowId, request: EconomyRequest) -> Answer<EconomyQuote> {
+    answer(engine.quote_economies(Job::of_saved(id), request).await)
+}
+
+#[command]
+pub async fn try_economies(
+    engine: Shared<'_>,
+    id: WorkflowId,
+    request: EconomyRequest,
+    progress: Channel<Progress>,
+) -> Answer<Economies> {
+    answer(engine.try_economies(Job::of_saved(id), request, |now| drop(progress.send(now))).await)
 }
 
 #[command]

@@ -48,6 +48,8 @@ type Commands = {
   quote_run: [Id & { request: T.RunRequest }, T.Quote];
   start_run: [Id & { request: T.RunRequest; progress: ProgressChannel }, T.RunReport];
   suggest_categories: [Id & { node: T.NodeId; unsure: boolean }, T.Suggestion];
+  quote_economies: [Id & { request: T.EconomyRequest }, T.EconomyQuote];
+  try_economies: [Id & { request: T.EconomyRequest; progress: ProgressChannel }, T.Economies];
   stop_run: [Id, null];
   quote_resume: [Run, T.Quote];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Node } from "@/api/types";
+import { CascadeWidget } from "@/economy/CascadeWidget";
 import { useProblems } from "@/workflow/analysis";
 import { edit, kindOf } from "@/workflow/document";
 import { configure } from "@/workflow/nodes";
@@ -68,6 +69,7 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   renames: RenamesWidget,
   namedRecords: NamedRecordsWidget,
   sql: SqlWidget,
+  cascade: CascadeWidget,
   group: (props) => <GroupWidget {...props} widgetOf={widgetOf} />,
 };
 

@@ -23,6 +23,8 @@ export type Setting = {
   port: string | undefined;
   /** The other settings that it depends on, each with the values for which it applies. */
   when: JsonObject;
+  /** The kinds that it is for, where the schema is shared with others. */
+  kinds: JsonValue[];
   /** How a column's menu offers a node with this set to that column, if it does. */
   offer: string;
   minimum: number | undefined;
@@ -80,10 +82,11 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     choices,
     structured: type === undefined,
     fields: propertiesOf(
-      property["x-widget"] === "group" ? property : (property.items ?? property.additionalProperties),
+      ["group", "cascade"].includes(asText(property["x-widget"])) ? property : (property.items ?? property.additionalProperties),
     ),
     port: asText(property["x-port"]) || undefined,
     when: isObject(property["x-when"]) ? property["x-when"] : {},
+    kinds: asList(property["x-kinds"]),
     offer: asText(property["x-offer"]),
     minimum: bound(property.minimum),
     maximum: bound(property.maximum),

@@ -14,6 +14,12 @@ export function plural(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+/** Rounded down, so that 100% means every one. */
+export function percent(share: number, decimals = 0): string {
+  const scale = 10 ** decimals;
+  return `${Math.floor(share * 100 * scale + 1e-6) / scale}%`;
+}
+
 /** Neither an unknown amount nor a tiny one ever reads as $0. */
 export function usd(amount: Usd | null): string {
   if (amount === null) return "unknown";

@@ -4,6 +4,7 @@ import type { Node } from "@/api/types";
 import { Spacer, TopBar } from "@/components/Bars";
 import { Button } from "@/components/Button";
 import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
+import { MakeCheaper } from "@/economy/MakeCheaper";
 import { ProblemsButton } from "@/editor/ProblemsButton";
 import { SaveState } from "@/editor/SaveState";
 import { closeNode, type Opened } from "@/editor/view";
@@ -59,6 +60,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
         />
         <Spacer />
         <ProblemsButton />
+        {isAi && <MakeCheaper node={node} />}
         {canBeTested(node) && <TestButton node={node.id} testing={testing} />}
       </TopBar>
       <RunDialog />

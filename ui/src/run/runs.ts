@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { call, type ProgressChannel, progressChannel } from "@/api/commands";
 import { poll, refetch } from "@/api/queries";
-import type { NodeId, NodeProgress, Progress, RunId, RunReport, RunRequest, Usd, WorkflowId } from "@/api/types";
+import type { Economies, EconomyRequest, NodeId, NodeProgress, Progress, RunId, RunReport, RunRequest, Usd, WorkflowId } from "@/api/types";
 import { dismissAll } from "@/components/toasts";
 import { showTrial } from "@/workflow/analysis";
 import { currentId, useWorkflowId } from "@/workflow/document";
@@ -34,6 +34,12 @@ export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
   return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }), reanalyse);
 }
 
+/** Tries a node's economies on a sample, which counts as a test. */
+export function tryEconomies(request: EconomyRequest): Promise<Economies> {
+  const id = currentId();
+  return follow(id, (progress) => call("try_economies", { id, request, progress }), showAnswers);
+}
+
 /** A test of a few rows is over once they are on screen, since previewing a large table again takes seconds. */
 function showAnswers(): Promise<void> {
   reanalyse();
@@ -41,11 +47,11 @@ function showAnswers(): Promise<void> {
 }
 
 /** The run stays on screen until `showResults` has finished, so that the states from before it never flash by. */
-async function follow(
+async function follow<Result>(
   id: WorkflowId,
-  begin: (progress: ProgressChannel) => Promise<RunReport>,
+  begin: (progress: ProgressChannel) => Promise<Result>,
   showResults: () => Promise<void>,
-): Promise<RunReport> {
+): Promise<Result> {
   if (useActiveRuns.getState()[id]) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
   dismissAll();

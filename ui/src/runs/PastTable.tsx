@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { Node, RunReport, Workflow } from "@/api/types";
 import { EmptyState } from "@/components/EmptyState";
 import { Select } from "@/components/Select";
+import { AgreementButton } from "@/economy/AgreementButton";
 import { count } from "@/lib/format";
 import { TableView } from "@/table/TableView";
 import { findNode, titleOf } from "@/workflow/nodes";
@@ -49,6 +50,7 @@ export function PastTable({ workflow, report, node }: Props): ReactNode {
       {choices.length > 1 && (
         <Select label="Table to show" className="control w-40" choices={choices} value={chosen} onChange={setChosen} />
       )}
+      {result?.cascade && <AgreementButton label="Agreement by class…" report={result.cascade} />}
       <PastSettings node={node} />
     </TableView>
   );

@@ -70,6 +70,22 @@ impl Classifier {
         self.inverse_factor.push(row);
     }
 
+    pub(crate) fn learn_all(&mut self, Vectors(vectors): &Vectors, classes: &[usize]) {
+        vectors.outer_iter().zip(classes).for_each(|(vector, &class)| self.learn(vector, class));
+    }
+
+    /// For each example, the guess of a classifier that has had all the others. One training gives them all.
+    pub fn guess_each_from_the_others(vectors: &Vectors, classes: &[usize]) -> Vec<Guess> {
+        let mut all = Classifier::new(vectors.0.ncols());
+        all.learn_all(vectors, classes);
+        let guess = |(example, &own): (usize, &usize)| {
+            let precision: f32 = all.inverse_factor[example..].iter().map(|row| row[example].powi(2)).sum();
+            let score = |(class, weights): (usize, &Vec<f32>)| f32::from(class == own) - weights[example] / precision;
+            best(Array1::from_iter(all.weights.iter().enumerate().map(score)).view())
+        };
+        classes.iter().enumerate().map(guess).collect()
+    }
+
     /// A guess for each vector, or none at all before the first example.
     pub fn guess(&self, Vectors(vectors): &Vectors) -> Vec<Guess> {
         /// Few enough for their likeness to every example to stay in the cache.

@@ -43,8 +43,9 @@ impl Learner {
     pub const MAX_RECALLED: usize = MAX_EXAMPLES / 2;
 
     /// Learns from rows outside the pool that the strong model has already answered.
-    pub fn recall(&mut self, Vectors(vectors): &Vectors, classes: &[usize]) {
-        vectors.outer_iter().zip(classes).for_each(|(vector, &class)| self.classifier.learn(vector, class));
+    pub fn recalling(mut self, vectors: &Vectors, classes: &[usize]) -> Learner {
+        self.classifier.learn_all(vectors, classes);
+        self
     }
 
     /// The pool's rows to put to the strong model next. None once more would not pay.

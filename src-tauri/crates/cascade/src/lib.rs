@@ -6,11 +6,13 @@
 
 mod audit;
 mod classifier;
+mod forecast;
 mod learner;
 mod plan;
 
 pub use audit::{Audit, Offer, Ruling};
 pub use classifier::{Classifier, Guess, Vectors};
+pub use forecast::{Forecast, Observation};
 pub use learner::{Learner, MAX_POOL};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -50,8 +50,11 @@ fn show(bar: &ProgressBar, progress: &Progress) {
     let Some((id, node)) = progress.nodes.iter().find(|(_, node)| !node.finished && node.total > 0) else { return };
     let failed = (node.failed > 0).then(|| format!("{} failed", thousands(node.failed)));
     let left = node.seconds_left.map(|seconds| format!("{seconds:.0} s left"));
-    let (prefix, unit) =
-        if node.downloading { ("Fetching the built-in model (MB)".to_owned(), 1_000_000) } else { (id.to_string(), 1) };
+    let (prefix, unit) = if node.downloading {
+        ("Fetching the built-in model (MB)".to_owned(), 1_000_000)
+    } else {
+        (node.stage.map_or(id.to_string(), |stage| format!("{id} ({stage})")), 1)
+    };
     bar.set_prefix(prefix);
     bar.set_length(node.total as u64 / unit);
     bar.set_position(node.done as u64 / unit);

@@ -2,7 +2,7 @@
 
 use jiff::tz::TimeZone;
 use rowmill_engine::table::{counted, thousands};
-use rowmill_engine::{Engine, NodeReport, Result, RunReport, Usd};
+use rowmill_engine::{ClassAgreement, Engine, NodeReport, Result, RunReport, Usd};
 
 use crate::arguments::RunsArguments;
 use crate::print;
@@ -46,6 +46,7 @@ pub fn describe(report: &RunReport) -> Vec<String> {
     for (id, node) in &report.nodes {
         lines.push(format!("{id}: {}", describe_node(node)));
         lines.extend(node.notes.iter().map(|note| format!("  {note}")));
+        lines.extend(node.cascade.iter().flat_map(|cascade| &cascade.classes).map(describe_class));
     }
     let mut total = format!(
         "{} {} {}: {} · {} reused · {} · {:.1} s",
@@ -63,6 +64,19 @@ pub fn describe(report: &RunReport) -> Vec<String> {
     lines.push(total);
     lines.extend(report.message.clone());
     lines
+}
+
+fn describe_class(
+    ClassAgreement { name, cheap, strong, checked, agreed, agreement, is_weak }: &ClassAgreement,
+) -> String {
+    let [cheap, strong, checked, agreed] = [cheap, strong, checked, agreed].map(|rows| thousands(*rows));
+    let agreement = agreement.map_or("none checked".to_owned(), |share| {
+        format!("{agreed} of {checked} checked agreed · about {:.0}% agreement", (share * 100.0).floor())
+    });
+    format!(
+        "    {name}: {cheap} cheap · {strong} strong · {agreement}{}",
+        if *is_weak { ", below the target" } else { "" }
+    )
 }
 
 fn describe_node(node: &NodeReport) -> String {

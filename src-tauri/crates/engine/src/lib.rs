@@ -24,7 +24,10 @@ mod template;
 mod web;
 mod workflow;
 
-pub use ai::{AnswerField, Estimate, Judgement, Mark, PromptView, Review, RunOn, placeholder};
+pub use ai::{
+    AnswerField, CascadeReport, ClassAgreement, EconomyOffer, Estimate, Judgement, Mark, PromptView, Review, RunOn,
+    placeholder,
+};
 pub use api::*;
 pub use check::{NodeOutline, Outline};
 pub use error::{Error, Problem, Result};

@@ -11,9 +11,13 @@ type Props = WidgetProps & { widgetOf: (setting: Setting) => (props: WidgetProps
 export function GroupWidget({ node, setting, value, onChange, widgetOf }: Props): ReactNode {
   const values = isObject(value) ? value : {};
   const pathOf = ({ name }: Setting): string => `${setting.name}.${name}`;
+  const paths = setting.fields.flatMap((field) => [
+    pathOf(field),
+    ...field.fields.map(({ name }) => `${pathOf(field)}.${name}`),
+  ]);
   const fieldless = useProblems(
     (problem) => problem.node === node.id && outermost(problem.setting) === setting.name,
-  ).filter((problem) => !setting.fields.some((field) => pathOf(field) === problem.setting));
+  ).filter((problem) => !paths.includes(problem.setting ?? ""));
   return (
     <Field label={setting.title} aside={setting.description}>
       <div className={`${FORM_GRID} rounded-md border p-3`}>

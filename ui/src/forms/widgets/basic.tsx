@@ -11,7 +11,7 @@ import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
 const MOST_SEGMENTS = 4;
-const SWITCH = [
+export const SWITCH = [
   { value: false, label: "Off" },
   { value: true, label: "On" },
 ];

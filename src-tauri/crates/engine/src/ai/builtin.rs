@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rowmill_embed::Classifier;
+use rowmill_embed::{Classifier, Embedder};
 use rowmill_llm::{Usage, Usd};
 
 use super::Choices;
@@ -18,6 +18,13 @@ use crate::run::{Context, Halt};
 /// Enough to fill the model's batches, and few enough that progress shows and Stop is prompt.
 pub const ROWS_AT_ONCE: usize = 256;
 
+/// Fetches the model first, if this is its first use.
+pub async fn load(model: &BuiltIn, cx: &Context) -> Result<Arc<Embedder>, Halt> {
+    let loaded = cx.control().unless_halted(model.load(|done, total| cx.show_download(Some((done, total))))).await;
+    cx.show_download(None);
+    loaded?.map_err(|error| Halt::Paused(error.to_string()))
+}
+
 pub struct Chooser<'a> {
     classifier: Arc<Classifier>,
     choices: &'a Choices,
@@ -25,16 +32,13 @@ pub struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    /// Fetches the model first, if this is its first use.
     pub async fn new(model: &'a BuiltIn, question: &'a Question, cx: &Context) -> Result<Chooser<'a>, Halt> {
         let choices = question
             .frame
             .choices
             .as_ref()
             .ok_or_else(|| Halt::Failed("The built-in model cannot answer this.".to_owned()))?;
-        let loaded = cx.control().unless_halted(model.load(|done, total| cx.show_download(Some((done, total))))).await;
-        cx.show_download(None);
-        let (embedder, labels) = (loaded?.map_err(|error| Halt::Paused(error.to_string()))?, choices.labels.clone());
+        let (embedder, labels) = (load(model, cx).await?, choices.labels.clone());
         let classifier = blocking(move || Classifier::new(embedder, &labels))
             .await
             .map_err(|error| Halt::Failed(error.to_string()))?;

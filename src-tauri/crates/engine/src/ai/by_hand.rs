@@ -21,11 +21,13 @@ pub struct Pick {
     pub schema: Value,
     /// The choice, from the value in the field's cell.
     pub of_cell: fn(Value) -> Value,
+    /// The node's settings that decide which choice an answer comes to, such as a threshold.
+    pub rule: Value,
 }
 
 impl Pick {
     pub fn new(field: &'static str, schema: Value) -> Pick {
-        Pick { field, schema, of_cell: |value| value }
+        Pick { field, schema, of_cell: |value| value, rule: Value::Null }
     }
 }
 

@@ -6,11 +6,12 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::RunOn;
+use super::economy::cascade::{Docket, standing_answer};
 use super::estimate::{Estimator, Size};
 use super::question::{Question, Respondent};
 use super::step::{AiStep, unmade};
 use super::subject::Subject;
-use crate::journal::Key;
+use crate::journal::{Key, Reader, Verdict};
 use crate::kind::{Inputs, Moment};
 use crate::run::Reach;
 use crate::template::PromptPart;
@@ -27,7 +28,20 @@ pub struct PromptView {
 
 pub struct Explanation {
     pub prompt: PromptView,
-    pub key: Key,
+    key: Key,
+    /// Of a cascade's ruling on the row.
+    ruling_key: Option<Key>,
+}
+
+impl Explanation {
+    /// What last came of asking, unless a cheap stage has answered in its place.
+    pub fn verdict(&self, journal: &Reader) -> crate::Result<Option<Verdict>> {
+        let own = journal.verdict(self.key)?;
+        let Some(key) = self.ruling_key.filter(|_| own.as_ref().is_none_or(|own| own.answer.is_err())) else {
+            return Ok(own);
+        };
+        Ok(journal.verdict(key)?.and_then(standing_answer).or(own))
+    }
 }
 
 impl AiStep {
@@ -64,7 +78,8 @@ impl AiStep {
                 .map_err(|error| unmade(&error))?,
         };
         let prompt = PromptView { system: system.map(|text| text.to_string()), parts, tokens, low_usd, high_usd };
-        Ok(Explanation { prompt, key: question.key_of_repeat(request.key, repeats as u64) })
+        let key = question.key_of_repeat(request.key, repeats as u64);
+        Ok(Explanation { prompt, key, ruling_key: Docket::new(self, question).ruling_key(key) })
     }
 
     /// The input, with the journal's answer for one row if it has any.

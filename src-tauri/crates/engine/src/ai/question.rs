@@ -68,6 +68,11 @@ impl Question {
         Question { hash: blake3::hash(logical.to_string().as_bytes()).into(), manner, frame, fields }
     }
 
+    /// The same question, whose answers the journal keeps apart.
+    pub fn set_apart(self, purpose: &str) -> Question {
+        Question { hash: self.hash_with(&[&[0xfe], purpose.as_bytes()].concat()), ..self }
+    }
+
     pub fn models(&self) -> &[Model] {
         if let Respondent::Models(models) = &self.manner.respondent { models } else { &[] }
     }

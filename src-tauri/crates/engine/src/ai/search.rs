@@ -58,6 +58,7 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         prefix: String::new(),
         limits: main.limits.for_search(),
         economy: Economy::default(),
+        cascade: None,
         run_on: main.run_on,
         per_row: true,
     }))

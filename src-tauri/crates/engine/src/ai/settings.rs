@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rowmill_table::Table;
+use rowmill_table::{Cell, Table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::attachments::Attachments;
 use super::economy::Economy;
+use super::economy::cascade::with_stages;
 use super::question::{Manner, Respondent};
 use super::step::{AiStep, Limits};
 use super::{AiKind, Brief, RunOn, search};
@@ -146,6 +147,10 @@ impl<K: AiKind> Kind for Ai<K> {
         let shape = shape.map(|shape| {
             if self.web_search.is_empty() { shape } else { search::with_sources(&shape, scope.node(), &prefix, None) }
         });
+        let shape = shape.map(|shape| match self.economy.cascade {
+            Some(_) => with_stages(&shape, scope.node(), &prefix, vec![Cell::Missing; shape.len()]),
+            None => shape,
+        });
         match &branching {
             Some(branching) => scope.predict_branches(shape.as_ref(), &branching.branches),
             None => scope.predict(shape.as_ref()?),
@@ -190,6 +195,7 @@ impl<K: AiKind> Kind for Ai<K> {
             node: scope.node().clone(),
             run_on: self.run_on,
             economy: self.economy,
+            cascade: None,
             search: None,
             corrections: scope.corrections().to_vec(),
             pinned: scope.pinned_ids(),
@@ -202,6 +208,8 @@ impl<K: AiKind> Kind for Ai<K> {
             per_row,
         };
         step.economy.check(&step, scope);
+        let searches = !self.web_search.is_empty();
+        step.cascade = step.economy.cascade.as_ref().and_then(|own| own.check(&step, K::ABOUT.kind, searches, scope));
         if !self.web_search.is_empty() {
             let purpose = format!("{} {} {}", K::ABOUT.description, own_words.join(" ").trim(), step.message.source());
             step.search = Some(search::step(scope, &self.web_search, &purpose, &step)?);

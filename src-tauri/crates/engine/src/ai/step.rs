@@ -1,5 +1,6 @@
 //! The step of an AI node.
 
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use super::attachments::Attachments;
 use super::brief::FrameMaker;
 use super::corrections::Placed;
 use super::economy::Economy;
+use super::economy::cascade::Cascade;
 use super::message::Filled;
 use super::question::{Manner, Question};
 use super::search::{FINDINGS, with_sources};
@@ -42,6 +44,7 @@ pub struct AiStep {
     pub(super) prefix: String,
     pub(super) limits: Limits,
     pub(super) economy: Economy,
+    pub(super) cascade: Option<Cascade>,
     pub(super) run_on: RunOn,
     pub(super) per_row: bool,
 }
@@ -126,9 +129,10 @@ impl AiStep {
     fn plan(&self, cx: &Context, inputs: &Inputs, Lead { searched, needless }: &Lead) -> Result<Survey, Halt> {
         let survey = |inputs| {
             let question = self.question(inputs, &cx.moment()).map_err(Halt::Failed)?;
-            self.survey(cx, question, self.subject(inputs, searched.as_ref(), cx.reach(), &cx.moment()), needless)
+            let subject = self.subject(inputs, searched.as_ref(), cx.reach(), &cx.moment());
+            self.survey(cx, question, Arc::new(subject), needless)
         };
-        let due = survey(inputs)?;
+        let due = self.quote_cascade(cx, survey(inputs)?)?;
         if cx.mode() == Mode::Preview && (inputs.are_provisional() || !self.per_row && due.subject.seen.has_pending()) {
             // The last run may have made do with the rows that are answered, and its result is worth showing.
             let settled = inputs.without_pending().held_to_lookups();
@@ -145,13 +149,16 @@ impl AiStep {
             self.question(inputs, &cx.moment()).map(|question| question.hash_with(self.message.source().as_bytes()));
         let _turn = cx.take_turn(turn.map_err(Halt::Failed)?).await?;
         let (step, context, inputs) = (self.clone(), cx.clone(), inputs.clone());
-        let survey = blocking(move || step.plan(&context, &inputs, &lead)).await?;
+        let mut survey = blocking(move || step.plan(&context, &inputs, &lead)).await?;
         cx.tally(survey.estimate, survey.reuse.rows, survey.reuse.saved);
-        let (results, placed) = (survey.results.clone(), survey.placed.clone());
+        let mut hindrance = None;
         if cx.run_id().is_some() {
-            self.buy(cx, survey).await?;
+            hindrance = self.run_cascade(cx, &mut survey).await?;
+            let (jobs, reuse) = (take(&mut survey.jobs), take(&mut survey.reuse));
+            self.buy(cx, Survey { reuse, ..survey.part(jobs) }).await?;
         }
-        Ok((blocking(move || results.table()).await, placed))
+        let (step, cx) = (self.clone(), cx.clone());
+        blocking(move || Ok((step.account_for_cascade(&cx, &survey, hindrance)?, survey.placed))).await
     }
 
     /// Says in the report how many answers are a person's, and how many corrections no longer hold.

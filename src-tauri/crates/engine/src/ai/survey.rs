@@ -9,6 +9,7 @@ use rowmill_llm::Usd;
 use rowmill_table::{Cell, RowStatus, thousands};
 
 use super::corrections::{Filling, Placed};
+use super::economy::cascade::Docket;
 use super::estimate::{Estimator, Size, tokens_in};
 use super::message::Filled;
 use super::question::Question;
@@ -23,6 +24,7 @@ use crate::template::{RenderError, without_guesses};
 const MAX_ROWS_SHOWN_IN_A_TEST: usize = 50_000;
 
 /// One request, and the rows that wait for its answer.
+#[derive(Clone)]
 pub struct Job {
     pub key: Key,
     pub row: usize,
@@ -38,13 +40,30 @@ impl Job {
 }
 
 pub struct Survey {
-    pub question: Question,
-    pub subject: Subject,
+    pub question: Arc<Question>,
+    pub subject: Arc<Subject>,
     pub results: Arc<RowResults>,
     pub placed: Arc<Placed>,
     pub jobs: Vec<Job>,
     pub estimate: Estimate,
     pub reuse: Reuse,
+    pub docket: Docket,
+}
+
+impl Survey {
+    /// For buying only `jobs`, into the same results.
+    pub fn part(&self, jobs: Vec<Job>) -> Survey {
+        Survey {
+            question: self.question.clone(),
+            subject: self.subject.clone(),
+            results: self.results.clone(),
+            placed: self.placed.clone(),
+            jobs,
+            estimate: self.estimate,
+            reuse: Reuse::default(),
+            docket: Docket::default(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -115,11 +134,27 @@ impl AiStep {
         Ok(request)
     }
 
+    /// The journal's answer to `question` for each of `rows`, where it has one.
+    pub(super) fn answers(
+        &self,
+        cx: &Context,
+        question: &Question,
+        subject: &Subject,
+        rows: &[usize],
+    ) -> Result<Vec<Option<Verdict>>, Halt> {
+        let journal = cx.moment().read_journal()?;
+        let answer = |&row: &usize| {
+            let Ok(request) = self.request_for(question, subject, row) else { return Ok(None) };
+            Ok(journal.verdict(request.key)?.filter(|verdict| verdict.answer.is_ok()))
+        };
+        rows.iter().map(answer).collect()
+    }
+
     pub(super) fn survey(
         &self,
         cx: &Context,
         question: Question,
-        subject: Subject,
+        subject: Arc<Subject>,
         needless: &HashSet<usize>,
     ) -> Result<Survey, Halt> {
         let results = Arc::new(self.results_for(subject.rows.clone()));
@@ -140,7 +175,7 @@ impl AiStep {
             journal: journal.ready_for(visits)?,
             overhead: question.overhead().1,
             is_fresh: cx.is_fresh(),
-            found: Found::default(),
+            found: Found { docket: Docket::new(self, &question), ..Found::default() },
         };
         for (row, (status, &id)) in subject.rows.statuses().iter().zip(subject.rows.ids()).enumerate() {
             cx.control().check()?;
@@ -158,10 +193,10 @@ impl AiStep {
             }
         }
         by_hand.into_iter().for_each(|row| _ = placed.apply(row, None, &filling));
-        let Found { jobs, sizes, estimator, reuse, .. } = surveyor.found;
+        let Found { jobs, sizes, estimator, reuse, docket, .. } = surveyor.found;
         let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits);
         let estimate = Estimate { calls: jobs.len(), reused: reuse.answered, low_usd, high_usd };
-        Ok(Survey { question, subject, results, placed, jobs, estimate, reuse })
+        Ok(Survey { question: Arc::new(question), subject, results, placed, jobs, estimate, reuse, docket })
     }
 }
 
@@ -184,6 +219,7 @@ struct Found {
     occurrences: HashMap<Key, u64>,
     estimator: Estimator,
     reuse: Reuse,
+    docket: Docket,
 }
 
 impl Surveyor<'_> {
@@ -261,17 +297,21 @@ impl Surveyor<'_> {
         text: Option<&str>,
     ) -> Result<Result<(), Option<String>>, Halt> {
         let (cx, &Filling { step, question, subject, results }) = (self.cx, self.to);
-        let Some(verdict) = self.journal.verdict(key)? else { return Ok(Err(None)) };
+        let must_be_new = self.is_fresh && is_due;
+        let holds =
+            |verdict: &Verdict| !must_be_new || cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
+        let Some(verdict) = self.found.docket.verdict(&self.journal, (row, key, is_due), holds)? else {
+            return Ok(Err(None));
+        };
         if verdict.answer.is_ok() {
             self.found.estimator.learn(size, &verdict.usage);
         }
-        let is_of_this_run = cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
         let needs_text = text.is_none() && question.frame.reading.is_some();
         let rendered = needs_text.then(|| step.render(subject, row)).transpose()?;
         let text = rendered.as_ref().map(|filled| filled.text.as_str()).or(text).unwrap_or_default();
         // An answer may break a rule that has been added since it was given.
         match verdict.answer.as_deref().map(|answer| question.cells(answer, &subject.asked(row, text))) {
-            _ if self.is_fresh && is_due && !is_of_this_run => return Ok(Err(None)),
+            _ if !holds(&verdict) => return Ok(Err(None)),
             Err(reason) => return Ok(Err(Some(reason.clone()))),
             Ok(_) if self.placed.apply(row, verdict.answer.as_deref().ok(), self.to) => {}
             Ok(Err(Rejection::Wanting(reason))) => return Ok(Err(Some(reason))),

@@ -133,7 +133,7 @@ impl Engine {
         let explained = place(inputs.main()).and_then(|row| Some((row, step.explain(&inputs, &moment, row)?)));
         let Some((row, explanation)) = explained else { return Ok(Err(None)) };
         let verdict = match &explanation {
-            Ok(explanation) => Reader::open(self.store())?.verdict(explanation.key)?,
+            Ok(explanation) => explanation.verdict(&Reader::open(self.store())?)?,
             Err(_) => None,
         };
         let prompt = explanation.map(|explanation| explanation.prompt);

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rowmill_llm::Usd;
-use rowmill_table::RowCounts;
+use rowmill_table::{RowCounts, Table};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -15,9 +15,9 @@ use super::{Engine, Job};
 use crate::Result;
 use crate::ai::{Estimate, RunOn};
 use crate::check::{Checked, CheckedNode};
-use crate::run::{Board, Course, Ending, Focus, Mode, NodeRecord, Quote, Run, RunReport, RunStatus};
+use crate::run::{Board, Control, Course, Ending, Focus, Mode, NodeRecord, Quote, Run, RunReport, RunStatus};
 use crate::store::WorkflowId;
-use crate::workflow::NodeId;
+use crate::workflow::{MAIN, NodeId};
 
 /// `quote` is null while the workflow has problems.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -132,6 +132,20 @@ impl Engine {
             _ => false,
         };
         Ok((!control.is_halted()).then_some(Preview { nodes, quote, last_run, can_resume }))
+    }
+
+    /// The tables of a preview that is kept off the screen, and among them the input of `node`.
+    pub(super) async fn show(
+        &self,
+        Prepared { checked, course, .. }: &Prepared,
+        node: &NodeId,
+    ) -> (Arc<Board>, Option<Table>) {
+        let (showing, board) = (Course { mode: Mode::Preview, ..course.clone() }, Arc::<Board>::default());
+        let run = Run::new(None, showing, checked.clone(), Control::default(), board.clone(), self.library.clone());
+        Arc::new(run).execute().await;
+        let wire = checked.graph.wires_into(node).iter().find(|wire| wire.port == MAIN);
+        let input = wire.and_then(|wire| board.table(&wire.from.node, &wire.from.port));
+        (board, input)
     }
 
     /// The time that prompts are shown with: that of the last run or test, so that its answers are found.

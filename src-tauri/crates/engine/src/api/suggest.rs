@@ -15,7 +15,7 @@ use crate::ai::unsure_rows;
 use crate::check::Restored;
 use crate::kind::main_output;
 use crate::nodes::suggest::{self, Category, Suggest};
-use crate::run::{Control, Course, Focus, Frozen, Mode, Run};
+use crate::run::{Course, Focus, Frozen, Mode};
 use crate::workflow::{Edge, MAIN, Node, NodeId, Workflow};
 use crate::{Error, Result, ai};
 
@@ -32,25 +32,14 @@ impl Engine {
     /// that it was unsure of.
     pub async fn suggest_categories(&self, job: Job, node: &NodeId, from_unsure: bool) -> Result<Suggestion> {
         let (session, workflow) = (self.session_of(&job), job.workflow_id());
-        let Prepared { frozen, checked, course } = self.prepare(job, session).await?;
+        let prepared = self.prepare(job, session).await?;
+        let (shown, input) = self.show(&prepared, node).await;
+        let Prepared { frozen, course, .. } = prepared;
         let original = frozen.workflow.nodes.iter().find(|other| other.id == *node && other.kind == "ai.classify");
         let original = original.ok_or_else(|| Error::Refused(format!("{node} is not a Classify node.")))?;
 
-        let showing = Course { mode: Mode::Preview, ..course.clone() };
-        let shown = Arc::new(Run::new(
-            None,
-            showing,
-            checked.clone(),
-            Control::default(),
-            Arc::default(),
-            self.library.clone(),
-        ));
-        shown.execute().await;
-        let wire = checked.graph.wires_into(node).iter().find(|wire| wire.port == MAIN);
-        let input = wire.and_then(|wire| shown.board.table(&wire.from.node, &wire.from.port));
         let among = from_unsure.then(|| {
             shown
-                .board
                 .table(node, MAIN)
                 .iter()
                 .flat_map(|answered| unsure_rows(answered).map(|row| answered.ids()[row]).collect::<Vec<_>>())

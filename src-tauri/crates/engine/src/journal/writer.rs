@@ -24,6 +24,8 @@ enum Fact {
 
 enum Entry {
     Fact(Fact),
+    /// Committed all or none.
+    Facts(Vec<Fact>),
     Begin(Attempt, Limits, oneshot::Sender<Result<Admission>>),
     Flush(oneshot::Sender<Result<()>>),
 }
@@ -57,6 +59,10 @@ impl Journal {
 
     pub fn conclude(&self, key: Key, verdict: Verdict) {
         self.send(Entry::Fact(Fact::Concluded(key, verdict)));
+    }
+
+    pub fn conclude_together(&self, verdicts: Vec<(Key, Verdict)>) {
+        self.send(Entry::Facts(verdicts.into_iter().map(|(key, verdict)| Fact::Concluded(key, verdict)).collect()));
     }
 
     pub fn record(&self, place: Place, once: Option<Key>, effect: Effect) {
@@ -100,6 +106,7 @@ fn write_until_closed(mut db: Connection, entries: &mpsc::Receiver<Entry>, settl
         for entry in [first].into_iter().chain(entries.try_iter()) {
             match entry {
                 Entry::Fact(fact) => facts.push(fact),
+                Entry::Facts(together) => facts.extend(together),
                 Entry::Flush(reply) => flushes.push(reply),
                 Entry::Begin(attempt, limits, reply) => {
                     attempts.push((attempt, limits));

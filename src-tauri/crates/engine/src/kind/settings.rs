@@ -123,13 +123,15 @@ fn sound_settings(
 }
 
 fn is_group(property: &Value) -> bool {
-    property["x-widget"] == "group"
+    property["x-widget"] == "group" || property["x-widget"] == "cascade"
 }
 
 /// Each setting by its name, with those of a group in its place.
 pub fn flattened(schema: &Value) -> Vec<(String, &Value)> {
     let own = |(name, property): (&String, _)| match is_group(property) {
-        true => properties(property).map(|(inner, property)| (format!("{name}.{inner}"), property)).collect(),
+        true => {
+            flattened(property).into_iter().map(|(inner, property)| (format!("{name}.{inner}"), property)).collect()
+        }
         false => vec![(name.clone(), property)],
     };
     properties(schema).flat_map(own).collect()

@@ -93,7 +93,9 @@ impl AiKind for Decision {
             });
 
         let choice = one_of(ids.iter().map(String::as_str).chain([OTHERWISE]));
+        let (threshold, known) = (self.threshold.unwrap_or(DEFAULT_THRESHOLD), ids.clone());
         let pick = Pick {
+            rule: json!([threshold, default]),
             of_cell: |id| if id.is_null() { OTHERWISE.into() } else { id },
             ..Pick::new("branch", choice.clone())
         };
@@ -101,7 +103,6 @@ impl AiKind for Decision {
             object([("reasoning", reasoning()), ("branch", choice), ("confidence", confidence())]),
             &["branch"],
         );
-        let (threshold, known) = (self.threshold.unwrap_or(DEFAULT_THRESHOLD), ids.clone());
         let frame = Frame::new(INSTRUCTIONS, form).picking(pick).read_by(move |reply, _| {
             let is_sure = reply["confidence"].as_f64().is_some_and(|confidence| confidence >= threshold);
             let (branch, doubt) = match known.iter().find(|id| reply["branch"] == **id) {

@@ -15,7 +15,7 @@ use tokio::sync::OwnedMutexGuard;
 use super::report::{NodeState, Tally, Work};
 use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId};
 
-use crate::ai::Estimate;
+use crate::ai::{CascadeReport, Estimate};
 use crate::background::blocking;
 
 use super::routing::failed_at;
@@ -100,6 +100,23 @@ impl Context {
         self.run.library.journal.conclude(key, verdict);
     }
 
+    /// Commits all of `verdicts`, or after a crash none.
+    pub async fn conclude_together(&self, verdicts: Vec<(Key, Verdict)>) -> Result<(), Halt> {
+        self.run.library.journal.conclude_together(verdicts);
+        Ok(self.run.library.journal.flush().await?)
+    }
+
+    /// Names the work that follows, which leads up to the node's own. These results stay on show meanwhile, so that
+    /// answers which are only being tried never pass for the node's.
+    pub fn begin_stage(&self, stage: Option<(&'static str, Arc<RowResults>)>) {
+        self.state().stage = stage;
+    }
+
+    pub fn report_cascade(&self, report: CascadeReport) {
+        self.note(report.summary.clone());
+        self.state().record.cascade = Some(report);
+    }
+
     /// Adds a line to the node's part of the report.
     pub fn note(&self, note: String) {
         self.state().record.notes.push(note);
@@ -144,6 +161,7 @@ impl Context {
         F: Future<Output = Result<Tally, Halt>>,
     {
         let total = jobs.len();
+        let results = self.state().stage.as_ref().map_or(results, |(_, shown)| shown).clone();
         if self.is_on_show() {
             self.run.board.show_live(&self.node, results.clone());
         }

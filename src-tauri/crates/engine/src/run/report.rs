@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use super::{Halt, Mode, RowResults, Run, RunId};
 use crate::Result;
-use crate::ai::Estimate;
+use crate::ai::{CascadeReport, Estimate};
 use crate::check::Fingerprint;
 use crate::store::{RunHead, SpendLine, Store, WorkflowId};
 use crate::workflow::NodeId;
@@ -57,6 +57,7 @@ pub(crate) struct NodeRecord {
     pub reused: usize,
     pub saved_usd: Usd,
     pub fingerprint: Fingerprint,
+    pub cascade: Option<CascadeReport>,
 }
 
 #[derive(Default)]
@@ -66,6 +67,7 @@ pub(super) struct NodeState {
     pub record: NodeRecord,
     pub estimate: Option<Estimate>,
     pub work: Option<Work>,
+    pub stage: Option<(&'static str, Arc<RowResults>)>,
     pub download: Option<(u64, u64)>,
     pub longest_output: Option<u64>,
     /// The workflow that the node is running, if it calls one.
@@ -104,7 +106,14 @@ impl NodeState {
             (_, &Some(Work { began, tally: Tally { done, failed }, total, .. }), _) => {
                 let seconds_left =
                     (done > 0).then(|| began.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
-                NodeProgress { done, total, failed, seconds_left, ..idle }
+                NodeProgress {
+                    done,
+                    total,
+                    failed,
+                    seconds_left,
+                    stage: self.stage.as_ref().map(|stage| stage.0),
+                    ..idle
+                }
             }
             (.., Some(inner)) => inner
                 .nodes
@@ -135,6 +144,10 @@ pub struct NodeProgress {
     pub finished: bool,
     /// While this is set, `done` and `total` are bytes of the built-in model.
     pub downloading: bool,
+    /// What `done` and `total` count, where it only leads up to the node's own work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub stage: Option<&'static str>,
     pub done: usize,
     pub total: usize,
     pub failed: usize,
@@ -193,6 +206,9 @@ pub struct NodeReport {
     #[ts(optional)]
     pub written: Option<PathBuf>,
     pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub cascade: Option<CascadeReport>,
     pub error: Option<String>,
 }
 
@@ -214,7 +230,7 @@ impl RunReport {
         }
         let node = |(id, record): (NodeId, NodeRecord)| {
             let line = line_of(&lines, &id);
-            let NodeRecord { counts, reused, ports, held_back, written, notes, error, .. } = record;
+            let NodeRecord { counts, reused, ports, held_back, written, notes, cascade, error, .. } = record;
             let SpendLine { calls, input_tokens, output_tokens, .. } = line;
             (
                 id,
@@ -229,6 +245,7 @@ impl RunReport {
                     held_back,
                     written,
                     notes,
+                    cascade,
                     error,
                 },
             )

@@ -11,6 +11,9 @@ use crate::nodes;
 use crate::store::Store;
 use crate::workflow::{Bundle, Node, Workflow, texts_in};
 
+/// Within a node's economy.
+const CHEAP_STAGE: &str = "/cascade/modelId";
+
 fn preset_of<'a>(node: &Node, bundles: &[&'a Bundle]) -> Option<&'a Preset> {
     let (_, id) = node.texts(Widget::Preset).next()?;
     bundles.iter().find_map(|bundle| bundle.preset(id))
@@ -26,7 +29,9 @@ fn first_model(node: &Node, bundles: &[&Bundle]) -> Option<(&'static str, String
 
 pub fn asked_by(node: &Node, bundles: &[&Bundle]) -> impl Iterator<Item = (&'static str, String)> {
     let fallbacks = node.texts(Widget::Fallbacks).map(|(setting, id)| (setting, id.to_owned()));
-    first_model(node, bundles).into_iter().chain(fallbacks).collect::<Vec<_>>().into_iter()
+    let cheaper = node.config.get("economy").and_then(|economy| economy.pointer(CHEAP_STAGE)?.as_str());
+    let cheaper = cheaper.filter(|id| !id.is_empty() && !is_built_in(id)).map(|id| ("economy", id.to_owned()));
+    first_model(node, bundles).into_iter().chain(fallbacks).chain(cheaper).collect::<Vec<_>>().into_iter()
 }
 
 fn is_built_in(id: &str) -> bool {
@@ -52,6 +57,11 @@ pub fn replace(whole: &mut Workflow, chosen: &BTreeMap<String, String>, library:
     let own = Bundle { presets: whole.uses.presets.clone(), ..Bundle::default() };
     for node in whole.all_nodes_mut() {
         node.rewrite(Widget::Fallbacks, replaced);
+        if let Some(Value::String(id)) =
+            node.config.get_mut("economy").and_then(|economy| economy.pointer_mut(CHEAP_STAGE))
+        {
+            *id = replaced(id);
+        }
         let Some((setting, id)) = first_model(node, &[&own, library]) else { continue };
         let is_its_presets =
             !id.is_empty() && node.texts(Widget::Model).next().is_none() && preset_of(node, &[&own]).is_some();

@@ -1,8 +1,12 @@
 //! Ways to get the same answers for less. Each is off until a node asks for it.
 
+pub(super) mod cascade;
+pub(super) mod trial;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use self::cascade::CascadeSettings;
 use super::question::Respondent;
 use super::step::AiStep;
 use crate::check::Scope;
@@ -17,6 +21,9 @@ pub struct Economy {
     /// Asks about this many rows at once, so that the instructions are paid for once. Try 20 for short texts, and test that the answers are as good.
     #[schemars(title = "Rows per call", range(min = 1, max = 100), extend("x-half" = true, "default" = 1))]
     pub pack: Option<usize>,
+    /// Lets a cheap stage answer the rows that it is sure of. A random sample is checked against the node's own model, which answers all the rest.
+    #[schemars(title = "Cascade", extend("x-widget" = "cascade", "x-kinds" = cascade::KINDS))]
+    pub cascade: Option<CascadeSettings>,
 }
 
 impl Economy {

@@ -103,7 +103,7 @@ fn frame(labels: Vec<Label>, threshold: f64, multiple: bool) -> Frame {
         json!({ "reasoning": reasoning, "classifications": matches })
     });
     let frame = Frame::new(instructions, AnswerForm::built(schema, &[]))
-        .picking(pick)
+        .picking(Pick { rule: threshold.into(), ..pick })
         .read_by(move |reply, _| Ok(Some(columns(&reply, threshold, multiple))));
     Frame { choices: Some(choices), ..frame }
 }
@@ -111,8 +111,8 @@ fn frame(labels: Vec<Label>, threshold: f64, multiple: bool) -> Frame {
 fn columns(reply: &Value, threshold: f64, multiple: bool) -> Value {
     let stated = reply["classifications"].as_array().filter(|_| multiple || reply.get("category").is_none());
     let pair = |entry: &Value| match entry {
-        // A person names a category, and has no doubt of it.
-        Value::String(_) => (entry.clone(), 1.0),
+        // A person or a cascade's classifier names the categories, with one confidence for them all.
+        Value::String(_) => (entry.clone(), reply["confidence"].as_f64().unwrap_or(1.0)),
         _ => (entry["category"].clone(), entry["confidence"].as_f64().unwrap_or(0.0)),
     };
     let mut ranked: Vec<_> = stated.map_or_else(|| vec![pair(reply)], |entries| entries.iter().map(pair).collect());

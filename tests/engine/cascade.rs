@@ -1,0 +1,91 @@
+//! A cascade in the editor, and the trial that offers one.
+
+use rowmill_engine::*;
+use scripted_provider::Call;
+use serde_json::{Value, json};
+
+use crate::editor::Editor;
+
+const ROWS: usize = 600;
+
+impl Editor {
+    /// `topic` finds every ticket to be about billing, and so does `thrifty`, at a tenth of the price.
+    async fn with_a_cheaper_model(economy: Value) -> Editor {
+        let editor = Editor::classifying(ROWS, json!({ "economy": economy })).await;
+        let thrifty = json!({
+            "name": "thrifty", "kind": "openai-compatible", "baseUrl": editor.provider.url(), "model": "tiny",
+            "key": { "type": "none" }, "price": { "input": 0.1, "output": 0.2 }, "concurrency": 4,
+        });
+        editor.engine.save_provider(serde_json::from_value(thrifty).unwrap(), None).await.unwrap();
+        editor
+    }
+
+    fn stages(&self) -> Vec<String> {
+        let table = self.engine.table(&self.at("topic")).unwrap().unwrap();
+        (0..table.len()).map(|row| table.column("answeredBy").unwrap().cell(row).text().to_owned()).collect()
+    }
+}
+
+#[tokio::test]
+async fn a_cheap_answer_shows_in_the_preview_opens_to_its_call_and_can_be_fixed() {
+    let editor = Editor::with_a_cheaper_model(json!({ "cascade": { "modelId": "thrifty/tiny" } })).await;
+    editor.preview().await;
+    assert_eq!(editor.provider.count(), 0);
+    editor.run().await;
+    let (calls, stages) = (editor.provider.count(), editor.stages());
+    assert_eq!(editor.preview().await.quote.unwrap().total.calls, 0);
+    assert_eq!(editor.stages(), stages);
+
+    let row = stages.iter().position(|stage| stage == "cheaper model").unwrap();
+    let detail = editor.engine.inspect_row(&editor.at("topic"), row).unwrap();
+    assert!(detail.attempts[0].model.contains("tiny"), "{:?}", detail.attempts);
+    assert_eq!(detail.review.unwrap().fields[0].by_model.as_deref(), Some("Billing"));
+    editor.fix("topic", row, json!({ "category": "Access" })).await.unwrap();
+    editor.run().await;
+    assert_eq!((editor.stages()[row].as_str(), editor.provider.count()), ("person", calls));
+}
+
+#[tokio::test]
+async fn a_stricter_threshold_is_certified_anew_and_buys_no_answer_twice() {
+    let editor = Editor::with_a_cheaper_model(json!({ "cascade": { "modelId": "thrifty/tiny" } })).await;
+    editor.run().await;
+    editor.set("topic", json!({ "threshold": 0.9 }));
+    editor.run().await;
+    assert_eq!((editor.stages(), editor.provider.count()), (vec!["strong model".to_owned(); ROWS], 2 * ROWS));
+}
+
+#[tokio::test]
+async fn an_import_lists_the_cheaper_model() {
+    let editor = Editor::with_a_cheaper_model(json!({ "cascade": { "modelId": "thrifty/tiny" } })).await;
+    let id = editor.engine.import(&editor.export().await).unwrap();
+    let review = editor.engine.review_import(id).unwrap();
+    assert!(json!(review).to_string().contains("thrifty/tiny"));
+}
+
+#[tokio::test]
+async fn a_trial_is_quoted_first_measures_each_economy_and_is_paid_for_once() {
+    let editor = Editor::with_a_cheaper_model(json!({})).await;
+    std::os::unix::fs::symlink(models_folder(), editor.path("home/models")).unwrap();
+    editor.provider.set_script(Call::echo);
+    let request = EconomyRequest { node: "topic".into(), cheaper_model: Some("thrifty/tiny".to_owned()) };
+    let quote = editor.engine.quote_economies(Job::of_saved(editor.id), request.clone()).await.unwrap();
+    assert_eq!((quote.sample_rows, quote.table_rows, editor.provider.count()), (200, ROWS, 0));
+
+    let trial = || editor.engine.try_economies(Job::of_saved(editor.id), request.clone(), drop);
+    let Economies { offers, report } = trial().await.unwrap();
+    assert!(report.cost_usd <= quote.estimate.high_usd && report.test);
+    let titles = Vec::from_iter(offers.iter().map(|offer| offer.title.as_str()));
+    assert_eq!(titles, ["20 rows per call", "Cascade with a classifier", "Cascade with thrifty/tiny"]);
+    assert!(offers.iter().all(|offer| offer.saving > Some(0.2) && offer.agreement == Some(1.0)), "{offers:?}");
+    assert_eq!(trial().await.unwrap().report.calls, 0);
+
+    editor.set("topic", json!({ "economy": { offers[2].setting: offers[2].value } }));
+    assert_eq!(editor.preview().await.quote.unwrap().total.reused, 200);
+}
+
+fn models_folder() -> std::path::PathBuf {
+    let cache =
+        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), Into::into);
+    std::fs::create_dir_all(cache.join("rowmill-tests")).unwrap();
+    cache.join("rowmill-tests")
+}
