@@ -1,20 +1,15 @@
 //! The built-in model.
 
-use std::path::PathBuf;
-
 use serde_json::json;
 
 use crate::desk::*;
+use crate::model_cache::share_models_with;
 use crate::templates::template;
 
 /// A desk with no provider, whose built-in model is downloaded once for all tests.
 pub fn with_built_in_model() -> Desk {
-    let cache =
-        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), PathBuf::from);
-    let (desk, models) = (Desk::bare(), cache.join("rowmill-tests"));
-    std::fs::create_dir_all(&models).unwrap();
-    std::fs::create_dir(desk.home()).unwrap();
-    std::os::unix::fs::symlink(models, desk.home().join("models")).unwrap();
+    let desk = Desk::bare();
+    share_models_with(&desk.home());
     desk
 }
 

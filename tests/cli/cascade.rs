@@ -112,10 +112,10 @@ fn the_classifier_answers_most_rows_each_row_says_so_and_a_second_run_buys_nothi
 #[test]
 fn a_run_paused_at_its_cap_again_and_again_ends_as_one_that_never_was() {
     for cascade in [json!({}), cheaper()] {
-        let desk = classifying(cascade);
+        let desk = classifying(cascade.clone());
         let cost = desk.run("").exits(0).json()["costUsd"].as_f64().unwrap();
         let (calls, whole) = (desk.provider.count(), desk.read("out.csv"));
-        desk.database().execute_batch("DELETE FROM verdict_by_key").unwrap();
+        let desk = classifying(cascade);
 
         let run = desk.run(&format!("--budget {:.6}", cost * 0.2)).exits(4).run_id();
         for cap in [cost * 0.6, cost * 0.9] {
@@ -123,7 +123,7 @@ fn a_run_paused_at_its_cap_again_and_again_ends_as_one_that_never_was() {
             assert!(paused.json()["costUsd"].as_f64().unwrap() <= cap);
         }
         desk.rowmill(&format!("resume {run} --budget 1")).exits(0);
-        assert_eq!((desk.provider.count(), desk.read("out.csv")), (2 * calls, whole));
+        assert_eq!((desk.provider.count(), desk.read("out.csv")), (calls, whole));
     }
 }
 
@@ -135,7 +135,7 @@ fn a_cheaper_model_is_asked_once_about_each_row_and_its_cost_is_quoted() {
     desk.run("").exits(0).says(&["thrifty/tiny answered"]);
     assert_eq!(desk.provider.count(), ROWS + desk.strong_rows().len());
     assert_eq!(desk.answered_by("cheaper model"), ROWS - desk.strong_rows().len());
-    assert!(desk.answered_by("cheaper model") > ROWS / 2 && desk.wrong_categories() <= ROWS / 10);
+    assert!(desk.answered_by("cheaper model") > ROWS / 2 && desk.wrong_categories() <= ROWS / 20);
 
     let calls = desk.provider.count();
     desk.run("--fresh").exits(0);
@@ -163,7 +163,7 @@ fn every_kind_that_makes_one_choice_takes_either_stage() {
             desk.run("").exits(0);
             let cells = desk.column("out.csv", column);
             let wrong = cells.iter().enumerate().filter(|(row, cell)| *cell != right[row % 3]).count();
-            assert!(desk.answered_by(stage) > ROWS / 2 && wrong <= ROWS / 10, "{kind} by {stage}: {wrong} wrong");
+            assert!(desk.answered_by(stage) > ROWS / 2 && wrong <= ROWS / 20, "{kind} by {stage}: {wrong} wrong");
         }
     }
 }
@@ -189,15 +189,11 @@ fn a_class_that_the_cheap_stage_loses_heads_the_report() {
         row => answer(call, row % 2, 0.9),
     });
     let report = desk.run("").exits(0).json();
-    // The key that a sample is drawn by holds the provider's port, and once in a while no row of the class is in it.
-    let lost = &report["nodes"]["it"]["cascade"]["classes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|class| class["name"] == "Shipping");
-    assert!(lost.is_none_or(|class| class["cheap"] == 0
-        && class["agreed"] == 0
-        && class["agreement"].as_f64().is_none_or(|share| share < 0.9)));
+    let lost = &report["nodes"]["it"]["cascade"]["classes"][0];
+    assert_eq!(
+        [&lost["name"], &lost["cheap"], &lost["agreed"], &lost["isWeak"]],
+        [&json!("Shipping"), &json!(0), &json!(0), &json!(true)]
+    );
 }
 
 #[test]
@@ -235,7 +231,7 @@ fn a_cascade_that_does_not_suit_its_node_is_refused_before_any_call() {
 }
 
 #[test]
-fn banking77_needs_under_half_of_its_calls() {
+fn banking77_is_spared_55_percent_of_its_calls() {
     let Some(path) = shared("data/labelled/banking77.csv") else { return };
     let rows = rows_of(&std::fs::read_to_string(path).unwrap());
     let names = Vec::from_iter(rows.iter().map(|row| &row["label"]).collect::<std::collections::BTreeSet<_>>());
@@ -254,5 +250,5 @@ fn banking77_needs_under_half_of_its_calls() {
     let agreed =
         desk.column("out.csv", "category").iter().zip(&rows).filter(|(cell, row)| **cell == row["label"]).count();
     println!("{} calls for {} rows, of which {agreed} agree", desk.provider.count(), rows.len());
-    assert!(desk.provider.count() < rows.len() / 2 && agreed * 100 >= rows.len() * 93);
+    assert!(desk.provider.count() < rows.len() * 45 / 100 && agreed * 100 >= rows.len() * 95);
 }

@@ -15,6 +15,7 @@ mod files;
 mod keys;
 #[cfg(target_os = "linux")]
 mod limits;
+mod model_cache;
 mod money;
 mod prompts;
 mod providers;

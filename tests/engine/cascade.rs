@@ -5,6 +5,7 @@ use scripted_provider::Call;
 use serde_json::{Value, json};
 
 use crate::editor::Editor;
+use crate::model_cache::share_models_with;
 
 const ROWS: usize = 600;
 
@@ -21,8 +22,7 @@ impl Editor {
     }
 
     fn stages(&self) -> Vec<String> {
-        let table = self.engine.table(&self.at("topic")).unwrap().unwrap();
-        (0..table.len()).map(|row| table.column("answeredBy").unwrap().cell(row).text().to_owned()).collect()
+        self.cells(&self.at("topic"), "answeredBy")
     }
 }
 
@@ -58,14 +58,14 @@ async fn a_stricter_threshold_is_certified_anew_and_buys_no_answer_twice() {
 async fn an_import_lists_the_cheaper_model() {
     let editor = Editor::with_a_cheaper_model(json!({ "cascade": { "modelId": "thrifty/tiny" } })).await;
     let id = editor.engine.import(&editor.export().await).unwrap();
-    let review = editor.engine.review_import(id).unwrap();
+    let review = editor.engine.review(id, &Choices::default()).unwrap();
     assert!(json!(review).to_string().contains("thrifty/tiny"));
 }
 
 #[tokio::test]
 async fn a_trial_is_quoted_first_measures_each_economy_and_is_paid_for_once() {
     let editor = Editor::with_a_cheaper_model(json!({})).await;
-    std::os::unix::fs::symlink(models_folder(), editor.path("home/models")).unwrap();
+    share_models_with(&editor.path("home"));
     editor.provider.set_script(Call::echo);
     let request = EconomyRequest { node: "topic".into(), cheaper_model: Some("thrifty/tiny".to_owned()) };
     let quote = editor.engine.quote_economies(Job::of_saved(editor.id), request.clone()).await.unwrap();
@@ -81,11 +81,4 @@ async fn a_trial_is_quoted_first_measures_each_economy_and_is_paid_for_once() {
 
     editor.set("topic", json!({ "economy": { offers[2].setting: offers[2].value } }));
     assert_eq!(editor.preview().await.quote.unwrap().total.reused, 200);
-}
-
-fn models_folder() -> std::path::PathBuf {
-    let cache =
-        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), Into::into);
-    std::fs::create_dir_all(cache.join("rowmill-tests")).unwrap();
-    cache.join("rowmill-tests")
 }

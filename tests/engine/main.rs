@@ -6,6 +6,8 @@ mod documents;
 mod editor;
 mod generated;
 mod library;
+#[path = "../cli/model_cache.rs"]
+mod model_cache;
 mod previews;
 mod sharing;
 mod storage;

@@ -24,6 +24,16 @@ export type BuiltInEntry = { id: string, title: string, downloadBytes: number, p
  */
 export type Bundle = { presets?: Array<Preset>, functions?: Array<SavedFunction>, workflows?: Array<Workflow>, };
 
+export type CascadeReport = { summary: string, 
+/**
+ * The rows that each stage answered.
+ */
+cheap: number, strong: number, 
+/**
+ * The least agreement first. Empty where the cheap stage answered nothing.
+ */
+classes: Array<ClassAgreement>, };
+
 export type Category = "trigger" | "input" | "ai" | "table" | "flow" | "tool" | "output";
 
 export type CellTest = { "type": "oneOf", values: Array<string>, } | { "type": "empty" } | { "type": "filled" } | { "type": "contains", text: string, } | { "type": "between", from: string, to: string, };
@@ -43,6 +53,28 @@ text: Array<Stretch>, };
  * The user's own files and models, each by the `name` of the need that it is to meet.
  */
 export type Choices = { files: Record<string, string>, models: Record<string, string>, };
+
+export type ClassAgreement = { name: string, 
+/**
+ * The rows to which each stage gave this class.
+ */
+cheap: number, strong: number, 
+/**
+ * Of the sample that the cheap stage was sure enough of, the rows that the strong model put in this class.
+ */
+checked: number, 
+/**
+ * Those of them that the cheap stage did too.
+ */
+agreed: number, 
+/**
+ * An estimate of the share of this class's rows that the table has in it. Null where none was checked.
+ */
+agreement: number | null, 
+/**
+ * Whether that estimate falls short of the target, which holds only for the table as a whole.
+ */
+isWeak: boolean, };
 
 /**
  * A column without its cells. `origin` is the node that made it.
@@ -87,6 +119,48 @@ fixed?: { [key in string]: JsonValue },
  * Values that the model gave and that were found right. They change no later answer.
  */
 confirmed?: { [key in string]: JsonValue }, };
+
+/**
+ * A trial that was cut short has the offers that it got to.
+ */
+export type Economies = { offers: Array<EconomyOffer>, report: RunReport, };
+
+/**
+ * What one economy came to.
+ */
+export type EconomyOffer = { title: string, 
+/**
+ * What to set under `economy` to adopt it.
+ */
+setting: string, value: JsonValue, 
+/**
+ * The share of the cost. Null where a price is unknown or nothing.
+ */
+saving: number | null, 
+/**
+ * The share of rows whose answer is the same. Null where it was not tried.
+ */
+agreement: number | null, method: string, 
+/**
+ * A few answers that changed, as they were and as they became.
+ */
+differences: Array<[string, string]>, };
+
+export type EconomyQuote = { sampleRows: number, tableRows: number, 
+/**
+ * Whether a cascade suits the node, and the table is large enough for one.
+ */
+hasCascade: boolean, 
+/**
+ * With whatever earlier nodes need for the sample.
+ */
+estimate: Estimate, };
+
+export type EconomyRequest = { node: NodeId, 
+/**
+ * Also tried as a cascade's cheap stage.
+ */
+cheaperModel: string | null, };
 
 /**
  * Each end is `node`, for its main port, or `node.port`.
@@ -307,7 +381,11 @@ export type NodeProgress = { finished: boolean,
 /**
  * While this is set, `done` and `total` are bytes of the built-in model.
  */
-downloading: boolean, done: number, total: number, failed: number, secondsLeft: number | null, costUsd: Usd | null, };
+downloading: boolean, 
+/**
+ * What `done` and `total` count, where it only leads up to the node's own work.
+ */
+stage?: string, done: number, total: number, failed: number, secondsLeft: number | null, costUsd: Usd | null, };
 
 export type NodeReport = { lastRunCostUsd: Usd | null, calls: number, reused: number, inputTokens: number, outputTokens: number, 
 /**
@@ -317,7 +395,7 @@ ports: { [key in string]: number }, heldBack: number,
 /**
  * The file that it saved.
  */
-written?: string, notes: Array<string>, error: string | null, rows: number, failed: number, notRun: number, };
+written?: string, notes: Array<string>, cascade?: CascadeReport, error: string | null, rows: number, failed: number, notRun: number, };
 
 export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "failed";
 

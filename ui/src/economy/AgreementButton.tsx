@@ -9,7 +9,8 @@ import { count, percent } from "@/lib/format";
 const FIGURES: Record<string, (one: ClassAgreement) => ReactNode> = {
   "Cheap stage": ({ cheap }) => count(cheap),
   "Strong model": ({ strong }) => count(strong),
-  "Agreed when checked": ({ agreed, checked }) => (checked > 0 ? `${count(agreed)} of ${count(checked)}` : "none checked"),
+  "Agreed when checked": ({ agreed, checked }) =>
+    checked > 0 ? `${count(agreed)} of ${count(checked)}` : "none checked",
   Agreement: ({ agreement, isWeak }) => {
     if (agreement === null) return "unknown";
     const word = `about ${percent(agreement)}`;

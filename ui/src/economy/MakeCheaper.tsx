@@ -64,7 +64,12 @@ function Steps({ node, onClose }: Props): ReactNode {
       {(data?.hasCascade || cheaperModel) && (
         <Field label="Also try a cheaper model" hint="It would answer the rows that it is sure of.">
           <div className="flex items-center gap-1">
-            <ModelPicker label="Also try a cheaper model" prompt="None" value={cheaperModel} onChange={setCheaperModel} />
+            <ModelPicker
+              label="Also try a cheaper model"
+              prompt="None"
+              value={cheaperModel}
+              onChange={setCheaperModel}
+            />
             {cheaperModel && <IconButton icon={X} label="Try no cheaper model" onClick={() => setCheaperModel(null)} />}
           </div>
         </Field>

@@ -82,7 +82,9 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     choices,
     structured: type === undefined,
     fields: propertiesOf(
-      ["group", "cascade"].includes(asText(property["x-widget"])) ? property : (property.items ?? property.additionalProperties),
+      ["group", "cascade"].includes(asText(property["x-widget"]))
+        ? property
+        : (property.items ?? property.additionalProperties),
     ),
     port: asText(property["x-port"]) || undefined,
     when: isObject(property["x-when"]) ? property["x-when"] : {},

@@ -1,7 +1,18 @@
 import { create } from "zustand";
 import { call, type ProgressChannel, progressChannel } from "@/api/commands";
 import { poll, refetch } from "@/api/queries";
-import type { Economies, EconomyRequest, NodeId, NodeProgress, Progress, RunId, RunReport, RunRequest, Usd, WorkflowId } from "@/api/types";
+import type {
+  Economies,
+  EconomyRequest,
+  NodeId,
+  NodeProgress,
+  Progress,
+  RunId,
+  RunReport,
+  RunRequest,
+  Usd,
+  WorkflowId,
+} from "@/api/types";
 import { dismissAll } from "@/components/toasts";
 import { showTrial } from "@/workflow/analysis";
 import { currentId, useWorkflowId } from "@/workflow/document";

@@ -36,7 +36,9 @@ export function receipt({ calls, reused, elapsedMs, costUsd, possiblyBilledUsd }
 
 export function progressLook({ downloading, stage, done, total }: NodeProgress): StatusLook {
   if (downloading) return { icon: Download, word: `Model: ${megabytes(done)} of ${megabytes(total)}`, tone: "accent" };
-  return total > 0 ? { ...RUN_STATUS.running, word: facts(stage, `${count(done)} of ${count(total)}`) } : RUN_STATUS.running;
+  return total > 0
+    ? { ...RUN_STATUS.running, word: facts(stage, `${count(done)} of ${count(total)}`) }
+    : RUN_STATUS.running;
 }
 
 /** The length of the longest table that the run handled. */

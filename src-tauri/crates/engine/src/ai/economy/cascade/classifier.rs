@@ -25,7 +25,7 @@ pub async fn bids(hearing: &mut Hearing<'_>, model: &BuiltIn) -> Result<Vec<(usi
     let mut learner = Learner::new(vectors, rows.len(), hearing.target, hearing.seed("lessons"));
     let mut classes = IndexSet::new();
 
-    let known = cases(survey.docket.entries.iter().filter(|entry| entry.was_known(cx)));
+    let known = cases(survey, |entry| entry.was_known(cx));
     let known: Vec<&Case> = known.iter().take(Learner::MAX_RECALLED).collect();
     let answered = hearing.classes(known.iter().copied())?.into_iter().zip(known);
     let (answers, recalled): (Vec<_>, Vec<_>) =

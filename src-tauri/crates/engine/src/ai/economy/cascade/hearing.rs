@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use ahash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use rowmill_cascade::{Audit, Offer, Ruling, Target};
 use rowmill_llm::{Usage, Usd};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::docket::{Entry, Ruled};
 use super::{Bid, Cascade, Stage, cheaper_model, classifier};
@@ -29,7 +30,7 @@ pub struct Hearing<'a> {
     pub cx: &'a Context,
     pub survey: &'a Survey,
     pub target: Target,
-    /// In the order of their keys, which is random, and the same however the table is sorted.
+    /// Those that await a ruling.
     pub cases: Vec<Case>,
     unbought: HashMap<Key, &'a Job>,
 }
@@ -46,7 +47,7 @@ impl AiStep {
         if let Err(reason) = cascade.prospect(survey, cx) {
             return Ok(survey.docket.undecided(&survey.jobs).next().map(|_| reason));
         }
-        let cases = cases(survey.docket.entries.iter().filter(|one| one.is_covered() && !one.was_known(cx)));
+        let cases = cases(survey, |one| one.is_covered() && !one.was_known(cx));
         let unbought = survey.jobs.iter().map(|job| (job.key, job)).collect();
         let mut hearing = Hearing { step: self, cx, survey, target: cascade.target, cases, unbought };
         let rulings = hearing.hold(cascade).await?;
@@ -68,11 +69,13 @@ impl AiStep {
     }
 }
 
-pub fn cases<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Case> {
-    let mut entries = Vec::from_iter(entries);
-    entries.sort_by_key(|entry| entry.key.0);
-    let case = |same: &[&Entry]| Case { key: same[0].key, rows: same.iter().map(|entry| entry.row).collect() };
-    entries.chunk_by(|a, b| a.key == b.key).map(case).collect()
+/// The rows that `is_wanted`. Ids are hashes, so their order is random, and the same however the table is sorted.
+pub fn cases(survey: &Survey, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Case> {
+    let mut entries = Vec::from_iter(survey.docket.entries.iter().filter(|entry| is_wanted(entry)));
+    entries.sort_by_key(|entry| survey.subject.rows.ids()[entry.row].0);
+    let mut rows = IndexMap::<Key, Vec<usize>>::new();
+    entries.into_iter().for_each(|entry| rows.entry(entry.key).or_default().push(entry.row));
+    rows.into_iter().map(|(key, rows)| Case { key, rows }).collect()
 }
 
 impl Hearing<'_> {
@@ -115,7 +118,7 @@ impl Hearing<'_> {
             };
             Some((self.survey.docket.ruling_key(key)?, verdict))
         };
-        let covered = cases(self.survey.docket.entries.iter().filter(|one| one.is_covered()));
+        let covered = cases(self.survey, Entry::is_covered);
         self.cx.conclude_together(covered.into_iter().filter_map(record).collect()).await?;
         Ok(rulings)
     }
@@ -123,10 +126,12 @@ impl Hearing<'_> {
     /// Each purpose has a seed of its own, so that what a stage learns from has no bearing on what is checked.
     pub fn seed(&self, purpose: &str) -> u64 {
         let mut hasher = blake3::Hasher::new_derive_key(purpose);
-        self.cases
-            .iter()
-            .filter_map(|case| self.survey.docket.ruling_key(case.key))
-            .for_each(|key| _ = hasher.update(&key.0));
+        let Survey { question, subject, .. } = self.survey;
+        // A prompt that was reworded to suit one sample is checked on another.
+        hasher.update(json!([question.frame.instructions, question.manner.guidance]).to_string().as_bytes());
+        for case in &self.cases {
+            hasher.update(&subject.rows.ids()[case.rows[0]].0.to_le_bytes());
+        }
         u64::from_le_bytes(*hasher.finalize().as_bytes().first_chunk().expect("a hash is longer than a seed"))
     }
 
