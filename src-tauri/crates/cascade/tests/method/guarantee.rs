@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rowmill_cascade::{Audit, Offer, Target};
+use rowmill_cascade::{Audit, Classifier, Learner, Offer, Target, Vectors};
 
 use crate::simulation::{Known, Outcome, Summary, audit, single, summarise, train};
 
@@ -92,6 +92,16 @@ fn classes_that_the_vectors_say_nothing_of_are_left_to_the_strong_model() {
     let (vectors, mut classes) = clusters(&mut rng);
     rng.shuffle(&mut classes);
     assert_eq!(audit(&train(&vectors, &classes, TARGET, 2), ROWS, TARGET, 3).avoided, 0.0);
+}
+
+#[test]
+fn a_guess_from_the_other_examples_is_that_of_a_classifier_trained_without_it() {
+    let (vectors, classes) = clusters(&mut Rng::with_seed(1));
+    let guesses = Classifier::guess_each_from_the_others(&Vectors::new(&vectors[..40]), &classes[..40]);
+    let learner = Learner::new(Vectors::new(&vectors[..1]), 1, TARGET, 0);
+    let (classifier, first) = learner.recalling(&Vectors::new(&vectors[1..40]), &classes[1..40]).finish();
+    let without = classifier.guess(&first)[0];
+    assert!(guesses[0].class == without.class && (guesses[0].sureness - without.sureness).abs() < 1e-4);
 }
 
 proptest! {

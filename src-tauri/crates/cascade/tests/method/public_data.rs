@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rowmill_cascade::Target;
+use rowmill_cascade::{Classifier, Forecast, Guess, Observation, Target, Vectors};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -20,6 +20,7 @@ fn read<Row: DeserializeOwned>(name: &str) -> Option<Vec<Row>> {
 
 /// People's labels stand in for the strong model.
 fn with_the_classifier(name: &str) -> Option<Summary> {
+    const TRIAL_ROWS: usize = 200;
     const TRAININGS: u64 = 5;
     const AUDITS_OF_EACH: u64 = 400;
     let target = Target { agreement: 0.95, confidence: 0.95 };
@@ -33,7 +34,15 @@ fn with_the_classifier(name: &str) -> Option<Summary> {
         let (known, rows) = (train(&vectors, &classes, target, training), rows.len());
         (0..AUDITS_OF_EACH).map(move |draw| audit(&known, rows, target, TRAININGS + training * AUDITS_OF_EACH + draw))
     });
-    Some(summarise(name, outcomes, target))
+    let summary = summarise(name, outcomes, target);
+
+    let guesses = Classifier::guess_each_from_the_others(&Vectors::new(&vectors[..TRIAL_ROWS]), &classes[..TRIAL_ROWS]);
+    let observe =
+        |(guess, &class): (&Guess, _)| Some(Observation { sureness: guess.sureness, agrees: guess.class == class });
+    let forecast = Forecast::new(&Vec::from_iter(guesses.iter().zip(&classes).map(observe)), rows.len(), target);
+    println!("{name}: a trial on {TRIAL_ROWS} rows foresees {:.3}", forecast.avoided);
+    assert!(forecast.avoided <= summary.avoided, "a trial must not promise more than a run gives");
+    Some(summary)
 }
 
 #[derive(Deserialize)]
