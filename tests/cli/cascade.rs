@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scripted_provider::{Call, Response};
+use scripted_provider::{Call, Ending, Response};
 use serde_json::{Value, json};
 
 use crate::built_in::with_built_in_model;
@@ -211,6 +211,27 @@ fn a_row_that_the_strong_model_fails_on_stays_failed_and_one_that_the_cheaper_mo
     desk.script(both_models);
     desk.rowmill(&format!("resume {}", report["run"].as_str().unwrap())).exits(0);
     assert_eq!(desk.provider.count(), calls + 1);
+}
+
+#[test]
+fn with_a_batch_the_cheap_stage_and_the_sample_go_at_once_and_only_the_rest_waits() {
+    let desk = classifying(json!({}));
+    let url = desk.provider.url();
+    desk.rowmill(&format!(
+        "provider add slow --kind openai --model large --base-url {url} --key-env TEST_KEY --price 1,2"
+    ))
+    .exits(0);
+    let economy = json!({ "batch": true, "cascade": cheaper() });
+    let settings = json!({ "text": "{{ row.text }}", "categories": TOPICS.map(|(name, _)| name), "modelId": "slow/large", "economy": economy });
+    desk.workflow(&[read("in.csv"), ai("it", "ai.classify", settings), save("out.csv")], &["in>it", "it>save"]);
+
+    let run = desk.run("").exits(4).run_id();
+    let direct = desk.provider.calls().iter().filter(|call| !call.is_batched).count();
+    desk.provider.end_batches(Ending::Completed);
+    desk.rowmill(&format!("resume {run}")).exits(0).says(&["thrifty/tiny answered", "of all rows"]);
+    let [batched] = desk.provider.batch_sizes()[..] else { panic!("one batch") };
+    assert_eq!(desk.answered_by("strong model"), direct - ROWS + batched);
+    assert!(desk.answered_by("cheaper model") > ROWS / 2 && desk.wrong_categories() <= ROWS / 20);
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 mod ai_kinds;
 mod bad_input;
+mod batches;
 mod branches;
 mod built_in;
 mod cascade;
+mod compare;
 mod composition;
 mod desk;
 mod documents;
@@ -13,10 +15,12 @@ mod examples;
 mod failures;
 mod files;
 mod keys;
+mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
 mod model_cache;
 mod money;
+mod packs;
 mod prompts;
 mod providers;
 mod reading;

@@ -1,7 +1,6 @@
 //! A cascade in the editor, and the trial that offers one.
 
 use rowmill_engine::*;
-use scripted_provider::Call;
 use serde_json::{Value, json};
 
 use crate::editor::Editor;
@@ -27,7 +26,7 @@ impl Editor {
 }
 
 #[tokio::test]
-async fn a_cheap_answer_shows_in_the_preview_opens_to_its_call_and_can_be_fixed() {
+async fn a_cheap_answer_shows_in_the_preview_opens_to_its_call_and_gives_way_to_a_fix_or_a_test() {
     let editor = Editor::with_a_cheaper_model(json!({ "cascade": { "modelId": "thrifty/tiny" } })).await;
     editor.preview().await;
     assert_eq!(editor.provider.count(), 0);
@@ -43,6 +42,10 @@ async fn a_cheap_answer_shows_in_the_preview_opens_to_its_call_and_can_be_fixed(
     editor.fix("topic", row, json!({ "category": "Access" })).await.unwrap();
     editor.run().await;
     assert_eq!((editor.stages()[row].as_str(), editor.provider.count()), ("person", calls));
+
+    let row = stages.iter().rposition(|stage| stage == "cheaper model").unwrap();
+    editor.run_job(editor.focus("topic", &[row], false).await).await;
+    assert_eq!((editor.stages()[row].as_str(), editor.provider.count()), ("strong model", calls + 1));
 }
 
 #[tokio::test]
@@ -66,7 +69,14 @@ async fn an_import_lists_the_cheaper_model() {
 async fn a_trial_is_quoted_first_measures_each_economy_and_is_paid_for_once() {
     let editor = Editor::with_a_cheaper_model(json!({})).await;
     share_models_with(&editor.path("home"));
-    editor.provider.set_script(Call::echo);
+    let billing = json!({ "reasoning": "Money.", "category": "Billing", "confidence": 0.6 });
+    editor.provider.set_script(move |call| match call.packed_rows().len() {
+        0 => call.say(&billing.to_string()),
+        _ => call.echo_pack(|answers| {
+            answers.iter_mut().for_each(|one| one["answer"] = billing.clone());
+            answers[0]["answer"]["category"] = "Access".into();
+        }),
+    });
     let request = EconomyRequest { node: "topic".into(), cheaper_model: Some("thrifty/tiny".to_owned()) };
     let quote = editor.engine.quote_economies(Job::of_saved(editor.id), request.clone()).await.unwrap();
     assert_eq!((quote.sample_rows, quote.table_rows, editor.provider.count()), (200, ROWS, 0));
@@ -75,10 +85,12 @@ async fn a_trial_is_quoted_first_measures_each_economy_and_is_paid_for_once() {
     let Economies { offers, report } = trial().await.unwrap();
     assert!(report.cost_usd <= quote.estimate.high_usd && report.test);
     let titles = Vec::from_iter(offers.iter().map(|offer| offer.title.as_str()));
-    assert_eq!(titles, ["20 rows per call", "Cascade with a classifier", "Cascade with thrifty/tiny"]);
-    assert!(offers.iter().all(|offer| offer.saving > Some(0.2) && offer.agreement == Some(1.0)), "{offers:?}");
+    assert_eq!(titles, ["20 rows per call", "Cascade with thrifty/tiny", "Cascade with a classifier"]);
+    assert!(offers.iter().all(|offer| offer.saving > Some(0.2)), "{offers:?}");
+    assert_eq!(Vec::from_iter(offers.iter().map(|offer| offer.agreement)), [0.95, 1.0, 1.0].map(Some));
+    assert_eq!(offers[0].differences[0], ["Billing", "Access"]);
     assert_eq!(trial().await.unwrap().report.calls, 0);
 
-    editor.set("topic", json!({ "economy": { offers[2].setting: offers[2].value } }));
+    editor.set("topic", json!({ "economy": { offers[1].setting: offers[1].value } }));
     assert_eq!(editor.preview().await.quote.unwrap().total.reused, 200);
 }

@@ -20,7 +20,7 @@ impl Editor {
         editor
     }
 
-    async fn judge(&self, node: &str, row: usize, judgement: Value) -> Result<()> {
+    pub async fn judge(&self, node: &str, row: usize, judgement: Value) -> Result<()> {
         self.preview().await;
         let id = self.window(&self.at(node)).rows[row].id;
         let corrections = self.engine.judge_answer(&self.at(node), id, serde_json::from_value(judgement).unwrap())?;

@@ -1,8 +1,10 @@
 //! Tests through the `Engine`, as the editor uses it.
 
 mod cascade;
+mod compare;
 mod corrections;
 mod documents;
+mod economy;
 mod editor;
 mod generated;
 mod library;

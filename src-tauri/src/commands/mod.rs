@@ -1,5 +1,6 @@
 //! What the page can ask for.
 
+mod compare;
 mod history;
 mod runs;
 mod settings;
@@ -67,6 +68,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::start_run,
         runs::quote_resume,
         runs::resume_run,
+        runs::due_runs,
+        runs::pick_up_run,
+        runs::cancel_batches,
         runs::stop_run,
         runs::suggest_categories,
         runs::quote_economies,
@@ -77,6 +81,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::spending,
         runs::save_spending,
         runs::save_receipt,
+        compare::comparison,
+        compare::start_comparison,
+        compare::adopt_variant,
+        compare::compare_texts,
         tables::read_rows,
         tables::profile_columns,
         tables::inspect_row,

@@ -36,9 +36,16 @@ const CATALOGUE = {
   disable: { title: "Disable", chords: ["D"], scope: "canvas" },
   enable: { title: "Enable", chords: ["D"], scope: "canvas" },
 
+<<<<<<< HEAD
   run: { title: "Run…", chords: ["Mod+Enter"], scope: "canvas" },
   runToHere: { title: "Run to here…", chords: ["R"], scope: "canvas" },
   stop: { title: "Stop the run", chords: ["Mod+."] },
+=======
+  compare: { title: "Compare variants…" },
+  addVariant: { title: "Add a variant" },
+  runComparison: { title: "Run the comparison", chords: ["Mod+Enter"] },
+  checkSample: { title: "Check a random sample…" },
+>>>>>>> next
 
   commands: { title: "Command palette…", chords: ["Mod+K"] },
   zoomIn: { title: "Zoom in", chords: ["Mod+="], scope: "canvas" },
@@ -66,6 +73,7 @@ export const MENUS: Record<string, ActionId[][]> = {
   Node: [
     ["addNode", "addNote"],
     ["open", "rename", "disable", "enable"],
+    ["compare", "addVariant", "runComparison", "checkSample"],
   ],
   Run: [["run", "runToHere", "stop"]],
   View: [["commands"], ["zoomIn", "zoomOut", "fit", "tidy"], ["palette", "minimap"]],

@@ -52,6 +52,9 @@ type Commands = {
   try_economies: [Id & { request: T.EconomyRequest; progress: ProgressChannel }, T.Economies];
   stop_run: [Id, null];
   quote_resume: [Run, T.Quote];
+  due_runs: [undefined, T.RunReport[]];
+  pick_up_run: [Run & { progress: ProgressChannel }, T.RunReport];
+  cancel_batches: [Run, T.RunReport];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
   list_runs: [Scope, T.RunReport[]];
   open_written: [{ run: T.RunId; node: T.NodeId }, null];
@@ -59,6 +62,11 @@ type Commands = {
   save_receipt: [Run, string | null];
   spending: [Scope & { days: number }, T.Spending];
   save_spending: [Scope & { days: number }, string | null];
+
+  comparison: [Id & { node: T.NodeId }, T.Comparison];
+  start_comparison: [Id & { node: T.NodeId; progress: ProgressChannel }, T.RunReport];
+  compare_texts: [{ old: string; new: string }, T.Stretch[]];
+  adopt_variant: [{ node: T.Node; variant: number }, T.Node];
 
   read_rows: [{ table: T.TableRef; query: T.RowQuery }, T.RowWindow | null];
   profile_columns: [{ table: T.TableRef }, T.ColumnProfile[]];

@@ -10,9 +10,10 @@ export type AnswerField = { field: string, column: string, choices: Array<string
 isList: boolean, byModel: string | null, fixed: string | null, confirmed: string | null, };
 
 /**
- * `elapsedMs` is null for a call whose outcome never arrived, which was possibly billed.
+ * `elapsedMs` is null for a call whose outcome has not arrived, which was possibly billed. Where the call was about
+ * several rows, the tokens and the cost are this row's share.
  */
-export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, };
+export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, rowsInCall: number, pack: PackText | null, batched: boolean, };
 
 /**
  * `id` is its `modelId`. `folder` is set where the user chose one.
@@ -77,6 +78,11 @@ agreement: number | null,
 isWeak: boolean, };
 
 /**
+ * `precision` is null for a class that was never the answer, and `recall` for one that was never the label.
+ */
+export type ClassScore = { name: string, labelled: number, answered: number, precision: number | null, recall: number | null, };
+
+/**
  * A column without its cells. `origin` is the node that made it.
  */
 export type ColumnInfo = { name: string, type: ColumnType, origin: string, };
@@ -97,7 +103,108 @@ export type ColumnValues = { commonest: Array<[string, number]>,
  */
 distinct: number, };
 
+export type CompareSetup = { variants?: Array<Variant>, 
+/**
+ * How many rows are drawn at random.
+ */
+rows?: number, 
+/**
+ * Another seed draws other rows.
+ */
+seed?: number, 
+/**
+ * The part of the answer that is compared, by default the first.
+ */
+field?: string, 
+/**
+ * The input column that holds the right answers. No prompt of the workflow can read it.
+ */
+labelColumn?: string, rule?: Rule, 
+/**
+ * The score that came with an export. Its rows take the place of the sample.
+ */
+shared?: SharedScore, 
+/**
+ * Draws from the node's input although there is a shared score.
+ */
+ownRows?: boolean, };
+
+export type ComparedAnswer = { 
+/**
+ * Null where it is not scored.
+ */
+right: boolean | null, 
+/**
+ * Whether it is not what the first variant with any outcome gave.
+ */
+differs: boolean, 
+/**
+ * The answer before the variant was edited, where that was another.
+ */
+was: string | null, reasoning: string | null, 
+/**
+ * Why the judge passed or failed it.
+ */
+judgement: string | null, } & ({ "status": "answered", text: string, } | { "status": "failed", reason: string, } | { "status": "notRun" });
+
+export type ComparedRow = { id: RowId, 
+/**
+ * Its position in the node's input.
+ */
+index: number, cells: Array<string>, label: string | null, 
+/**
+ * False for a row that is here only because a person labelled it.
+ */
+isRandom: boolean, 
+/**
+ * Whether a prompt quotes it, so that it is not scored.
+ */
+isExample: boolean, 
+/**
+ * One for each variant.
+ */
+answers: Array<ComparedAnswer>, };
+
+export type Comparison = { node: NodeId, 
+/**
+ * The part of the answer that is compared, and all that could be.
+ */
+field: string, fields: Array<string>, 
+/**
+ * The input columns that the variants read.
+ */
+columns: Array<string>, 
+/**
+ * How many rows the sample was drawn from.
+ */
+among: number, 
+/**
+ * The node's own settings first.
+ */
+variants: Array<VariantResult>, shared: SharedResult | null, 
+/**
+ * What is left to buy.
+ */
+quote: Estimate, 
+/**
+ * False until some row has a label, where the rule needs them.
+ */
+canBeScored: boolean, 
+/**
+ * What keeps the answers from being scored.
+ */
+problems: Array<string>, 
+/**
+ * Which rows count, and how.
+ */
+notes: Array<string>, rows: Array<ComparedRow>, };
+
 export type Condition = { column: string, test: CellTest, };
+
+/**
+ * `answer` is null for rows that failed. `rows` are positions in the comparison's own.
+ */
+export type Confusion = { label: string, answer: string | null, rows: Array<number>, };
 
 /**
  * What a person has said about one row's answer. Both kinds of value serve as labels.
@@ -119,6 +226,15 @@ fixed?: { [key in string]: JsonValue },
  * Values that the model gave and that were found right. They change no later answer.
  */
 confirmed?: { [key in string]: JsonValue }, };
+
+/**
+ * How one set of answers fares against another, on the rows that both are scored on.
+ */
+export type Difference = { wins: number, losses: number, 
+/**
+ * Multiplied by the number of variants that are tested, since one of many will look good by chance.
+ */
+p: number, finding: Finding, words: string, };
 
 /**
  * A trial that was cut short has the offers that it got to.
@@ -167,7 +283,11 @@ cheaperModel: string | null, };
  */
 export type Edge = { from: string, to: string, };
 
-export type Estimate = { calls: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
+export type Estimate = { calls: number, 
+/**
+ * The rows that those calls are about, and how many of the calls go in batches.
+ */
+rows: number, batched: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
 /**
  * A use of a kind, which is shown in the reference and run as a test.
@@ -223,7 +343,7 @@ text: string, };
 /**
  * What an export holds only where the user asks for it.
  */
-export type Extra = "typedRows" | "sampleRows" | "labels" | "longCodes";
+export type Extra = "typedRows" | "sampleRows" | "labels" | "score" | "longCodes";
 
 /**
  * An extra that the workflow has.
@@ -233,6 +353,8 @@ export type ExtraOffer = { extra: Extra,
  * How much of it there is, and where.
  */
 detail: string, };
+
+export type Finding = "better" | "worse" | "same" | "tooSmall";
 
 /**
  * A test of one node on some of its input rows. `fresh` asks again about those rows.
@@ -329,7 +451,7 @@ sample?: Array<RowId>,
 /**
  * Rows that are kept by value, and that the node can be tested on in place of its input.
  */
-pinned?: Array<{ [key in string]: JsonValue }>, corrections?: Array<Correction>, };
+pinned?: Array<{ [key in string]: JsonValue }>, corrections?: Array<Correction>, compare?: CompareSetup, };
 
 export type NodeId = string;
 
@@ -379,6 +501,10 @@ lastRunCostUsd?: Usd | null, rows: number, failed: number, notRun: number, };
 
 export type NodeProgress = { finished: boolean, 
 /**
+ * For a batch.
+ */
+waiting: boolean, 
+/**
  * While this is set, `done` and `total` are bytes of the built-in model.
  */
 downloading: boolean, 
@@ -397,7 +523,7 @@ ports: { [key in string]: number }, heldBack: number,
  */
 written?: string, notes: Array<string>, cascade?: CascadeReport, error: string | null, rows: number, failed: number, notRun: number, };
 
-export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "failed";
+export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "waiting" | "failed";
 
 /**
  * Text on the canvas, for whoever reads the workflow.
@@ -414,6 +540,11 @@ export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: Node
  * The disabled nodes, and those that they cut off.
  */
 skipped: Array<NodeId>, };
+
+/**
+ * A call about several rows, as it was sent.
+ */
+export type PackText = { system: string | null, prompt: string, };
 
 /**
  * `columns` is empty where they are not known yet.
@@ -514,7 +645,11 @@ export type ProviderKindInfo = { kind: ProviderKind, title: string, defaultBaseU
 
 export type Purpose = "first" | "retry" | "repair" | "fallback";
 
-export type Quote = { nodes: { [key in NodeId]: Estimate }, calls: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
+export type Quote = { nodes: { [key in NodeId]: Estimate }, calls: number, 
+/**
+ * The rows that those calls are about, and how many of the calls go in batches.
+ */
+rows: number, batched: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
 export type Review = { fields: Array<AnswerField>, 
 /**
@@ -590,6 +725,11 @@ lapsed: Array<RowId>, matching: number,
  */
 incomplete: string | null, rows: Array<RowView>, };
 
+/**
+ * When an answer is right. A text or a pattern that is left empty is each row's label.
+ */
+export type Rule = { "type": "equals" } | { "type": "contains", text: string, } | { "type": "regex", pattern: string, } | { "type": "judge", rubric: string, modelId?: string, };
+
 export type RunId = string;
 
 export type RunOn = "test" | 1 | 10 | 20 | 100 | "all";
@@ -602,6 +742,10 @@ export type RunReport = { run: RunId, status: RunStatus, calls: number, reused: 
  * The most that calls with no known outcome can have cost, beyond `costUsd`.
  */
 possiblyBilledUsd: Usd, 
+/**
+ * How many batches it has yet to collect, and the most that its own can cost.
+ */
+batches: number, reservedUsd: Usd, 
 /**
  * What the reused answers had cost when they were first bought.
  */
@@ -632,7 +776,7 @@ selected?: Array<RowId>,
  */
 upTo?: NodeId, };
 
-export type RunStatus = "running" | "done" | "incomplete" | "paused" | "stopped" | "failed";
+export type RunStatus = "running" | "done" | "incomplete" | "paused" | "waiting" | "stopped" | "failed";
 
 /**
  * A function in the library, which any script can call as `functions.<name>`.
@@ -643,6 +787,19 @@ export type SavedFunction = { name: string,
  */
 code: string, };
 
+/**
+ * `low` and `high` bound the accuracy on all such rows, with 95% confidence.
+ */
+export type Score = { right: number, of: number, accuracy: number, low: number, high: number, 
+/**
+ * Empty unless the answers are classes.
+ */
+classes: Array<ClassScore>, 
+/**
+ * The cells of the confusion matrix that hold any row.
+ */
+confusion: Array<Confusion>, };
+
 export type Settings = { 
 /**
  * The most that one run may spend. Null is no cap.
@@ -652,6 +809,23 @@ capUsd: Usd | null,
  * The most that all runs and tests may spend in a calendar month. Null is no allowance.
  */
 allowanceUsd: Usd | null, };
+
+/**
+ * The score that came with the workflow.
+ */
+export type SharedResult = { model: string, score: Score, };
+
+export type SharedRow = { 
+/**
+ * Only the columns that the node reads.
+ */
+cells: { [key in string]: JsonValue }, label: string | null, 
+/**
+ * Whether the model got it right.
+ */
+right: boolean, };
+
+export type SharedScore = { model: string, rows: Array<SharedRow>, };
 
 export type Shelf = "ready" | "held" | "deleted";
 
@@ -741,6 +915,38 @@ export type Usd = number;
  * Something that a template can name: `expression` goes between `{{` and `}}`, and a chip shows `label`.
  */
 export type Variable = { expression: string, label: string, group: string, description: string, };
+
+export type Variant = { name: string, 
+/**
+ * Only the settings in which it differs from its node. Null unsets one.
+ */
+config: { [key in string]: JsonValue }, };
+
+export type VariantResult = { name: string, 
+/**
+ * What its calls are booked under.
+ */
+node: NodeId, 
+/**
+ * Null where it has problems.
+ */
+model: string | null, 
+/**
+ * The titles of the settings in which it differs from the node.
+ */
+settings: Array<string>, problems: Array<Problem>, answered: number, failed: number, notRun: number, 
+/**
+ * Answers that the judge has yet to pass or fail.
+ */
+notJudged: number, differs: number, changed: number, 
+/**
+ * What its answers cost when they were bought, without the judge. Null while there are none, and when unknown.
+ */
+perThousandUsd: Usd | null, 
+/**
+ * The time that a row's calls take.
+ */
+medianMs: number | null, score: Score | null, againstCurrent: Difference | null, againstShared: Difference | null, };
 
 export type Version = { id: VersionId, at: string, occasion: Occasion, nodes: number, 
 /**

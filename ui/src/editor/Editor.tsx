@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
+import { CompareTab } from "@/compare/CompareTab";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
 import { NodeView } from "@/node-view/NodeView";
@@ -33,10 +34,14 @@ export function Editor(): ReactNode {
     undo: canUndo && undo,
     redo: canRedo && redo,
     library: openLibrary,
+<<<<<<< HEAD
     export: () => openExport(),
     versions: openVersions,
     run: !running && !opened && runWhole,
     stop: running && stopRun,
+=======
+    compare: () => useView.setState({ tab: "compare", opened: null }),
+>>>>>>> next
   });
   useEffect(() => {
     // The user may be back from editing an input file.
@@ -56,6 +61,9 @@ export function Editor(): ReactNode {
       <RunDialog />
       <TabPanel value="editor">
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
+      </TabPanel>
+      <TabPanel value="compare">
+        <CompareTab />
       </TabPanel>
       <TabPanel value="runs">
         <RunsTab

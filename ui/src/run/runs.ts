@@ -40,6 +40,11 @@ export function startRun(request: RunRequest): Promise<RunReport> {
   );
 }
 
+export function startComparison(node: NodeId): Promise<RunReport> {
+  const id = currentId();
+  return follow(id, (progress) => call("start_comparison", { id, node, progress }), reanalyse);
+}
+
 /** Continues a run of the open workflow, on the workflow and input as they were then. */
 export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
   return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }), reanalyse);
@@ -51,22 +56,37 @@ export function tryEconomies(request: EconomyRequest): Promise<Economies> {
   return follow(id, (progress) => call("try_economies", { id, request, progress }), showAnswers);
 }
 
+/** Lets a waiting run of any workflow go on, as far as its batches allow. */
+export function pickUpRun(id: WorkflowId, run: RunId): Promise<RunReport> {
+  const showResults = async (): Promise<void> => (id === currentId() ? reanalyse() : undefined);
+  return track(id, (progress) => call("pick_up_run", { run, progress }), showResults);
+}
+
+export function isRunning(id: WorkflowId): boolean {
+  return useActiveRuns.getState()[id] !== undefined;
+}
+
 /** A test of a few rows is over once they are on screen, since previewing a large table again takes seconds. */
 function showAnswers(): Promise<void> {
   reanalyse();
   return refetch("read_rows", "inspect_row", "inspect_answer");
 }
 
+/** As `track`, for a run that the user has just asked for, and that takes the place of what was on show. */
+const follow: typeof track = (...run) => {
+  dismissAll();
+  showTrial(null);
+  return track(...run);
+};
+
 /** The run stays on screen until `showResults` has finished, so that the states from before it never flash by. */
-async function follow<Result>(
+async function track<Result>(
   id: WorkflowId,
   begin: (progress: ProgressChannel) => Promise<Result>,
   showResults: () => Promise<void>,
 ): Promise<Result> {
-  if (useActiveRuns.getState()[id]) throw new Error("This workflow is running already. Wait for it, or stop it.");
+  if (isRunning(id)) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
-  dismissAll();
-  showTrial(null);
   const refreshing = setInterval(() => poll("read_rows"), ROW_REFRESH_MS);
   try {
     await flush();

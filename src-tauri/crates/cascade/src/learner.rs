@@ -8,7 +8,7 @@ use crate::{Classifier, Target, Vectors};
 /// In a larger table, lessons are best chosen from a random part of this size.
 pub const MAX_POOL: usize = 10_000;
 /// Time grows with the cube of the examples, and memory with the square.
-const MAX_EXAMPLES: usize = 2_000;
+pub const MAX_EXAMPLES: usize = 2_000;
 const FIRST_LESSON: usize = 50;
 const LEAST_LESSON: usize = 25;
 /// A lesson adds one example for every so many.

@@ -13,7 +13,7 @@ mod plan;
 pub use audit::{Audit, Offer, Ruling};
 pub use classifier::{Classifier, Guess, Vectors};
 pub use forecast::{Forecast, Observation};
-pub use learner::{Learner, MAX_POOL};
+pub use learner::{Learner, MAX_EXAMPLES, MAX_POOL};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Target {

@@ -7,11 +7,11 @@ use ts_rs::TS;
 
 use super::RunOn;
 use super::economy::cascade::{Docket, standing_answer};
-use super::estimate::{Estimator, Size};
+use super::estimate::{Estimator, Size, Terms, tokens_in};
 use super::question::{Question, Respondent};
 use super::step::{AiStep, unmade};
 use super::subject::Subject;
-use crate::journal::{Key, Reader, Verdict};
+use crate::journal::{Key, PackText, Reader, Verdict};
 use crate::kind::{Inputs, Moment};
 use crate::run::Reach;
 use crate::template::PromptPart;
@@ -26,9 +26,29 @@ pub struct PromptView {
     pub high_usd: Option<Usd>,
 }
 
+impl PromptView {
+    /// The call that the row went in with others, if it did, with the longest stretch of its own text picked out.
+    pub(crate) fn as_sent_in(self, pack: Option<&PackText>) -> PromptView {
+        let Some(PackText { system, prompt }) = pack else { return self };
+        let inserted = self.parts.iter().filter(|part| part.inserted).map(|part| part.text.as_str());
+        let own = inserted.max_by_key(|text| text.len()).unwrap_or_default();
+        // The closing marker tells the row's whole text from a part of another's.
+        let at = ["\n</data-", "</data-"].iter().find_map(|marker| prompt.find(&format!("{own}{marker}")));
+        let (start, end) = at.map_or((0, 0), |at| (at, at + own.len()));
+        let parts = [(&prompt[..start], false), (&prompt[start..end], true), (&prompt[end..], false)];
+        let parts = parts.into_iter().filter(|(text, _)| !text.is_empty());
+        PromptView {
+            parts: parts.map(|(text, inserted)| PromptPart { text: text.to_owned(), inserted }).collect(),
+            tokens: tokens_in(prompt) + system.as_deref().map_or(0, tokens_in),
+            system: system.clone(),
+            ..self
+        }
+    }
+}
+
 pub struct Explanation {
     pub prompt: PromptView,
-    key: Key,
+    pub key: Key,
     /// Of a cascade's ruling on the row.
     ruling_key: Option<Key>,
 }
@@ -69,6 +89,7 @@ impl AiStep {
             &[(Size { least: tokens, most: tokens, is_certain: true }, 1)],
             question,
             &self.limits,
+            Terms::default(),
         );
         let parts = match question.manner.respondent {
             Respondent::BuiltIn(_) => vec![PromptPart { text: request.filled.text, inserted: true }],
@@ -83,7 +104,7 @@ impl AiStep {
     }
 
     /// The input, with the journal's answer for one row if it has any.
-    fn known_answer(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Table> {
+    pub(super) fn known_answer(&self, inputs: &Inputs, moment: &Moment, row: usize) -> Option<Table> {
         let (question, subject) = (self.question(inputs, moment).ok()?, self.subject(inputs, None, Reach::ALL, moment));
         let key = self.request_for(&question, &subject, Some(row).filter(|row| *row < subject.rows.len())?).ok()?.key;
         let answer = moment.read_journal().ok()?.verdict(key).ok()??.answer.ok()?;

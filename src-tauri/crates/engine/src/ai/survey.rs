@@ -31,6 +31,8 @@ pub struct Job {
     /// Later rows with the very same request.
     pub twins: Vec<usize>,
     pub failed_before: bool,
+    /// Our own count of its input tokens, were it asked alone.
+    pub size: u64,
 }
 
 impl Job {
@@ -166,7 +168,8 @@ impl AiStep {
         let prepared = self.prepared(cx, &question, &subject, reach.most() >= subject.rows.len())?;
         let journal = cx.moment().read_journal()?;
         let lookups = subject.rows.len().min(if prepared.is_some() { journal.size() } else { usize::MAX });
-        let shows_known = cx.has_focus() && (lookups <= MAX_ROWS_SHOWN_IN_A_TEST || question.varies());
+        let is_shown_whole = lookups <= MAX_ROWS_SHOWN_IN_A_TEST && !cx.keeps_to_focus();
+        let shows_known = cx.has_focus() && (is_shown_whole || question.varies());
         let visits = subject.rows.len().min(if shows_known { usize::MAX } else { reach.most() });
         let mut surveyor = Surveyor {
             to: &filling,
@@ -175,7 +178,7 @@ impl AiStep {
             journal: journal.ready_for(visits)?,
             overhead: question.overhead().1,
             is_fresh: cx.is_fresh(),
-            found: Found { docket: Docket::new(self, &question), ..Found::default() },
+            found: Found { docket: Docket::new(self, &question).for_pass(cx), ..Found::default() },
         };
         for (row, (status, &id)) in subject.rows.statuses().iter().zip(subject.rows.ids()).enumerate() {
             cx.control().check()?;
@@ -194,8 +197,16 @@ impl AiStep {
         }
         by_hand.into_iter().for_each(|row| _ = placed.apply(row, None, &filling));
         let Found { jobs, sizes, estimator, reuse, docket, .. } = surveyor.found;
-        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits);
-        let estimate = Estimate { calls: jobs.len(), reused: reuse.answered, low_usd, high_usd };
+        let (calls, terms) = self.terms(cx, &question, &subject, &jobs);
+        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits, terms);
+        let estimate = Estimate {
+            calls,
+            rows: jobs.len(),
+            batched: if terms.is_batched { calls } else { 0 },
+            reused: reuse.answered,
+            low_usd,
+            high_usd,
+        };
         Ok(Survey { question: Arc::new(question), subject, results, placed, jobs, estimate, reuse, docket })
     }
 }
@@ -242,9 +253,9 @@ impl Surveyor<'_> {
                             row,
                             twins: Vec::new(),
                             failed_before: false,
+                            size: most,
                         },
                         least,
-                        most,
                     );
                 }
                 return Ok(());
@@ -282,7 +293,7 @@ impl Surveyor<'_> {
                 let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
                 results.fail([row], &format!("The input is too long: about {size} tokens, and the limit is {most}."));
             }
-            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some() }, size, size),
+            None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some(), size }, size),
         }
         Ok(())
     }
@@ -304,7 +315,7 @@ impl Surveyor<'_> {
             return Ok(Err(None));
         };
         if verdict.answer.is_ok() {
-            self.found.estimator.learn(size, &verdict.usage);
+            self.found.estimator.learn(size, &verdict);
         }
         let needs_text = text.is_none() && question.frame.reading.is_some();
         let rendered = needs_text.then(|| step.render(subject, row)).transpose()?;
@@ -324,7 +335,7 @@ impl Surveyor<'_> {
         Ok(Ok(()))
     }
 
-    fn add_job(&mut self, job: Job, least: u64, most: u64) {
+    fn add_job(&mut self, job: Job, least: u64) {
         let Found { jobs, sizes, job_of, reuse, .. } = &mut self.found;
         match job_of.entry(job.key) {
             Entry::Occupied(first) => {
@@ -335,7 +346,7 @@ impl Surveyor<'_> {
             Entry::Vacant(slot) => {
                 slot.insert(jobs.len());
                 let is_certain = self.to.subject.rows.statuses()[job.row] != RowStatus::Possible;
-                *sizes.entry(Size { least, most, is_certain }).or_default() += 1;
+                *sizes.entry(Size { least, most: job.size, is_certain }).or_default() += 1;
                 jobs.push(job);
             }
         }

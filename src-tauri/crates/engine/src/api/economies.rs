@@ -82,7 +82,7 @@ impl Engine {
     async fn ready_trial(&self, job: Job, request: EconomyRequest) -> Result<Readied> {
         let (engine, session) = (self.clone(), self.session_of(&job));
         let prepared = self.prepare(job, session.clone()).await?;
-        let (_, input) = self.show(&prepared, &request.node).await;
+        let (_, input) = self.show_input(&prepared, &request.node).await;
         blocking(move || {
             let Prepared { frozen, course, .. } = prepared;
             let EconomyRequest { node, cheaper_model } = &request;
@@ -99,8 +99,9 @@ impl Engine {
             let mut rows = input.as_ref().map(usable_rows).unwrap_or_default();
             let mut ways = vec![("batch", json!(true)), ("pack", json!(ROWS_PER_CALL))];
             if rows.len() >= 2 * ROWS_WITH_A_CASCADE {
-                ways.push(("cascade", json!({ "agreement": 0.95 })));
                 ways.extend(cheaper_model.iter().map(|id| ("cascade", json!({ "agreement": 0.95, "modelId": id }))));
+                // Last, since it may have a model to download, and that may fail.
+                ways.push(("cascade", json!({ "agreement": 0.95 })));
             }
             let mut candidates = Vec::new();
             for (setting, value) in ways {

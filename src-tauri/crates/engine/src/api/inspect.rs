@@ -92,11 +92,13 @@ impl Engine {
                 }
                 (InputRow::At(_), _) => {}
             }
+            let attempts = last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default();
+            let pack = attempts.last().and_then(|last| last.pack.as_ref()).filter(|_| matches!(row, InputRow::Id(_)));
             Ok(RowDetail {
                 cells: Vec::new(),
                 problem: asking.prompt.as_ref().err().cloned(),
-                prompt: asking.prompt.ok(),
-                attempts: last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default(),
+                prompt: asking.prompt.ok().map(|alone| alone.as_sent_in(pack)),
+                attempts,
                 review,
             })
         })?;
@@ -153,7 +155,8 @@ impl Engine {
         let mut frozen = self.store().frozen(run)?;
         let graph = Graph::new(&frozen.workflow, &mut Vec::new());
         let needed = graph.with_upstream(node);
-        frozen.workflow.nodes.retain(|other| needed.contains(&other.id));
+        // The others are not checked, and still say which columns were kept from the prompt as labels.
+        frozen.workflow.nodes.iter_mut().for_each(|other| other.disabled |= !needed.contains(&other.id));
         let earlier = needed.iter().filter(|id| **id != node || graph.wires_into(node).is_empty());
         let restored = earlier
             .map(|id| {

@@ -165,10 +165,12 @@ impl Engine {
             run_on: frozen.run_on,
             fresh: frozen.fresh,
             focus: None,
+            keeps_to_focus: false,
             up_to: frozen.up_to.clone(),
             sample: None,
             identity: frozen.identity.clone(),
             resumes: None,
+            waited: None,
             now,
             limits,
             memo: None,
@@ -185,11 +187,12 @@ impl Engine {
         let callees = Callees::knowing(std::mem::take(&mut frozen.called), std::mem::take(&mut frozen.functions));
         let around = Surroundings {
             store: self.store(),
-            models: &self.models,
+            models: &self.library.models,
             access: &frozen.access,
             sources,
             callees: &callees,
             restored,
+            labels: &Default::default(),
         };
         let checked = check::check(&frozen.workflow, &around);
         frozen.called = callees.read.into_inner();

@@ -1,6 +1,8 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
+mod batches;
 mod built_in;
+mod compare;
 mod conditions;
 mod discovery;
 mod documents;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use built_in::BuiltInEntry;
+pub use compare::{Bench, CompareRequest};
 pub use conditions::{CellTest, ColumnValues, Condition};
 pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use economies::{Economies, EconomyQuote, EconomyRequest};
@@ -41,13 +44,12 @@ pub use runs::RunHandle;
 pub use suggest::Suggestion;
 pub use templates::{TemplateEntry, templates};
 pub use typed_keys::TypedKey;
-pub use versions::{ChangeView, Stretch, Version, Versions};
+pub use versions::{ChangeView, Stretch, Version, Versions, stretches};
 pub use view::{RowFilter, SortOrder, View};
 pub use workflows::WorkflowEntry;
 
 use self::session::Session;
 use crate::journal::Journal;
-use crate::models::Models;
 use crate::run::Library;
 use crate::store::{Settings, Store, WorkflowId};
 use crate::{Error, Result};
@@ -58,7 +60,6 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Engine {
     library: Library,
-    models: Arc<Models>,
     /// The one for no workflow serves to look at runs of files.
     sessions: Arc<Mutex<HashMap<Option<WorkflowId>, Arc<Session>>>>,
 }
@@ -78,7 +79,7 @@ impl Engine {
             tracing::warn!("interrupted runs could not be marked as paused");
         }
         let journal = Arc::new(Journal::new(store.connect()?));
-        let engine = Engine { library: Library { store, journal }, models: Arc::default(), sessions: Arc::default() };
+        let engine = Engine { library: Library { store, journal, models: Arc::default() }, sessions: Arc::default() };
         engine.tidy();
         Ok(engine)
     }

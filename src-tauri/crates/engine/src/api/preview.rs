@@ -15,7 +15,7 @@ use super::{Engine, Job};
 use crate::Result;
 use crate::ai::{Estimate, RunOn};
 use crate::check::{Checked, CheckedNode};
-use crate::run::{Board, Control, Course, Ending, Focus, Mode, NodeRecord, Quote, Run, RunReport, RunStatus};
+use crate::run::{Board, Course, Ending, Focus, Mode, NodeRecord, Quote, Run, RunReport, RunStatus};
 use crate::store::WorkflowId;
 use crate::workflow::{MAIN, NodeId};
 
@@ -40,6 +40,7 @@ pub enum NodeState {
     Partial,
     Stale,
     Paused,
+    Waiting,
     Failed,
 }
 
@@ -135,14 +136,12 @@ impl Engine {
     }
 
     /// The tables of a preview that is kept off the screen, and among them the input of `node`.
-    pub(super) async fn show(
+    pub(super) async fn show_input(
         &self,
         Prepared { checked, course, .. }: &Prepared,
         node: &NodeId,
     ) -> (Arc<Board>, Option<Table>) {
-        let (showing, board) = (Course { mode: Mode::Preview, ..course.clone() }, Arc::<Board>::default());
-        let run = Run::new(None, showing, checked.clone(), Control::default(), board.clone(), self.library.clone());
-        Arc::new(run).execute().await;
+        let board = self.show(Course { mode: Mode::Preview, ..course.clone() }, checked).await;
         let wire = checked.graph.wires_into(node).iter().find(|wire| wire.port == MAIN);
         let input = wire.and_then(|wire| board.table(&wire.from.node, &wire.from.port));
         (board, input)
@@ -182,6 +181,7 @@ fn state_of(node: &CheckedNode, shown: Option<&NodeRecord>, past: Option<&NodeRe
         }
         Some(past) => match past.ending {
             Ending::Failed => (NodeState::Failed, past.error.clone()),
+            Ending::Halted if past.wait.is_some() => (NodeState::Waiting, past.wait.clone()),
             Ending::Halted => (NodeState::Paused, past.error.clone()),
             Ending::Finished if past.is_complete && shown.is_complete => (NodeState::Done, None),
             Ending::Finished => (NodeState::Partial, None),

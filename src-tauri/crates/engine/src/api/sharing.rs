@@ -20,10 +20,13 @@ impl Engine {
             unread += usize::from(secrets::get(entry).await.is_err());
         }
         self.sweep_keys().await?;
-        let engine = self.clone();
+        let (engine, scores) = (self.clone(), self.scores_to_share(id).await?);
         blocking(move || {
             let store = engine.store();
-            let (workflow, held_in) = store.workflow_as_stored(id)?;
+            let (mut workflow, held_in) = store.workflow_as_stored(id)?;
+            for (node, setup) in scores {
+                workflow.node_mut(node.as_str())?.compare = Some(setup);
+            }
             let folder = held_in.unwrap_or_else(|| engine.folder_of(&workflow));
             Ok(Export { unread_keys: unread, ..Export::new(workflow, &folder, &with, &store.known_keys()?, store)? })
         })
@@ -41,7 +44,7 @@ impl Engine {
 
     /// What a held workflow would do, given these files and models of the user's own.
     pub fn review(&self, id: WorkflowId, choices: &Choices) -> Result<ImportReview> {
-        self.held(id)?.review(choices, &self.models, self.store())
+        self.held(id)?.review(choices, &self.library.models, self.store())
     }
 
     /// The user's word that a held workflow may do what its review lists. From then on it is their own.

@@ -33,8 +33,8 @@ impl Engine {
     pub async fn suggest_categories(&self, job: Job, node: &NodeId, from_unsure: bool) -> Result<Suggestion> {
         let (session, workflow) = (self.session_of(&job), job.workflow_id());
         let prepared = self.prepare(job, session).await?;
-        let (shown, input) = self.show(&prepared, node).await;
-        let Prepared { frozen, course, .. } = prepared;
+        let (shown, input) = self.show_input(&prepared, node).await;
+        let Prepared { frozen, checked, course } = prepared;
         let original = frozen.workflow.nodes.iter().find(|other| other.id == *node && other.kind == "ai.classify");
         let original = original.ok_or_else(|| Error::Refused(format!("{node} is not a Classify node.")))?;
 
@@ -45,7 +45,9 @@ impl Engine {
                 .flat_map(|answered| unsure_rows(answered).map(|row| answered.ids()[row]).collect::<Vec<_>>())
                 .collect()
         });
-        let sample = input.map(|input| sample_of(&input, among.as_ref())).filter(|sample| !sample.is_empty());
+        let sample = input
+            .map(|input| sample_of(&checked.labels.hidden_in(&input), among.as_ref()))
+            .filter(|sample| !sample.is_empty());
         let sample = sample.ok_or_else(|| {
             Error::Refused(format!(
                 "{node} has no {}rows to take a sample of.",

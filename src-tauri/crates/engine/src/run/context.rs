@@ -13,7 +13,7 @@ use rowmill_table::{RowStatus, counted};
 use tokio::sync::OwnedMutexGuard;
 
 use super::report::{NodeState, Tally, Work};
-use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId};
+use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId, Wait};
 
 use crate::ai::{CascadeReport, Estimate};
 use crate::background::blocking;
@@ -63,6 +63,10 @@ impl Context {
         self.run.course.resumes
     }
 
+    pub fn waited(&self) -> Option<Wait> {
+        self.run.course.waited
+    }
+
     pub fn control(&self) -> &Control {
         &self.run.control
     }
@@ -79,6 +83,10 @@ impl Context {
     /// Whether this is a test of one node on some rows.
     pub fn has_focus(&self) -> bool {
         self.run.course.focus.is_some()
+    }
+
+    pub fn keeps_to_focus(&self) -> bool {
+        self.run.course.keeps_to_focus
     }
 
     /// Whether this is the node that is being tested.
@@ -110,6 +118,10 @@ impl Context {
     /// answers which are only being tried never pass for the node's.
     pub fn begin_stage(&self, stage: Option<(&'static str, Arc<RowResults>)>) {
         self.state().stage = stage;
+    }
+
+    pub fn is_in_stage(&self) -> bool {
+        self.state().stage.is_some()
     }
 
     pub fn report_cascade(&self, report: CascadeReport) {
@@ -168,12 +180,14 @@ impl Context {
         self.state().work =
             Some(Work { results: results.clone(), began: Instant::now(), tally: Tally::default(), total });
         let (mut batches, mut under_way) = (jobs.chunks(batch), FuturesUnordered::new());
-        let mut tally = Tally::default();
+        let (mut tally, mut unfinished) = (Tally::default(), Halt::Stopped);
         loop {
-            let room = if self.control().is_halted() { 0 } else { at_once - under_way.len() };
+            let room =
+                if self.control().is_halted() || unfinished != Halt::Stopped { 0 } else { at_once - under_way.len() };
             under_way.extend(batches.by_ref().take(room).map(&work));
             match under_way.next().await {
                 None => break,
+                Some(Err(wait @ Halt::Waiting(_))) => unfinished = wait,
                 Some(Err(halt)) => self.halt(halt),
                 Some(Ok(more)) => {
                     tally = [tally, more].into_iter().sum();
@@ -182,7 +196,7 @@ impl Context {
             }
         }
         self.run.library.journal.flush().await?;
-        if tally.done == total { Ok(()) } else { Err(Halt::Stopped) }
+        if tally.done == total { Ok(()) } else { Err(unfinished) }
     }
 
     /// Shows how many bytes of how many the node has fetched, or that it is fetching none.
@@ -202,7 +216,7 @@ impl Context {
         Ok(())
     }
 
-    /// Notes why this node cannot go on. Except in a preview, that halts the whole run.
+    /// Notes why this node cannot go on. Except in a preview or for a wait, that halts the whole run.
     pub(super) fn halt(&self, halt: Halt) {
         let named = |message: &String| {
             self.state().record.error.get_or_insert_with(|| message.clone());
@@ -210,6 +224,10 @@ impl Context {
         };
         let cause = match &halt {
             Halt::Stopped => return,
+            Halt::Waiting(message) => {
+                self.state().record.wait.get_or_insert_with(|| message.clone());
+                return self.run.caller.iter().for_each(|caller| caller.cx.halt(halt.clone()));
+            }
             Halt::Paused(message) => Halt::Paused(named(message)),
             Halt::Failed(message) => Halt::Failed(named(message)),
         };

@@ -119,6 +119,15 @@ impl Reach {
     }
 }
 
+/// What a run that waited for batches goes on from. It does not try again what failed before the wait.
+#[derive(Debug, Clone, Copy)]
+pub struct Wait {
+    /// The first verdict since the user started or resumed the run.
+    pub first_verdict: i64,
+    /// Whether it is to collect its batches, and do no more.
+    pub winds_up: bool,
+}
+
 #[derive(Debug, Clone)]
 pub struct Course {
     pub mode: Mode,
@@ -126,6 +135,8 @@ pub struct Course {
     pub run_on: Option<RunOn>,
     pub fresh: bool,
     pub focus: Option<Focus>,
+    /// Whether nobody will look at any other rows than those of the focus, even in a preview.
+    pub keeps_to_focus: bool,
     /// The last node of a real run that leaves the rest of the workflow alone.
     pub up_to: Option<NodeId>,
     pub sample: Option<Sample>,
@@ -133,6 +144,7 @@ pub struct Course {
     pub identity: String,
     /// The run that this pass continues, or quotes the rest of.
     pub resumes: Option<RunId>,
+    pub waited: Option<Wait>,
     pub now: ZonedDateTime,
     pub limits: Limits,
     pub memo: Option<Arc<Memo>>,
@@ -171,6 +183,7 @@ impl Course {
         let when_tried = if limit == 0 { usize::MAX } else { limit };
         match (self.mode, &self.focus) {
             (Mode::Real, _) => Reach::First(limit),
+            (_, Some(focus)) if self.keeps_to_focus && carries_rows(node, &focus.node, checked) => focus.reach(),
             (Mode::Preview, _) if !own.whole_table => Reach::ALL,
             _ if self.pinned_at() == Some(node) => match self.focus.as_ref().filter(|focus| !focus.rows.is_empty()) {
                 Some(focus) => focus.reach(),

@@ -54,9 +54,12 @@ impl Entry {
 pub struct Docket {
     /// Sets this cascade's rulings apart from answers, and from any other's. None without a cascade.
     salt: Option<[u8; 32]>,
+    /// A test of the node is there to see what its own model says, also where a cheap answer stands.
+    is_tested: bool,
     pub(super) entries: Vec<Entry>,
-    /// Those held for the table as it was then, of which this one may be only a part.
+    /// Of other runs. They held for the table as it was then, of which this one may be only a part.
     pub(super) has_earlier_rulings: bool,
+    run: Option<RunId>,
 }
 
 impl Docket {
@@ -64,6 +67,10 @@ impl Docket {
         let identity = step.cascade.as_ref().zip(question.frame.pick.as_ref());
         let identity = identity.map(|(cascade, pick)| json!([cascade.identity(), pick.rule]).to_string());
         Docket { salt: identity.map(|identity| question.hash_with(identity.as_bytes())), ..Docket::default() }
+    }
+
+    pub fn for_pass(self, cx: &Context) -> Docket {
+        Docket { is_tested: cx.is_tested(), run: cx.run_id(), ..self }
     }
 
     /// Where the ruling on the request with this key is kept.
@@ -80,8 +87,8 @@ impl Docket {
     ) -> Result<Option<Verdict>> {
         let strong = journal.verdict(key)?;
         let Some(ruling_key) = self.ruling_key(key) else { return Ok(strong) };
-        let ruling = journal.verdict(ruling_key)?.filter(&holds);
-        self.has_earlier_rulings |= ruling.is_some();
+        let ruling = journal.verdict(ruling_key)?.filter(|ruling| holds(ruling) && !(is_due && self.is_tested));
+        self.has_earlier_rulings |= ruling.as_ref().is_some_and(|ruling| Some(ruling.run) != self.run);
         let bought_in = strong.as_ref().filter(|one| one.answer.is_ok() && holds(one)).map(|one| one.run);
         self.entries.push(Entry { row, key, is_due, bought_in, ruled: ruling.as_ref().and_then(ruled) });
         Ok(ruling.filter(|_| bought_in.is_none()).and_then(standing_answer).or(strong))

@@ -47,6 +47,9 @@ impl AiStep {
         if let Err(reason) = cascade.prospect(survey, cx) {
             return Ok(survey.docket.undecided(&survey.jobs).next().map(|_| reason));
         }
+        if !self.batches_about(cx, &survey.question).await?.is_empty() {
+            return Ok(Some("its rows were already out in a batch".to_owned()));
+        }
         let cases = cases(survey, |one| one.is_covered() && !one.was_known(cx));
         let unbought = survey.jobs.iter().map(|job| (job.key, job)).collect();
         let mut hearing = Hearing { step: self, cx, survey, target: cascade.target, cases, unbought };
@@ -114,6 +117,7 @@ impl Hearing<'_> {
                 answer: Ok(serde_json::to_string(ruled).expect("plain data always encodes")),
                 served_model: None,
                 usage: Usage::default(),
+                share_size: None,
                 cost: source.map_or(Usd::ZERO, |source| source.cost),
             };
             Some((self.survey.docket.ruling_key(key)?, verdict))

@@ -10,7 +10,7 @@ mod docket;
 mod hearing;
 mod report;
 
-use rowmill_cascade::{Audit, Target};
+use rowmill_cascade::{Audit, MAX_EXAMPLES, Target};
 use rowmill_llm::{Usage, Usd};
 use rowmill_table::thousands;
 use schemars::JsonSchema;
@@ -25,7 +25,7 @@ pub(in crate::ai) use report::with_stages;
 pub use report::{CascadeReport, ClassAgreement};
 
 use crate::ai::Estimate;
-use crate::ai::question::Respondent;
+use crate::ai::question::{Question, Respondent};
 use crate::ai::step::AiStep;
 use crate::ai::survey::Survey;
 use crate::check::Scope;
@@ -91,6 +91,10 @@ impl CascadeSettings {
 }
 
 impl Cascade {
+    pub(super) fn is_asked_by(&self, question: &Question) -> bool {
+        matches!((&self.stage, question.models()), (Stage::Model(cheap), [asked]) if cheap.id == asked.id)
+    }
+
     /// All that a ruling depends on, besides the question and the row.
     fn identity(&self) -> serde_json::Value {
         let stage = match &self.stage {
@@ -133,13 +137,19 @@ impl AiStep {
         let (open_rows, _) = survey.docket.open_rows(&survey.jobs, cx);
         let bought_already = open_rows - survey.docket.undecided(&survey.jobs).flat_map(|job| job.rows()).count();
         let certain = survey.jobs.len() - open.len() + sample.saturating_sub(bought_already).min(open.len());
-        let estimate = &mut survey.estimate;
-        estimate.low_usd = estimate
-            .low_usd
-            .map(|low| Usd::from_picodollars(low.picodollars() / estimate.calls.max(1) as i64).times(certain as u64));
+        let jobs = survey.jobs.len().max(1);
+        let for_only =
+            |count: usize, all: Usd| Usd::from_picodollars(all.picodollars() / jobs as i64).times(count as u64);
+        survey.estimate.low_usd = survey.estimate.low_usd.map(|low| for_only(certain, low));
+        if survey.estimate.batched > 0 {
+            // The lessons and the sample go directly, and so cost as much again.
+            let lessons = if matches!(cascade.stage, Stage::Classifier(_)) { MAX_EXAMPLES } else { 0 };
+            let direct = (lessons + sample).min(open.len());
+            survey.estimate.high_usd = survey.estimate.high_usd.map(|high| high + for_only(direct, high));
+        }
         if let Stage::Model(model) = &cascade.stage {
             let cheap = cheaper_model::survey(self, cx, &survey, model, &open)?.estimate;
-            survey.estimate = [survey.estimate, Estimate { calls: 0, reused: 0, ..cheap }].into_iter().sum();
+            survey.estimate = [survey.estimate, Estimate { rows: 0, reused: 0, ..cheap }].into_iter().sum();
         }
         Ok(survey)
     }
