@@ -1,10 +1,10 @@
-import { type ReactNode, useEffect } from "react";
+import { lazy, type ReactNode, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
 import { CompareTab } from "@/compare/CompareTab";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
-import { NodeView } from "@/node-view/NodeView";
+
 import { isUnfinished, ResumeButton } from "@/run/ResumeButton";
 import { RunBanner } from "@/run/RunBanner";
 import { RunDialog, runWhole } from "@/run/RunDialog";
@@ -19,6 +19,9 @@ import { EditorHeader } from "./EditorHeader";
 import { openLibrary } from "./navigation";
 import { ShownTable } from "./ShownTable";
 import { closeNode, useView } from "./view";
+
+const loadNodeView = (): Promise<typeof import("@/node-view/NodeView")> => import("@/node-view/NodeView");
+const NodeView = lazy(async () => ({ default: (await loadNodeView()).NodeView }));
 
 export function Editor(): ReactNode {
   const id = useWorkflowId();
@@ -43,6 +46,8 @@ export function Editor(): ReactNode {
     compare: () => useView.setState({ tab: "compare", opened: null }),
 >>>>>>> next
   });
+  // Loaded once the canvas is on screen, so that no node has to wait for it.
+  useEffect(() => void loadNodeView(), []);
   useEffect(() => {
     // The user may be back from editing an input file.
     window.addEventListener("focus", reanalyse);
