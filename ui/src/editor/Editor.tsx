@@ -37,14 +37,11 @@ export function Editor(): ReactNode {
     undo: canUndo && undo,
     redo: canRedo && redo,
     library: openLibrary,
-<<<<<<< HEAD
     export: () => openExport(),
     versions: openVersions,
     run: !running && !opened && runWhole,
     stop: running && stopRun,
-=======
     compare: () => useView.setState({ tab: "compare", opened: null }),
->>>>>>> next
   });
   // Loaded once the canvas is on screen, so that no node has to wait for it.
   useEffect(() => void loadNodeView(), []);
