@@ -12,6 +12,7 @@ export function Offer({ node, offer }: { node: Node; offer: EconomyOffer }): Rea
   const { title, setting, value, saving, agreement, method, differences } = offer;
   const economy = isObject(node.config.economy) ? node.config.economy : {};
   const isInUse = JSON.stringify(economy[setting]) === JSON.stringify(value);
+  const savesNothing = saving !== null && saving < 0.01;
   const toggle = (): void => {
     const changed = withKey(economy, setting, isInUse ? undefined : value);
     edit((workflow) => configure(workflow, node.id, "economy", Object.keys(changed).length > 0 ? changed : undefined));
@@ -32,9 +33,15 @@ export function Offer({ node, offer }: { node: Node; offer: EconomyOffer }): Rea
           </details>
         )}
       </div>
-      <Figure label="saved" text={saving === null ? "unknown" : saving < 0.01 ? "nothing" : percent(saving)} />
+      <Figure label="saved" text={saving === null ? "unknown" : savesNothing ? "nothing" : percent(saving)} />
       <Figure label="agreement" text={agreement === null ? "not tried" : percent(agreement)} />
-      <Button className="w-20" aria-label={`Use: ${title}`} aria-pressed={isInUse} onClick={toggle}>
+      <Button
+        className="w-20"
+        aria-label={`Use: ${title}`}
+        aria-pressed={isInUse}
+        disabled={savesNothing && !isInUse}
+        onClick={toggle}
+      >
         {isInUse && <Check />}
         {isInUse ? "In use" : "Use"}
       </Button>
