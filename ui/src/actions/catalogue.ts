@@ -36,13 +36,14 @@ const CATALOGUE = {
   disable: { title: "Disable", chords: ["D"], scope: "canvas" },
   enable: { title: "Enable", chords: ["D"], scope: "canvas" },
 
-  run: { title: "Run…", chords: ["Mod+Enter"], scope: "canvas" },
-  runToHere: { title: "Run to here…", chords: ["R"], scope: "canvas" },
-  stop: { title: "Stop the run", chords: ["Mod+."] },
   compare: { title: "Compare variants…" },
   addVariant: { title: "Add a variant" },
   runComparison: { title: "Run the comparison", chords: ["Mod+Enter"] },
   checkSample: { title: "Check a random sample…" },
+
+  run: { title: "Run…", chords: ["Mod+Enter"], scope: "canvas" },
+  runToHere: { title: "Run to here…", chords: ["R"], scope: "canvas" },
+  stop: { title: "Stop the run", chords: ["Mod+."] },
 
   commands: { title: "Command palette…", chords: ["Mod+K"] },
   zoomIn: { title: "Zoom in", chords: ["Mod+="], scope: "canvas" },
@@ -70,9 +71,9 @@ export const MENUS: Record<string, ActionId[][]> = {
   Node: [
     ["addNode", "addNote"],
     ["open", "rename", "disable", "enable"],
-    ["compare", "addVariant", "runComparison", "checkSample"],
+    ["compare", "addVariant", "checkSample"],
   ],
-  Run: [["run", "runToHere", "stop"]],
+  Run: [["run", "runToHere", "runComparison", "stop"]],
   View: [["commands"], ["zoomIn", "zoomOut", "fit", "tidy"], ["palette", "minimap"]],
   Help: [["shortcuts"]],
 };

@@ -1,7 +1,6 @@
-import { lazy, type ReactNode, useEffect } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
 import { Canvas } from "@/canvas/Canvas";
-import { CompareTab } from "@/compare/CompareTab";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
 
@@ -22,6 +21,7 @@ import { closeNode, useView } from "./view";
 
 const loadNodeView = (): Promise<typeof import("@/node-view/NodeView")> => import("@/node-view/NodeView");
 const NodeView = lazy(async () => ({ default: (await loadNodeView()).NodeView }));
+const CompareTab = lazy(async () => ({ default: (await import("@/compare/CompareTab")).CompareTab }));
 
 export function Editor(): ReactNode {
   const id = useWorkflowId();
@@ -37,11 +37,11 @@ export function Editor(): ReactNode {
     undo: canUndo && undo,
     redo: canRedo && redo,
     library: openLibrary,
+    compare: () => useView.setState({ tab: "compare", opened: null }),
     export: () => openExport(),
     versions: openVersions,
-    run: !running && !opened && runWhole,
+    run: !running && !opened && tab !== "compare" && runWhole,
     stop: running && stopRun,
-    compare: () => useView.setState({ tab: "compare", opened: null }),
   });
   // Loaded once the canvas is on screen, so that no node has to wait for it.
   useEffect(() => void loadNodeView(), []);
@@ -65,7 +65,9 @@ export function Editor(): ReactNode {
         <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
       </TabPanel>
       <TabPanel value="compare">
-        <CompareTab />
+        <Suspense>
+          <CompareTab />
+        </Suspense>
       </TabPanel>
       <TabPanel value="runs">
         <RunsTab
