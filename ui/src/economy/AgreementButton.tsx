@@ -43,8 +43,8 @@ function Classes({ classes }: { classes: ClassAgreement[] }): ReactNode {
       </p>
       <table aria-label="Agreement by class" className="w-full border select-text">
         <thead className="bg-sunken text-muted">
-          <tr className="whitespace-nowrap *:px-3 *:py-1.5 *:font-medium">
-            <th className="text-left">Class</th>
+          <tr className="align-bottom *:px-3 *:py-1.5 *:font-medium">
+            <th className="w-2/5 text-left">Class</th>
             {Object.keys(FIGURES).map((name) => (
               <th key={name} className="text-right">
                 {name}

@@ -50,7 +50,7 @@ export function PastTable({ workflow, report, node }: Props): ReactNode {
       {choices.length > 1 && (
         <Select label="Table to show" className="control w-40" choices={choices} value={chosen} onChange={setChosen} />
       )}
-      {result?.cascade && <AgreementButton label="Agreement by class…" report={result.cascade} />}
+      {result?.cascade && <AgreementButton label="Agreement…" report={result.cascade} />}
       <PastSettings node={node} />
     </TableView>
   );

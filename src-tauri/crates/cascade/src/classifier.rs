@@ -26,6 +26,7 @@ pub struct Guess {
     pub sureness: f64,
 }
 
+#[derive(Default)]
 pub struct Classifier {
     examples: Array2<f32>,
     classes: Vec<usize>,
@@ -36,17 +37,15 @@ pub struct Classifier {
 }
 
 impl Classifier {
-    pub(crate) fn new(dimensions: usize) -> Classifier {
-        let examples = Array2::zeros((0, dimensions));
-        Classifier { examples, classes: Vec::new(), inverse_factor: Vec::new(), weights: Vec::new() }
-    }
-
     pub fn examples(&self) -> usize {
         self.classes.len()
     }
 
     pub(crate) fn learn(&mut self, vector: ArrayView1<f32>, class: usize) {
         let known = self.examples();
+        if known == 0 {
+            self.examples = Array2::zeros((0, vector.len()));
+        }
         let likeness = self.examples.dot(&vector).mapv_into(kernel);
         let (mut row, mut novelty) = (Array1::zeros(known + 1), 1.0 + RIDGE);
         row[known] = 1.0;
@@ -76,7 +75,7 @@ impl Classifier {
 
     /// For each example, the guess of a classifier that has had all the others. One training gives them all.
     pub fn guess_each_from_the_others(vectors: &Vectors, classes: &[usize]) -> Vec<Guess> {
-        let mut all = Classifier::new(vectors.0.ncols());
+        let mut all = Classifier::default();
         all.learn_all(vectors, classes);
         let guess = |(example, &own): (usize, &usize)| {
             let precision: f32 = all.inverse_factor[example..].iter().map(|row| row[example].powi(2)).sum();

@@ -31,12 +31,12 @@ pub struct Learner {
 impl Learner {
     /// `pool` is all of the `rows` that are to be answered, or a random part of them.
     pub fn new(pool: Vectors, rows: usize, target: Target, seed: u64) -> Learner {
-        let (size, dimensions) = pool.0.dim();
+        let size = pool.0.nrows();
         let mut unseen = Vec::from_iter(0..size);
         Rng::with_seed(seed).shuffle(&mut unseen);
         // The more rows there are outside the pool, the better one more lesson pays.
         let errors_to_reach = GOOD_ENOUGH * target.allowance(size) as f64 * size as f64 / rows as f64;
-        Learner { classifier: Classifier::new(dimensions), pool, unseen, errors_to_reach }
+        Learner { classifier: Classifier::default(), pool, unseen, errors_to_reach }
     }
 
     /// How many answers from before are worth recalling. The rest of the room is for rows of its own choice.

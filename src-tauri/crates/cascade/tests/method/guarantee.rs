@@ -104,6 +104,13 @@ fn a_guess_from_the_other_examples_is_that_of_a_classifier_trained_without_it() 
     assert!(guesses[0].class == without.class && (guesses[0].sureness - without.sureness).abs() < 1e-4);
 }
 
+#[test]
+fn with_no_row_to_choose_there_is_no_lesson() {
+    let (vectors, classes) = clusters(&mut Rng::with_seed(1));
+    let learner = Learner::new(Vectors::new(&[]), ROWS, TARGET, 0);
+    assert_eq!(learner.recalling(&Vectors::new(&vectors[..30]), &classes[..30]).next_lesson(), None);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

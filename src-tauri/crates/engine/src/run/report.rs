@@ -109,8 +109,8 @@ impl NodeState {
                 NodeProgress { downloading: true, done: done as usize, total: total as usize, ..idle }
             }
             (_, &Some(Work { began, tally: Tally { done, failed }, total, .. }), _) => {
-                let seconds_left =
-                    (done > 0).then(|| began.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
+                let seconds_left = (done > 0 && self.stage.is_none())
+                    .then(|| began.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
                 NodeProgress {
                     done,
                     total,

@@ -120,7 +120,7 @@ impl AiStep {
                 true => format!("{stage} did not agree often enough"),
                 false => "no row was left to answer".to_owned(),
             });
-            let summary = format!("The cascade saved nothing, because {reason}. The strong model answered every row.");
+            let summary = format!("The cascade saved nothing, because {reason}. Every row went to the strong model.");
             return Ok(CascadeReport { summary, cheap, strong, classes: Vec::new() });
         }
 
