@@ -5,6 +5,7 @@ mod bad_input;
 mod batches;
 mod branches;
 mod built_in;
+mod cascade;
 mod compare;
 mod composition;
 mod desk;
@@ -17,6 +18,7 @@ mod keys;
 mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
+mod model_cache;
 mod money;
 mod packs;
 mod prompts;

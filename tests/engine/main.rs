@@ -1,5 +1,6 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod cascade;
 mod compare;
 mod corrections;
 mod documents;
@@ -7,6 +8,8 @@ mod economy;
 mod editor;
 mod generated;
 mod library;
+#[path = "../cli/model_cache.rs"]
+mod model_cache;
 mod previews;
 mod sharing;
 mod storage;

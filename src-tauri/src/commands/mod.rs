@@ -73,6 +73,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::cancel_batches,
         runs::stop_run,
         runs::suggest_categories,
+        runs::quote_economies,
+        runs::try_economies,
         runs::list_runs,
         runs::run_workflow,
         runs::open_written,

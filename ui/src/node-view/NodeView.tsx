@@ -5,6 +5,7 @@ import { openComparison } from "@/compare/comparison";
 import { Spacer, TopBar } from "@/components/Bars";
 import { Button } from "@/components/Button";
 import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
+import { MakeCheaper } from "@/economy/MakeCheaper";
 import { ProblemsButton } from "@/editor/ProblemsButton";
 import { SaveState } from "@/editor/SaveState";
 import { closeNode, type Opened } from "@/editor/view";
@@ -66,6 +67,7 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
         <Spacer />
         <ProblemsButton />
         {isAi && !testing.wholeTable && <Button onClick={() => openComparison(node.id)}>Compare…</Button>}
+        {isAi && <MakeCheaper node={node} />}
         {canBeTested(node) && <TestButton node={node.id} testing={testing} />}
       </TopBar>
       <RunDialog />

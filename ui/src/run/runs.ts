@@ -1,7 +1,18 @@
 import { create } from "zustand";
 import { call, type ProgressChannel, progressChannel } from "@/api/commands";
 import { poll, refetch } from "@/api/queries";
-import type { NodeId, NodeProgress, Progress, RunId, RunReport, RunRequest, Usd, WorkflowId } from "@/api/types";
+import type {
+  Economies,
+  EconomyRequest,
+  NodeId,
+  NodeProgress,
+  Progress,
+  RunId,
+  RunReport,
+  RunRequest,
+  Usd,
+  WorkflowId,
+} from "@/api/types";
 import { dismissAll } from "@/components/toasts";
 import { showTrial } from "@/workflow/analysis";
 import { currentId, useWorkflowId } from "@/workflow/document";
@@ -39,6 +50,12 @@ export function resumeRun(run: RunId, capUsd: Usd | null): Promise<RunReport> {
   return follow(currentId(), (progress) => call("resume_run", { run, capUsd, progress }), reanalyse);
 }
 
+/** Tries a node's economies on a sample, which counts as a test. */
+export function tryEconomies(request: EconomyRequest): Promise<Economies> {
+  const id = currentId();
+  return follow(id, (progress) => call("try_economies", { id, request, progress }), showAnswers);
+}
+
 /** Lets a waiting run of any workflow go on, as far as its batches allow. */
 export function pickUpRun(id: WorkflowId, run: RunId): Promise<RunReport> {
   const showResults = async (): Promise<void> => (id === currentId() ? reanalyse() : undefined);
@@ -63,11 +80,11 @@ const follow: typeof track = (...run) => {
 };
 
 /** The run stays on screen until `showResults` has finished, so that the states from before it never flash by. */
-async function track(
+async function track<Result>(
   id: WorkflowId,
-  begin: (progress: ProgressChannel) => Promise<RunReport>,
+  begin: (progress: ProgressChannel) => Promise<Result>,
   showResults: () => Promise<void>,
-): Promise<RunReport> {
+): Promise<Result> {
   if (isRunning(id)) throw new Error("This workflow is running already. Wait for it, or stop it.");
   useActiveRuns.setState({ [id]: { progress: null, stopping: false } });
   const refreshing = setInterval(() => poll("read_rows"), ROW_REFRESH_MS);

@@ -143,7 +143,7 @@ impl Engine {
         .await
     }
 
-    async fn show(&self, course: Course, checked: &Arc<Checked>) -> Arc<Board> {
+    pub(super) async fn show(&self, course: Course, checked: &Arc<Checked>) -> Arc<Board> {
         let run = Run::new(None, course, checked.clone(), Control::default(), Arc::default(), self.library.clone());
         let run = Arc::new(run);
         run.execute().await;

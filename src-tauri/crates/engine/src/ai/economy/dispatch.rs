@@ -18,7 +18,8 @@ impl Asker<'_> {
         self.ask_now(&[], 1, HashMap::default(), sink).await?;
         let earlier = self.failed_before_the_wait(&jobs).await?;
         self.show_known(&mut jobs, &earlier, sink)?;
-        match self.collect(&jobs).await? {
+        // Each stage of a cascade needs the one before, so batches of them would take weeks.
+        match if self.cx.is_in_stage() { None } else { self.collect(&jobs).await? } {
             Some(post) => self.answer_by_batch(jobs, post, sink).await,
             None => {
                 self.ask_now(&jobs, self.step.pack_size(jobs.iter().copied()), HashMap::default(), sink).await.map(drop)

@@ -1,12 +1,15 @@
 //! Ways to get the same answers for less. Each is off until a node asks for it.
 
 mod batch;
+pub(super) mod cascade;
 mod dispatch;
 mod pack;
+pub(super) mod trial;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use self::cascade::CascadeSettings;
 pub(super) use self::pack::Packing;
 use super::estimate::Terms;
 use super::question::{Question, Respondent};
@@ -26,6 +29,9 @@ pub struct Economy {
     /// Asks about this many rows at once, so that the instructions are paid for once. Try 20 for short texts, and test that the answers are as good.
     #[schemars(title = "Rows per call", range(min = 1, max = 100), extend("x-half" = true, "default" = 1))]
     pub pack: Option<usize>,
+    /// Lets a cheap stage answer the rows that it is sure of. A random sample is checked against the node's own model, which answers all the rest.
+    #[schemars(title = "Cascade", extend("x-widget" = "cascade", "x-kinds" = cascade::KINDS))]
+    pub cascade: Option<CascadeSettings>,
 }
 
 impl Economy {
@@ -81,6 +87,7 @@ impl AiStep {
         let rows = self.pack_size(jobs.iter());
         let packed_to =
             (rows > 1 && jobs.len() > 1).then(|| Packing::new(question).shrinkage(self, subject, jobs, rows));
-        (jobs.len().div_ceil(rows), Terms { packed_to, is_batched: self.is_batched(cx) })
+        let is_cheap_stage = self.cascade.as_ref().is_some_and(|cascade| cascade.is_asked_by(question));
+        (jobs.len().div_ceil(rows), Terms { packed_to, is_batched: self.is_batched(cx) && !is_cheap_stage })
     }
 }

@@ -30,7 +30,7 @@ const TRIES_WHEN_REFUSED: u32 = 3;
 impl AiStep {
     /// The open batches that may be this node's business. A real run minds them even where the node no longer asks for
     /// batches, since their rows are being paid for.
-    async fn batches_about(&self, cx: &Context, question: &Question) -> Result<Vec<Batch>, Halt> {
+    pub(super) async fn batches_about(&self, cx: &Context, question: &Question) -> Result<Vec<Batch>, Halt> {
         let Some(run) = cx.run_id().filter(|_| cx.mode() == Mode::Real && !question.manner.searches) else {
             return Ok(Vec::new());
         };
