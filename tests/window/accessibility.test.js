@@ -23,7 +23,7 @@ async function checkEditor() {
     await assertAccessible(app, `the node view's ${tab}`);
   }
   await app.click("Back to the canvas");
-  for (const tab of ["Runs", "Spending", "Library"]) {
+  for (const tab of ["Compare", "Runs", "Spending", "Library"]) {
     await app.click(tab);
     await app.middleOf("Settings");
     await assertAccessible(app, tab);

@@ -26,7 +26,7 @@ function describe(rule: Rule): string {
 export function RulePicker({ node }: { node: Node }): ReactNode {
   const rule = node.compare?.rule ?? RULES.equals.blank;
   const trigger = (
-    <button type="button" aria-label="When an answer is right" className={`${PICKER} flex items-center gap-1`}>
+    <button type="button" aria-label={`Right if it ${describe(rule)}`} className={`${PICKER} flex items-center gap-1`}>
       <span className="truncate">{describe(rule)}</span>
       <ChevronDown className="text-muted" />
     </button>

@@ -17,6 +17,8 @@ export function Dialog({ title, wide, onClose, children }: Props): ReactNode {
             aria-describedby={undefined}
             // A stray click must not throw away a half-filled form.
             onInteractOutside={(event) => event.preventDefault()}
+            // Radix gives Escape to whatever opened last, which may be a toast.
+            onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && onClose()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={classes("floating relative flex max-h-[92vh] flex-col", wide ? "w-170" : "w-130")}
           >
