@@ -114,3 +114,36 @@ fn an_answer_or_another_files_column_of_the_same_name_is_no_label() {
     assert_unseen(&desk);
     assert!(desk.provider.calls().iter().any(|call| call.prompt() == "One is Billing"));
 }
+
+#[test]
+fn neither_a_variable_nor_a_query_over_its_new_name_carries_it_to_a_prompt() {
+    for (marked, column) in [("topic", "category"), ("after", "gold")] {
+        let desk = labelled();
+        desk.workflow(
+            &[
+                read("in.csv"),
+                classify("topic"),
+                ("rename", "table.columns", json!({ "rename": { "category": "gold" } })),
+                ("query", "table.sql", json!({ "query": "SELECT * FROM rename" })),
+                ("keep", "flow.variables", json!({ "set": { "all": "{{ rows }}" } })),
+                prompt("after", json!({ "prompt": "{{ row }} {{ variables.all }}" })),
+            ],
+            &["in>topic", "topic>rename", "rename>query", "query>keep", "keep>after"],
+        );
+        desk.set_up_comparison(marked, json!({ "labelColumn": column }));
+        desk.run("").exits(0);
+        assert_unseen(&desk);
+    }
+}
+
+#[test]
+fn it_stays_hidden_while_another_column_gives_the_labels_and_a_slip_in_its_name_is_a_problem() {
+    let desk = Desk::new();
+    desk.write("in.csv", format!("text,category,second\nOne,{LABEL},Billing\n"));
+    desk.workflow(&[read("in.csv"), classify("topic")], &["in>topic"]);
+    desk.set_up_comparison("topic", json!({ "labelColumn": "category" }));
+    desk.rowmill("compare flow.json --labels second").exits(0);
+    desk.set_up_comparison("topic", json!({ "labelColumn": "catgory" }));
+    desk.run("").exits(2).says(&["Its labels cannot be found", "category"]);
+    assert_unseen(&desk);
+}

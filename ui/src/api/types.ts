@@ -944,6 +944,10 @@ notJudged: number, differs: number, changed: number,
  */
 perThousandUsd: Usd | null, 
 /**
+ * Whether some were bought in packs or batches, so that the cost is not to be set against that of single calls.
+ */
+isDiscounted: boolean, 
+/**
  * The time that a row's calls take.
  */
 medianMs: number | null, score: Score | null, againstCurrent: Difference | null, againstShared: Difference | null, };

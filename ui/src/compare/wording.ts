@@ -14,9 +14,9 @@ export function interval({ low, high }: Score): string {
 }
 
 /** "$0.12 per 1,000 · 0.9 s" */
-export function economics({ perThousandUsd, medianMs }: VariantResult): string {
+export function economics({ perThousandUsd, isDiscounted, medianMs }: VariantResult): string {
   return facts(
-    perThousandUsd === null ? "cost unknown" : `${usd(perThousandUsd)} per 1,000`,
+    perThousandUsd === null ? "cost unknown" : `${usd(perThousandUsd)} per 1,000${isDiscounted ? " with economy" : ""}`,
     medianMs !== null && duration(medianMs),
   );
 }

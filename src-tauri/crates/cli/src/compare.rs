@@ -146,7 +146,10 @@ fn show(Comparison { node, field, variants, rows, among, shared, notes, .. }: &C
             it.name.clone(),
             or_dash(it.model.clone()),
             or_dash(it.score.as_ref().map(accuracy)),
-            or_dash((it.not_run < rows.len()).then(|| print::cost(it.per_thousand_usd))),
+            or_dash(
+                (it.not_run < rows.len())
+                    .then(|| print::cost(it.per_thousand_usd) + if it.is_discounted { " with economy" } else { "" }),
+            ),
             or_dash(it.median_ms.map(|ms| format!("{ms} ms"))),
             it.differs.to_string(),
             it.changed.to_string(),

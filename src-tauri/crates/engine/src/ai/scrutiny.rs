@@ -31,6 +31,8 @@ pub struct Bill {
     pub cost: Option<Usd>,
     /// None for the built-in model, which answers many rows at once.
     pub elapsed_ms: Option<u64>,
+    /// Whether it came in a pack or a batch.
+    pub is_discounted: bool,
 }
 
 pub struct Scrutiny<'a> {
@@ -117,7 +119,7 @@ impl Scrutiny<'_> {
             let subject = self.step.subject(&self.inputs, searched.as_ref(), Reach::ALL, self.moment);
             let Ok(request) = self.step.request_for(&self.question, &subject, *row) else { return Ok(None) };
             if request.is_empty {
-                return Ok(Some(Bill { cost: Some(Usd::ZERO), elapsed_ms: None }));
+                return Ok(Some(Bill { cost: Some(Usd::ZERO), elapsed_ms: None, is_discounted: false }));
             }
             let own = self.question.key_of_repeat(request.key, repeats.get(row).copied().unwrap_or(0));
             let ahead = search.and_then(|search| Some(search.explain(&self.inputs, self.moment, *row)?.ok()?.key));
@@ -135,7 +137,8 @@ impl Scrutiny<'_> {
         }
         let is_unpriced = attempts.iter().any(|attempt| attempt.reply.is_some() && attempt.cost_usd.is_none());
         let elapsed_ms = attempts.iter().filter_map(|attempt| attempt.elapsed_ms).reduce(|a, b| a + b);
-        Ok(Some(Bill { cost: (!is_unpriced).then_some(cost), elapsed_ms }))
+        let is_discounted = attempts.iter().any(|attempt| attempt.batched || attempt.rows_in_call > 1);
+        Ok(Some(Bill { cost: (!is_unpriced).then_some(cost), elapsed_ms, is_discounted }))
     }
 
     /// Where identical rows get separate answers, how many are ahead of each of `rows`.

@@ -165,7 +165,13 @@ fn draw_sample(lineup: &Lineup, checked: &Checked, board: &Board, moment: &Momen
         return Err(Error::Invalid(problems(&lineup.entrants[0]).into_iter().map(as_own).collect()));
     }
     let draw = Draw::new(&lineup.setup, &lineup.original.corrections, &inputs.main(), &variants)?;
-    if draw.rows.is_empty() { Err(refuse("No row reaches it yet. Run the nodes before it first.")) } else { Ok(draw) }
+    if draw.rows.is_empty() {
+        Err(refuse(
+            "The sample has no rows. If they come from a query or a total over AI answers, run the nodes before it first.",
+        ))
+    } else {
+        Ok(draw)
+    }
 }
 
 impl Bench {
@@ -221,7 +227,9 @@ impl CompareRequest {
         setup.variants.extend(self.models.into_iter().map(variant));
         setup.own_rows |= self.own_rows || self.label_column.is_some() || self.rows.is_some() || self.seed.is_some();
         (setup.rows, setup.seed) = (self.rows.or(setup.rows), self.seed.or(setup.seed));
-        setup.label_column = self.label_column.or(setup.label_column.take());
+        if let Some(column) = self.label_column {
+            setup.former_label_column = setup.label_column.replace(column);
+        }
         setup.field = self.field.or(setup.field.take());
     }
 }

@@ -121,7 +121,7 @@ impl Engine {
                 }
             }
             if candidates.is_empty() {
-                return Err(Error::Refused("No economy suits this node with this model.".to_owned()));
+                return Err(Error::Refused("No economy suits this node. They are for a provider's model that is called once per row, and the built-in one is free already.".to_owned()));
             } else if rows.is_empty() {
                 return Err(Error::Refused("This node has no rows to try it on yet.".to_owned()));
             }

@@ -83,6 +83,7 @@ pub(crate) struct CheckedNode {
     pub pinned: Option<Table>,
 
     pub asks: bool,
+    pub hides_labels: bool,
     pub models: Vec<Model>,
     pub secrets: Vec<StoredSecret>,
     pub run_on: Option<RunOn>,
@@ -116,7 +117,13 @@ pub(crate) struct Fingerprint {
 pub(crate) fn check(drawn: &Workflow, around: &Surroundings) -> Checked {
     let checked = check_once(drawn, around);
     let labels = around.labels.with_those_in(drawn, &checked);
-    if labels == *around.labels { checked } else { check_once(drawn, &Surroundings { labels: &labels, ..*around }) }
+    let mut checked = if labels == *around.labels {
+        checked
+    } else {
+        check_once(drawn, &Surroundings { labels: &labels, ..*around })
+    };
+    checked.problems.extend(labels::misspelt(drawn, &checked));
+    checked
 }
 
 fn check_once(drawn: &Workflow, around: &Surroundings) -> Checked {

@@ -104,10 +104,10 @@ impl<'a> Scope<'a> {
         self.inputs.as_ref()?.all_main().next().cloned()
     }
 
-    /// For a node that asks a model, they have no label columns.
+    /// After `hide_labels`, they have no label columns.
     pub fn inputs(&self) -> Option<Inputs> {
         let inputs = self.inputs.as_ref()?;
-        Some(if self.found.run_on.is_some() { inputs.without(self.labels()) } else { inputs.clone() })
+        Some(if self.found.hides_labels { inputs.without(self.labels()) } else { inputs.clone() })
     }
 
     pub fn labels(&self) -> &'a LabelColumns {
@@ -192,7 +192,13 @@ impl<'a> Scope<'a> {
     /// Marks the node as one that asks a model, for each row or once. Call it before `template`.
     pub fn asks(&mut self, run_on: RunOn, whole_table: bool) {
         (self.found.asks, self.found.run_on) = (true, Some(run_on));
+        self.hide_labels();
         self.works_on(!whole_table);
+    }
+
+    /// Keeps label columns from the node's templates, since a model may see what they make.
+    pub fn hide_labels(&mut self) {
+        self.found.hides_labels = true;
         let hidden: Vec<_> = self.inputs.iter().flat_map(|inputs| inputs.labels(self.labels())).collect();
         if !hidden.is_empty() {
             self.depends_on(&hidden);

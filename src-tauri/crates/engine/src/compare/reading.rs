@@ -221,6 +221,7 @@ impl<'a> Reading<'a> {
             per_thousand_usd: cost
                 .and_then(|cost| cost.times(1000).picodollars().checked_div(bills.len() as i64))
                 .map(Usd::from_picodollars),
+            is_discounted: bills.iter().any(|bill| bill.is_discounted),
             median_ms: times.get(times.len() / 2).copied(),
             score: None,
             against_current: None,

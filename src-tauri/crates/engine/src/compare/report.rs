@@ -55,6 +55,8 @@ pub struct VariantResult {
     pub changed: usize,
     /// What its answers cost when they were bought, without the judge. Null while there are none, and when unknown.
     pub per_thousand_usd: Option<Usd>,
+    /// Whether some were bought in packs or batches, so that the cost is not to be set against that of single calls.
+    pub is_discounted: bool,
     /// The time that a row's calls take.
     pub median_ms: Option<u64>,
     pub score: Option<Score>,

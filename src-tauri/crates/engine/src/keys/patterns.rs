@@ -61,15 +61,23 @@ const REFERENCES: [&str; 6] = ["row.", "secrets.", "variables.", "ctx.", "output
 const SHORTEST: usize = 12;
 const SCHEMES: [&str; 3] = ["bearer", "basic", "token"];
 
-static RULES: LazyLock<[Rule; 10]> = LazyLock::new(|| {
+static RULES: LazyLock<[Rule; 13]> = LazyLock::new(|| {
     let parameter = r"(?i:api[-_]?key|(?:access_|auth_)?token|(?:client_)?secret|password)";
     let header = r"(?i:authorization|api[-_]?key|-token)";
     [
-        (format!(r"(?-u:\b)({})", SHAPES.join("|")), 0, Certain, Certain),
+        (format!(r"(?:(?-u:\b)|\\[nrt])({})", SHAPES.join("|")), 0, Certain, Certain),
         (r"(-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]{32,}(?:-----END [A-Z ]*-----)?)".to_owned(), 0, Certain, Certain),
         (r#"://([^/\s?#:@"'`]*:[^/\s"'`]*)@"#.to_owned(), 0, Likely, Certain),
         (r#"://([^/\s?#"'`]+)@"#.to_owned(), 0, Unlikely, Certain),
-        (format!(r#"[?&]{parameter}=([^&#\s{{$"'`]+)"#), 0, Unlikely, Certain),
+        (format!(r#"(?:^|[?&]){parameter}=([^&#\s{{$"'`]+)"#), 0, Unlikely, Certain),
+        (
+            r"(?:^|[?&])(?i:[a-z_]*key|sig|signature|appid|auth|code)=([[:word:].~+/=%-]{12,})".to_owned(),
+            4,
+            Likely,
+            Certain,
+        ),
+        (format!(r#"(?i:bearer) ({CODE}{{12,}})["'`]"#), 0, Unlikely, Certain),
+        (format!(r#"{parameter}["']?\s*[:=]\s*["'`]([^\s{{$"'`]{{8,}})["'`]"#), 0, Unlikely, Likely),
         (format!(r#"{header}["']?\s*:\s*["'`](?i:bearer |basic |token )?({CODE}{{7,}})["'`]"#), 0, Unlikely, Certain),
         (format!(r#"{CALLED}["']?\s*[:=]\s*["'`]({CODE}{{12,}})["'`]"#), 3, Likely, Certain),
         (format!(r#"{CALLED}["']?\s*(?:[:=]|is)\s*["'`]?([[:word:]]{CODE}{{7,}}\(?)"#), 2, Likely, Likely),
@@ -96,7 +104,11 @@ pub fn find(text: &str, spot: Spot, least: Likeness) -> Vec<Range<usize>> {
         found.filter(|key| turns(key.as_str()) >= rule.turns).map(|key| key.range())
     });
     let is_literal = |key: &str| !key.ends_with('(') && !REFERENCES.iter().any(|start| key.starts_with(start));
-    by_rule.chain(by_name(text, spot, least)).filter(|key| is_literal(&text[key.clone()])).collect()
+    by_rule
+        .chain(by_name(text, spot, least))
+        .chain(cookies(text, spot))
+        .filter(|key| is_literal(&text[key.clone()]))
+        .collect()
 }
 
 /// The value of a header or a variable whose name says that it is a key.
@@ -112,7 +124,19 @@ fn by_name(text: &str, spot: Spot, least: Likeness) -> Option<Range<usize>> {
         }
     };
     let end = text.trim_end().len();
-    (is_key && !key.contains("{{") && is_credential_header(spot.name)).then(|| end - key.len()..end)
+    // A header such as X-Partition-Key holds no secret, so the value has to tell.
+    let is_coded =
+        || spot.is_sent && spot.name.to_lowercase().ends_with("key") && key.len() >= SHORTEST && turns(key) >= 3;
+    (is_key && !key.contains("{{") && (is_credential_header(spot.name) || is_coded())).then(|| end - key.len()..end)
+}
+
+/// The typed values in a Cookie header, of which others may be filled in.
+fn cookies(text: &str, spot: Spot) -> impl Iterator<Item = Range<usize>> {
+    static VALUE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"=([^;{}\s]+)\s*(?:;|$)").expect("the pattern is valid"));
+    let is_cookie = spot.is_sent && spot.name.trim().eq_ignore_ascii_case("cookie") && text.contains("{{");
+    let found = is_cookie.then(|| VALUE.captures_iter(text)).into_iter().flatten();
+    found.filter_map(|found| Some(found.get(1)?.range()))
 }
 
 fn turns(text: &str) -> usize {
@@ -159,6 +183,23 @@ mod tests {
             assert_eq!([found(text, false, Certain), found(text, false, Likely)], [None, Some("hunter2hunter2")]);
         }
         assert_eq!([found(code, false, Likely), found(code, false, Possible)], [None, Some(code)]);
+    }
+
+    #[test]
+    fn a_credential_in_a_request_is_found_wherever_it_was_typed() {
+        for (name, text, key) in [
+            ("x-functions-key", "Zk3x9Q7b2Lm5/AaBb+Ee==", "Zk3x9Q7b2Lm5/AaBb+Ee=="),
+            ("Cookie", "session=abcde; row={{ row.id }}", "abcde"),
+            ("", r#"{ "user": "ann", "password": "Summer2024!" }"#, "Summer2024!"),
+            ("", "password=Summer2024!&user=ann", "Summer2024!"),
+            ("", r#"headers.set("Authorization", "Bearer qwErtyUiopAsdfghJkl")"#, "qwErtyUiopAsdfghJkl"),
+            ("", r#"const apiKey = "abcdefghijklmnop";"#, "abcdefghijklmnop"),
+            ("", r#""a\nsk-proj-B2c3D4e5F6g7H8i9J0""#, "sk-proj-B2c3D4e5F6g7H8i9J0"),
+            ("", "https://example.com/?appid=8f3a9c1e7b4d4e8a9c21&q=1", "8f3a9c1e7b4d4e8a9c21"),
+        ] {
+            let found = find(text, Spot { is_sent: true, name, ..Spot::default() }, Likely);
+            assert!(!found.is_empty() && found.into_iter().all(|range| &text[range] == key), "{text}");
+        }
     }
 
     #[test]

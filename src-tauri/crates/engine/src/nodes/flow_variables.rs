@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::background::blocking;
-use crate::check::Scope;
+use crate::check::{LabelColumns, Scope};
 use crate::kind::ports::{InputPort, VARIABLES};
 use crate::kind::{About, Category, Example, Inputs, Kind, Outputs, Step, main_output};
 use crate::run::{Context, Halt};
@@ -42,6 +42,7 @@ impl Kind for Variables {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.hide_labels();
         scope.offer_names(false);
         scope.summarise(self.set.keys().map(String::as_str).collect::<Vec<_>>().join(", "));
         scope.predict(&scope.input()?);
@@ -54,11 +55,17 @@ impl Kind for Variables {
         }
         let templates: Vec<_> =
             self.set.into_iter().map(|(name, value)| Some((name, scope.template("set", &value)?))).collect();
-        Some(Arc::new(Assign(templates.into_iter().collect::<Option<_>>()?)))
+        Some(Arc::new(Assign {
+            templates: templates.into_iter().collect::<Option<_>>()?,
+            labels: scope.labels().clone(),
+        }))
     }
 }
 
-struct Assign(Vec<(String, Template)>);
+struct Assign {
+    templates: Vec<(String, Template)>,
+    labels: LabelColumns,
+}
 
 impl Assign {
     fn values(&self, cx: &Context, inputs: &Inputs) -> Result<Table, Halt> {
@@ -70,10 +77,10 @@ impl Assign {
                 rendered.map(Some).map_err(|error| Halt::Failed(format!("{name} cannot be worked out: {error}.")))
             }
         };
-        let values = self.0.iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        let values = self.templates.iter().map(value).collect::<Result<Vec<_>, _>>()?;
         let row = Table::of_texts(
             cx.node().as_str(),
-            self.0.iter().zip(&values).map(|((name, _), value)| (name.as_str(), value.as_deref())),
+            self.templates.iter().zip(&values).map(|((name, _), value)| (name.as_str(), value.as_deref())),
         );
         Ok(if values.contains(&None) {
             row.with_statuses([if is_wanting { RowStatus::NotRun } else { RowStatus::Pending }])
@@ -88,9 +95,10 @@ impl Step for Assign {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
         let main = inputs.main();
         // A value made from only some of the rows makes all that uses it incomplete.
-        let lacking = main.usable_coverage().filter(|_| self.0.iter().any(|(_, template)| template.reads_all_rows()));
+        let lacking =
+            main.usable_coverage().filter(|_| self.templates.iter().any(|(_, template)| template.reads_all_rows()));
         let mut outputs = main_output(main.with_coverage(lacking.or(main.coverage())));
-        outputs.insert(VARIABLES.to_owned(), blocking(move || self.values(&cx, &inputs)).await?);
+        outputs.insert(VARIABLES.to_owned(), blocking(move || self.values(&cx, &inputs.without(&self.labels))).await?);
         Ok(outputs)
     }
 }

@@ -90,7 +90,8 @@ impl Export {
             codes.extend(possible.find_at(text, place).first().map(|_| place.words.to_owned()));
         });
         extras.extend(offer(Extra::LongCodes, "", codes));
-        let whole = if with.contains(&Extra::LongCodes) { whole } else { possible.clean(whole) };
+        let mut whole = if with.contains(&Extra::LongCodes) { whole } else { possible.clean(whole) };
+        whole.all_nodes_mut().for_each(drop_altered_score_rows);
 
         let needs: IndexSet<_> = survey(&whole, &Bundle::default()).into_iter().map(|it| it.need).collect();
         let named = |name: fn(&Need) -> Option<&String>| {
@@ -145,6 +146,15 @@ fn remove_rows(node: &mut Node, extra: Extra) {
         }
         Extra::LongCodes => {}
     }
+}
+
+/// A row that a key was taken out of is not the one that was scored, and would keep the rest from being compared on.
+fn drop_altered_score_rows(node: &mut Node) {
+    let Some(setup) = &mut node.compare else { return };
+    setup.shared.take_if(|shared| {
+        shared.rows.retain(|row| !row.cells.values().any(keys::was_removed_from));
+        shared.rows.is_empty()
+    });
 }
 
 fn make_paths_relative(whole: &mut Workflow, folder: &Path) {

@@ -33,6 +33,9 @@ pub struct CompareSetup {
     /// The input column that holds the right answers. No prompt of the workflow can read it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label_column: Option<String>,
+    /// The workflow's own label column, which stays hidden while a comparison takes its labels from another.
+    #[serde(skip)]
+    pub former_label_column: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<Rule>,
     /// The score that came with an export. Its rows take the place of the sample.
