@@ -201,6 +201,18 @@ fn earlier_ai_nodes_are_run_for_the_sample_alone() {
 }
 
 #[test]
+fn a_scored_row_that_holds_a_password_stays_behind_and_the_rest_can_be_compared_on() {
+    let desk = Desk::with_topics(10, json!({}));
+    desk.write("in.csv", desk.read("in.csv").replace("number 3 today", "number 3 my password is hunter2hunter0"));
+    desk.rowmill("import flow.json --trust").exits(0);
+    desk.rowmill("compare Flow").exits(0);
+    let shared = desk.rowmill("export Flow --with score").exits(0).stdout;
+    assert!(!shared.contains("hunter2"));
+    desk.write("flow.json", shared);
+    assert_eq!(right_of(&desk.compare("").exits(0).json()["shared"]).1, 9);
+}
+
+#[test]
 fn a_colleague_with_no_data_checks_an_exported_score_on_their_own_model() {
     let author = Desk::with_topics(40, json!({ "modelId": "mock/large" }));
     author.rowmill("import flow.json --trust").exits(0);
