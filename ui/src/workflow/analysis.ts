@@ -51,7 +51,9 @@ export async function preview(): Promise<void> {
   const request = ++latest.preview;
   useAnalysis.setState({ previewing: true });
   try {
-    const result = await call("preview_workflow", { id: currentId() });
+    const ask = (): Promise<Preview | null> => call("preview_workflow", { id: currentId() });
+    // An earlier request may reach the engine after this one, and take over from it.
+    const result = (await ask()) ?? (request === latest.preview ? await ask() : null);
     if (request !== latest.preview || result === null) return;
     useAnalysis.setState((state) => ({ preview: replaceEqualDeep(state.preview, result) }));
     refetch(
