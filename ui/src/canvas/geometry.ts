@@ -1,12 +1,11 @@
-import type { Node, Position } from "@/api/types";
+import type { Node } from "@/api/types";
+import type { Box } from "@/workflow/box";
 import { currentWorkflow } from "@/workflow/document";
 import { NODE_SIZE, positionOf } from "@/workflow/layout";
 import { currentOutputs } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 
 import { inputSide, outputSide } from "./cardPorts";
-
-export type Box = Position & { width: number; height: number };
 
 /** The height of a card with only main ports. */
 export const BARE_HEIGHT = 82;
@@ -33,12 +32,4 @@ export function boxOf(node: Node): Box {
 /** How far below the top of its card a wired port is. */
 export function portHeight(node: Node, side: "input" | "output", port: string): number {
   return port === MAIN ? PORT_HEIGHT : FIRST_SIDE_PORT + PORT_LINE * linesOf(node, side).indexOf(port);
-}
-
-/** The least box that holds them all. */
-export function around(boxes: Box[]): Box {
-  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
-  const right = Math.max(...boxes.map((box) => box.x + box.width));
-  const bottom = Math.max(...boxes.map((box) => box.y + box.height));
-  return { x, y, width: right - x, height: bottom - y };
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Position, Workflow } from "@/api/types";
+import { around } from "@/workflow/box";
 import { placeUnplaced, positionOf } from "@/workflow/layout";
 import { parseEnd } from "@/workflow/wires";
 
@@ -9,13 +10,10 @@ const SCALE = 0.11;
 export function Sketch({ workflow }: { workflow: Workflow }): ReactNode {
   const placed = placeUnplaced(workflow);
   const spots = new Map(placed.nodes.map((node) => [node.id, positionOf(node)]));
-  const middle = (axis: "x" | "y"): number => {
-    const all = [...spots.values()].map((spot) => spot[axis]);
-    return (Math.min(...all) + Math.max(...all)) / 2;
-  };
+  const box = around([...spots.values()].map((spot) => ({ ...spot, width: 0, height: 0 })));
   const at = (end: string): Position => {
     const { x = 0, y = 0 } = spots.get(parseEnd(end).node) ?? {};
-    return { x: (x - middle("x")) * SCALE, y: (y - middle("y")) * SCALE };
+    return { x: (x - box.x - box.width / 2) * SCALE, y: (y - box.y - box.height / 2) * SCALE };
   };
   const curve = (from: Position, to: Position): string =>
     `M${from.x} ${from.y}h10C${from.x + 22} ${from.y} ${to.x - 22} ${to.y} ${to.x - 10} ${to.y}`;

@@ -5,9 +5,11 @@ import type { Node, NodeId, NodeReport, Position, RunReport, Workflow } from "@/
 import { Status, type StatusLook } from "@/components/Status";
 import { classes } from "@/lib/classes";
 import { cost, count, facts, plural } from "@/lib/format";
+import { around } from "@/workflow/box";
 import { KindIcon } from "@/workflow/KindIcon";
 import { NODE_SIZE, placeUnplaced, positionOf } from "@/workflow/layout";
 import { findNode, titleOf } from "@/workflow/nodes";
+import { WireLabel } from "@/workflow/WireLabel";
 import { MAIN, parseEnd, wireId } from "@/workflow/wires";
 
 const CARD = { width: NODE_SIZE.width, height: 76 };
@@ -28,9 +30,8 @@ type Props = { workflow: Workflow; report: RunReport; chosen: NodeId | undefined
 /** The workflow as a run had it, with what each node and wire came to. Nothing in it can be edited. */
 export function RunPicture({ workflow, report, chosen, onChoose }: Props): ReactNode {
   const placed = useMemo(() => placeUnplaced(workflow), [workflow]);
-  const [xs, ys] = [placed.nodes.map((node) => positionOf(node).x), placed.nodes.map((node) => positionOf(node).y)];
-  const [x, y] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
-  const [width, height] = [Math.max(...xs) + CARD.width + MARGIN - x, Math.max(...ys) + CARD.height + MARGIN - y];
+  const box = around(placed.nodes.map((node) => ({ ...positionOf(node), ...CARD })));
+  const [x, y, width, height] = [box.x - MARGIN, box.y - MARGIN, box.width + 2 * MARGIN, box.height + 2 * MARGIN];
   const middleOf = (id: NodeId): Position | undefined => {
     const node = findNode(placed, id);
     return node && { x: positionOf(node).x, y: positionOf(node).y + CARD.height / 2 };
@@ -73,16 +74,9 @@ function Wire({ from, to, label }: { from: Position; to: Position; label: string
         strokeWidth={1.5}
         className="fill-none stroke-wire"
       />
-      <text
-        x={middle}
-        y={(from.y + to.y) / 2 - 7}
-        textAnchor="middle"
-        strokeWidth={4}
-        paintOrder="stroke"
-        className="fill-muted stroke-sunken text-xs"
-      >
+      <WireLabel x={middle} y={(from.y + to.y) / 2}>
         {label}
-      </text>
+      </WireLabel>
     </>
   );
 }

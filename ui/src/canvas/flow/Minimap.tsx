@@ -1,7 +1,8 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { type PointerEvent, type ReactNode, useMemo } from "react";
+import { around } from "@/workflow/box";
 import { useDocument } from "@/workflow/document";
-import { around, boxOf } from "../geometry";
+import { boxOf } from "../geometry";
 import { boxInView } from "./useDetail";
 
 const MARGIN = 200;

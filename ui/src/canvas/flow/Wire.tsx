@@ -4,6 +4,7 @@ import type { Position } from "@/api/types";
 import { useView } from "@/editor/view";
 import { count } from "@/lib/format";
 import { useAnalysis } from "@/workflow/analysis";
+import { WireLabel } from "@/workflow/WireLabel";
 import { MAIN } from "@/workflow/wires";
 
 export function wireOf(element: EventTarget): string | undefined {
@@ -25,16 +26,9 @@ export function Wire(props: EdgeProps): ReactNode {
     <>
       <BaseEdge path={path} interactionWidth={32} className={inReach ? "stroke-accent stroke-3" : undefined} />
       {rows !== undefined && (
-        <text
-          x={x}
-          y={y - 7}
-          textAnchor="middle"
-          strokeWidth={4}
-          paintOrder="stroke"
-          className="fill-muted stroke-sunken text-xs"
-        >
+        <WireLabel x={x} y={y}>
           {count(rows)}
-        </text>
+        </WireLabel>
       )}
     </>
   );

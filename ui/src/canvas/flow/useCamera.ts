@@ -2,11 +2,12 @@ import { getViewportForBounds, useReactFlow, useViewportStore, type Viewport } f
 import type { RefObject } from "react";
 import type { Node, NodeId, Position } from "@/api/types";
 import { useView } from "@/editor/view";
+import { around } from "@/workflow/box";
 import { currentWorkflow } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
 import { findNode } from "@/workflow/nodes";
 import type { LooseEnd } from "../actions";
-import { around, boxOf, PORT_HEIGHT } from "../geometry";
+import { boxOf, PORT_HEIGHT } from "../geometry";
 
 import { READABLE_ZOOM } from "./useDetail";
 

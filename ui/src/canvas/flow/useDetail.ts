@@ -1,9 +1,9 @@
 import { useViewportStore } from "@xyflow/react";
 import { useMemo } from "react";
 import type { NodeId } from "@/api/types";
+import type { Box } from "@/workflow/box";
 import { useDocument } from "@/workflow/document";
 import { NODE_SIZE, positionOf } from "@/workflow/layout";
-import type { Box } from "../geometry";
 
 /** A web view with no graphics card cannot redraw many more cards than this in one frame. */
 const MOST_CARDS = 40;
