@@ -436,7 +436,7 @@ variable: string | null, };
  *
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
-export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
 
 export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 

@@ -4,6 +4,7 @@ import type { RunReport } from "@/api/types";
 import { Spacer, TopBar } from "@/components/Bars";
 import { Button } from "@/components/Button";
 import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
+import { DataTab } from "@/data/DataTab";
 import { openWorkflow } from "@/editor/navigation";
 import { RunsTab } from "@/runs/RunsTab";
 import { SettingsButton } from "@/settings/SettingsButton";
@@ -21,12 +22,18 @@ export function Library(): ReactNode {
     <TabScreen value={tab} onChange={setTab}>
       <TopBar>
         <h1 className="font-semibold">Rowmill</h1>
-        <TabList label="Views of the library" tabs={{ workflows: "Workflows", runs: "Runs", spending: "Spending" }} />
+        <TabList
+          label="Views of the library"
+          tabs={{ workflows: "Workflows", data: "Data", runs: "Runs", spending: "Spending" }}
+        />
         <Spacer />
         <SettingsButton />
       </TopBar>
       <TabPanel value="workflows">
         <WorkflowsTab />
+      </TabPanel>
+      <TabPanel value="data">
+        <DataTab />
       </TabPanel>
       <TabPanel value="runs">
         <RunsTab workflow={null} actions={openButton} />

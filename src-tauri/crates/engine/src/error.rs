@@ -24,6 +24,16 @@ pub enum Error {
     Library(String),
 }
 
+impl Error {
+    /// Sets a refusal apart from the errors that must stop whatever is under way.
+    pub(crate) fn as_refusal<T>(outcome: Result<T>) -> Result<Result<T, String>> {
+        match outcome {
+            Err(Error::Refused(reason)) => Ok(Err(reason)),
+            other => other.map(Ok),
+        }
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Error {
         Error::Library(error.to_string())

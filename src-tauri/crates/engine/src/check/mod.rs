@@ -5,6 +5,7 @@ mod labels;
 mod outline;
 mod pinned;
 mod reading;
+mod records;
 mod scope;
 mod trust;
 mod wires;

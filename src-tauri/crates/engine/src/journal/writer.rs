@@ -13,6 +13,7 @@ use super::{Attempt, Booking, Key, Limits, Settlement, Shortfall, Verdict};
 use crate::{Error, Result};
 
 type Admission = Result<Booking, Shortfall>;
+type Work = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
 
 /// Something that has happened, and must be written sooner or later.
 enum Fact {
@@ -26,6 +27,7 @@ enum Entry {
     /// Committed all or none.
     Facts(Vec<Fact>),
     Begin(Attempt, Limits, oneshot::Sender<Result<Admission>>),
+    Transact(Work, oneshot::Sender<Result<()>>),
     Flush(oneshot::Sender<Result<()>>),
 }
 
@@ -68,6 +70,23 @@ impl Journal {
         self.send(Entry::Fact(Fact::Effect(place, once, effect)));
     }
 
+    /// Has `work` write in the next commit, after all that is queued. If it fails, it has written nothing.
+    pub async fn transact<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (give, outcome) = oneshot::channel();
+        let work = move |db: &Connection| {
+            db.execute_batch("SAVEPOINT work")?;
+            let done = work(db);
+            db.execute_batch(if done.is_ok() { "RELEASE work" } else { "ROLLBACK TO work; RELEASE work" })?;
+            give.send(done).ok();
+            Ok(())
+        };
+        self.ask(|reply| Entry::Transact(Box::new(work), reply)).await?;
+        outcome.await.expect("work that is committed has been done")
+    }
+
     /// Waits until everything queued so far is committed.
     pub async fn flush(&self) -> Result<()> {
         self.ask(Entry::Flush).await
@@ -102,18 +121,23 @@ fn write_until_closed(mut db: Connection, entries: &mpsc::Receiver<Entry>, settl
     let mut facts = Vec::new();
     while let Ok(first) = entries.recv() {
         let (mut attempts, mut waiting, mut flushes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut works = Vec::new();
         for entry in [first].into_iter().chain(entries.try_iter()) {
             match entry {
                 Entry::Fact(fact) => facts.push(fact),
                 Entry::Facts(together) => facts.extend(together),
                 Entry::Flush(reply) => flushes.push(reply),
+                Entry::Transact(work, reply) => {
+                    works.push(work);
+                    flushes.push(reply);
+                }
                 Entry::Begin(attempt, limits, reply) => {
                     attempts.push((attempt, limits));
                     waiting.push(reply);
                 }
             }
         }
-        let committed = commit(&mut db, &facts, &attempts);
+        let committed = commit(&mut db, &facts, works, &attempts);
         if committed.is_ok() && !facts.is_empty() {
             facts.clear();
             settled.notify_waiters();
@@ -128,8 +152,13 @@ fn write_until_closed(mut db: Connection, entries: &mpsc::Receiver<Entry>, settl
     }
 }
 
-fn commit(db: &mut Connection, facts: &[Fact], attempts: &[(Attempt, Limits)]) -> rusqlite::Result<Vec<Admission>> {
-    if facts.is_empty() && attempts.is_empty() {
+fn commit(
+    db: &mut Connection,
+    facts: &[Fact],
+    works: Vec<Work>,
+    attempts: &[(Attempt, Limits)],
+) -> rusqlite::Result<Vec<Admission>> {
+    if facts.is_empty() && works.is_empty() && attempts.is_empty() {
         return Ok(Vec::new());
     }
     let transaction = db.transaction()?;
@@ -145,6 +174,7 @@ fn commit(db: &mut Connection, facts: &[Fact], attempts: &[(Attempt, Limits)]) -
         }
     }
     ledger.post()?;
+    works.into_iter().try_for_each(|work| work(&transaction))?;
     let mut admissions = Vec::with_capacity(attempts.len());
     for (attempt, limits) in attempts {
         admissions.push(match ledger.reserve(attempt, *limits)? {

@@ -10,6 +10,7 @@ mod fetch;
 mod finished;
 mod memo;
 mod nested;
+mod records;
 mod report;
 mod routing;
 mod rows;

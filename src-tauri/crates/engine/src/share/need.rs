@@ -13,6 +13,9 @@ pub enum Need {
     /// The files whose paths are in these columns.
     Attach(String),
     Write(String),
+    /// The records in this table, as is `ChangeRecords`.
+    ReadRecords(String),
+    ChangeRecords(String),
     /// Empty for the default one.
     Model(String),
     /// About these columns.
@@ -40,6 +43,8 @@ impl Need {
         match self {
             Need::Read(_) | Need::Attach(_) => NeedGroup::Reads,
             Need::Write(_) => NeedGroup::Writes,
+            Need::ReadRecords(_) => NeedGroup::Reads,
+            Need::ChangeRecords(_) => NeedGroup::Writes,
             Need::Model(_) | Need::Search(_) | Need::Host(_) | Need::PublicSites => NeedGroup::Contacts,
             Need::Secret(_) | Need::Function(_) | Need::Workflow(_) | Need::Script => NeedGroup::Uses,
         }
@@ -50,6 +55,7 @@ impl Need {
         match self {
             Need::Model(id) if id.is_empty() => "The default model".to_owned(),
             Need::Read(name) | Need::Write(name) | Need::Model(name) | Need::Host(name) => name.clone(),
+            Need::ReadRecords(table) | Need::ChangeRecords(table) => format!("Your records in “{table}”"),
             Need::Attach(columns) => format!("Any image or PDF whose path is in {columns}"),
             Need::Search(columns) => format!("A web search for what is in {columns}"),
             Need::PublicSites => "Any public site".to_owned(),
@@ -68,6 +74,8 @@ impl fmt::Display for Need {
             Need::Read(path) => write!(f, "reads {path}"),
             Need::Attach(columns) => write!(f, "sends a model any image or PDF whose path is in {columns}"),
             Need::Write(path) => write!(f, "writes {path}"),
+            Need::ReadRecords(table) => write!(f, "reads your records in \"{table}\""),
+            Need::ChangeRecords(table) => write!(f, "changes your records in \"{table}\""),
             Need::Model(id) if id.is_empty() => write!(f, "sends rows to your default model"),
             Need::Model(id) => write!(f, "sends rows to {id}"),
             Need::Search(columns) => write!(f, "searches the web for {columns}"),

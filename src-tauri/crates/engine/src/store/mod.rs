@@ -35,6 +35,7 @@ pub(crate) use versions::{as_restored, as_version};
 pub(crate) use workflows::WorkflowHead;
 pub use workflows::{Shelf, WorkflowId};
 
+use crate::records::Snapshots;
 use crate::{Error, Result};
 
 const FILE_NAME: &str = "rowmill.db";
@@ -47,6 +48,7 @@ pub(crate) struct Store {
     db: Mutex<Connection>,
     /// The keys that the library has been searched for.
     swept: Mutex<Vec<Secret>>,
+    pub snapshots: Snapshots,
 }
 
 impl Store {
@@ -57,7 +59,12 @@ impl Store {
         file.lock().map_err(failed)?;
         let mut db = connect(home)?;
         migrate(&mut db, home, MIGRATIONS)?;
-        Ok(Store { home: home.to_owned(), db: Mutex::new(db), swept: Mutex::default() })
+        Ok(Store {
+            home: home.to_owned(),
+            db: Mutex::new(db),
+            swept: Mutex::default(),
+            snapshots: Snapshots::default(),
+        })
     }
 
     pub fn home(&self) -> &Path {

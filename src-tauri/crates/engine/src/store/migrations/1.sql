@@ -211,3 +211,56 @@ CREATE TABLE effects (
 CREATE INDEX effects_by_content ON effects (content);
 CREATE INDEX effects_by_row ON effects (content, row_id);
 CREATE INDEX effects_by_once ON effects (once) WHERE once IS NOT NULL;
+
+-- `fields` only grows, so that a field keeps its place in each record's `cells`. `revision` counts the writes.
+CREATE TABLE record_tables (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL,
+    fields TEXT NOT NULL,
+    records INTEGER NOT NULL DEFAULT 0,
+    deleted_records INTEGER NOT NULL DEFAULT 0,
+    revision INTEGER NOT NULL DEFAULT 0,
+    deleted INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- In lower case. A table still answers to its earlier names, until another takes them.
+CREATE TABLE record_names (name TEXT PRIMARY KEY, record_table INTEGER NOT NULL) STRICT;
+
+CREATE TABLE records (
+    id INTEGER PRIMARY KEY,
+    record_table INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    status TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    cells TEXT NOT NULL,
+    deleted INTEGER NOT NULL
+) STRICT;
+CREATE INDEX records_in_order ON records (record_table, deleted);
+CREATE UNIQUE INDEX records_by_key ON records (record_table, key) WHERE NOT deleted;
+
+-- Who changed records, and when. `place` is a hash of a node's path, a row, a step and what was asked for there, and
+-- `outcome` is what that run is told if it asks again.
+CREATE TABLE record_actions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    run INTEGER,
+    node TEXT,
+    place BLOB,
+    outcome TEXT
+) STRICT;
+CREATE UNIQUE INDEX record_actions_by_run ON record_actions (run, place) WHERE run IS NOT NULL;
+
+-- A change that was undone is `void`, as is the one that undid it.
+CREATE TABLE record_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action INTEGER NOT NULL,
+    record INTEGER NOT NULL,
+    part TEXT NOT NULL,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL,
+    void INTEGER NOT NULL
+) STRICT;
+CREATE INDEX record_changes_by_action ON record_changes (action);
+CREATE INDEX record_changes_by_record ON record_changes (record);
