@@ -55,8 +55,12 @@ impl Editor {
     }
 
     pub fn count(&self, table: &str) -> usize {
+        self.number(&format!("SELECT count(*) FROM {table}"))
+    }
+
+    pub fn number(&self, query: &str) -> usize {
         let db = rusqlite::Connection::open(self.path("home/rowmill.db")).unwrap();
-        db.query_one(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+        db.query_one(query, [], |row| row.get(0)).unwrap()
     }
 
     pub fn write_tickets(&self, count: usize) {

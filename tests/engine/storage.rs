@@ -79,6 +79,22 @@ async fn erasing_leaves_no_row_or_answer_in_the_file_and_spares_the_ledger_and_o
 }
 
 #[tokio::test]
+async fn running_a_file_again_with_rows_added_at_either_end_stores_little_more_than_those_rows() {
+    let editor = Editor::new(1, json!({ "runOn": "test" })).await;
+    editor.add("sort", "table.sort", json!({ "by": [{ "column": "id", "descending": true }] }), Some("in"));
+    let mut stored = Vec::new();
+    for rows in [10..30_000, 10..30_000, 0..30_010] {
+        let text =
+            |mut random: fastrand::Rng| String::from_iter((0..random.usize(100..200)).map(|_| random.alphabetic()));
+        let line = |row| format!("{row},{}\n", text(fastrand::Rng::with_seed(row)));
+        std::fs::write(editor.path("in.csv"), format!("id,text\n{}", String::from_iter(rows.map(line)))).unwrap();
+        editor.run().await;
+        stored.push(editor.number("SELECT sum(length(bytes)) FROM chunks"));
+    }
+    assert!(stored[1] == stored[0] && stored[2] - stored[1] < stored[0] / 5, "{stored:?}");
+}
+
+#[tokio::test]
 async fn nothing_is_erased_from_under_a_run() {
     let editor = Editor::new(1, json!({})).await;
     let run = editor.engine.start(Job::of_saved(editor.id)).await.unwrap();

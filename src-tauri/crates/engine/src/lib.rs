@@ -26,6 +26,8 @@ mod template;
 mod web;
 mod workflow;
 
+#[cfg(feature = "fuzzing")]
+pub use ai::fuzzing::read_in_every_form;
 pub use ai::{
     AnswerField, CascadeReport, ClassAgreement, EconomyOffer, Estimate, Judgement, Mark, PromptView, Review, RunOn,
     placeholder,

@@ -22,6 +22,7 @@ mod reshape;
 mod row;
 pub mod snapshot;
 mod statuses;
+mod steps;
 mod table;
 mod value;
 pub mod write;

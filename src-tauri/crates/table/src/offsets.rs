@@ -1,11 +1,13 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::steps;
 
 /// How many positions share an entry of `blocks`.
 const BLOCK: usize = 64;
 
 /// Positions that never decrease, at little over two bytes each however large they grow. Most cells
 /// are a few bytes long, so a table's positions would otherwise take as much memory as its text.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Offsets {
     low: Vec<u16>,
     /// For each multiple of 64 KiB, the index of the first position that reaches it.
@@ -37,6 +39,20 @@ impl Offsets {
             self.blocks.push(self.carries.len());
         }
         self.low.push(position as u16);
+    }
+}
+
+impl Serialize for Offsets {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        steps::serialize((0..self.len()).map(|index| self.get(index)), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Offsets {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Offsets, D::Error> {
+        let mut offsets = Offsets::default();
+        steps::deserialize(deserializer)?.for_each(|position| offsets.push(position));
+        Ok(offsets)
     }
 }
 

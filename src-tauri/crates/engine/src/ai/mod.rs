@@ -16,6 +16,8 @@ mod corrections;
 mod economy;
 mod estimate;
 mod explain;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod health;
 mod message;
 mod prepared;

@@ -46,8 +46,8 @@ use crate::check::{CalledWorkflow, Checked};
 use crate::files::Access;
 use crate::journal::Journal;
 use crate::models::Models;
-use crate::store::Store;
 use crate::store::sql::row_id;
+use crate::store::{SavedParts, Store};
 use crate::workflow::{NodeId, Workflow};
 
 row_id!(
@@ -122,6 +122,7 @@ pub(crate) struct Run {
     caller: Option<nested::Caller>,
     nodes: IndexMap<NodeId, Mutex<report::NodeState>>,
     stamps: HashMap<NodeId, u64>,
+    saved_parts: SavedParts,
     /// A lock for each question that is being asked.
     turns: Mutex<HashMap<[u8; 32], Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -137,6 +138,7 @@ impl Run {
     ) -> Run {
         let nodes = course.nodes(&checked).into_iter().map(|(id, _)| (id.clone(), Mutex::default())).collect();
         let stamps = memo::stamps(&course, &checked);
-        Run { id, course, checked, control, board, library, caller: None, nodes, stamps, turns: Mutex::default() }
+        let (caller, saved_parts, turns) = Default::default();
+        Run { id, course, checked, control, board, library, caller, nodes, stamps, saved_parts, turns }
     }
 }

@@ -152,7 +152,9 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     let record = complete_record(cx, ending, unrouted.as_ref(), &shown);
     if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
-        if let Err(error) = run.library.store.save_node(id, &cx.path().as_str().into(), &record, &shown) {
+        if let Err(error) =
+            run.library.store.save_node(id, &cx.path().as_str().into(), &record, &shown, &run.saved_parts)
+        {
             cx.halt(error.into());
             return None;
         }

@@ -30,6 +30,7 @@ pub use retention::Storage;
 pub(crate) use runs::{RunHead, RunLock};
 pub use settings::Settings;
 pub use spending::{SpendLine, Spending};
+pub(crate) use tables::SavedParts;
 pub use versions::{Occasion, VersionId};
 pub(crate) use versions::{as_restored, as_version};
 pub(crate) use workflows::WorkflowHead;

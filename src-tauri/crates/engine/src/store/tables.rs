@@ -1,9 +1,13 @@
 //! The tables that runs leave behind.
 
-use std::borrow::Cow;
+use std::collections::HashMap;
 
+use blake3::Hash;
+use fastcdc::v2020::FastCDC;
 use indexmap::IndexMap;
-use rowmill_table::{Table, snapshot};
+use parking_lot::Mutex;
+use rowmill_table::Table;
+use rowmill_table::snapshot::{self, Origin, Part};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::Store;
@@ -13,16 +17,29 @@ use crate::run::{NodeRecord, RunId};
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
-/// Small enough that a commit never holds the library for long, and that SQLite's copies of one take little memory.
-const CHUNK_BYTES: usize = 512 << 10;
+/// Chunks end where their content says, so one that no change touches is the same chunk in the next run.
+const AVERAGE_CHUNK_BYTES: usize = 32 << 10;
+/// Few enough that a commit never holds the library for long.
+const CHUNKS_PER_COMMIT: usize = 32;
 
 /// For each part of a table, the ids of its chunks.
 type Layout = Vec<Vec<i64>>;
 
+/// The chunks of the parts that a run has saved, which its later nodes mostly pass on as they are.
+#[derive(Default)]
+pub struct SavedParts(Mutex<HashMap<(usize, usize), (Origin, Vec<i64>)>>);
+
 impl Store {
-    pub fn save_node(&self, run: RunId, node: &NodeId, record: &NodeRecord, outputs: &Outputs) -> Result<()> {
-        let save_part = |part: Cow<[u8]>| part.chunks(CHUNK_BYTES).map(|chunk| self.save_chunk(chunk)).collect();
-        let save_table = |table: &Table| snapshot::encode(table).map(save_part).collect::<Result<Layout>>();
+    pub fn save_node(
+        &self,
+        run: RunId,
+        node: &NodeId,
+        record: &NodeRecord,
+        outputs: &Outputs,
+        saved: &SavedParts,
+    ) -> Result<()> {
+        let save_table =
+            |table| snapshot::encode(table).map(|part| self.save_part(part, saved)).collect::<Result<Layout>>();
         let layouts =
             outputs.iter().map(|(port, table)| Ok((port, save_table(table)?))).collect::<Result<IndexMap<_, _>>>()?;
         let query = "INSERT INTO run_nodes VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET record = ?3, outputs = ?4";
@@ -30,18 +47,25 @@ impl Store {
         Ok(())
     }
 
-    fn save_chunk(&self, bytes: &[u8]) -> Result<i64> {
-        let hash = blake3::hash(bytes);
-        let db = self.db();
-        let find = || {
-            db.prepare_cached("SELECT id FROM chunks WHERE hash = ?")?.query_row([hash.as_bytes()], |row| row.get(0))
-        };
-        if let Some(id) = find().optional()? {
-            return Ok(id);
+    fn save_part(&self, mut part: Part, SavedParts(saved): &SavedParts) -> Result<Vec<i64>> {
+        let origin = part.origin.take();
+        if let Some(ids) = origin.as_ref().and_then(|origin| Some(saved.lock().get(&origin.key)?.1.clone())) {
+            return Ok(ids);
         }
-        db.prepare_cached("INSERT OR IGNORE INTO chunks (hash, bytes) VALUES (?, ?)")?
-            .execute(params![hash.as_bytes(), bytes])?;
-        Ok(find()?)
+        let bytes = part.bytes();
+        let cuts = FastCDC::new(&bytes, AVERAGE_CHUNK_BYTES / 2, AVERAGE_CHUNK_BYTES, AVERAGE_CHUNK_BYTES * 4);
+        let chunks = cuts.map(|cut| &bytes[cut.offset..][..cut.length]).map(|chunk| (blake3::hash(chunk), chunk));
+        let mut ids = Vec::new();
+        for chunks in Vec::from_iter(chunks).chunks(CHUNKS_PER_COMMIT) {
+            let mut db = self.db();
+            let transaction = db.transaction()?;
+            for (hash, chunk) in chunks {
+                ids.push(save_chunk(&transaction, hash, chunk)?);
+            }
+            transaction.commit()?;
+        }
+        saved.lock().extend(origin.map(|origin| (origin.key, (origin, ids.clone()))));
+        Ok(ids)
     }
 
     /// What `node` gave in `run`, which is nothing if the run never reached it.
@@ -51,6 +75,16 @@ impl Store {
         let layouts: Option<IndexMap<String, Layout>> =
             db.query_row(query, params![run, node.as_str()], |row| row.json(0)).optional()?;
         layouts.into_iter().flatten().map(|(port, layout)| Ok((port, load(&db, &layout)?))).collect()
+    }
+}
+
+fn save_chunk(db: &Connection, hash: &Hash, bytes: &[u8]) -> rusqlite::Result<i64> {
+    let mut find = db.prepare_cached("SELECT id FROM chunks WHERE hash = ?")?;
+    match find.query_row([hash.as_bytes()], |row| row.get(0)).optional()? {
+        Some(id) => Ok(id),
+        None => {
+            db.prepare_cached("INSERT INTO chunks (hash, bytes) VALUES (?, ?)")?.insert(params![hash.as_bytes(), bytes])
+        }
     }
 }
 

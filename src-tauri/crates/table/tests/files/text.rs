@@ -303,7 +303,7 @@ proptest! {
         prop_assert_eq!(grid(&csv(save(&table, Format::Csv))), grid(&table));
 
         let picked = table.pick((0..table.len()).rev()).pick((0..table.len()).step_by(2));
-        let stored = snapshot::decode(snapshot::encode(&picked).map(Vec::from)).unwrap();
+        let stored = snapshot::decode(snapshot::encode(&picked).map(|part| part.bytes().into())).unwrap();
         prop_assert_eq!(&grid(&stored)[1], &grid(&table)[table.len()]);
         prop_assert_eq!(grid(&stored), grid(&picked));
         prop_assert_eq!(stored.ids(), picked.ids());

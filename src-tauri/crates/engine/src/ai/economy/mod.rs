@@ -3,7 +3,7 @@
 mod batch;
 pub(super) mod cascade;
 mod dispatch;
-mod pack;
+pub(super) mod pack;
 pub(super) mod trial;
 
 use schemars::JsonSchema;

@@ -3,7 +3,7 @@
 //! A row's answer is journalled under the same key as if it had been asked alone. So it is found again whichever rows it
 //! went with, and whatever the size of the packs.
 
-mod prompt;
+pub(in crate::ai) mod prompt;
 mod reply;
 
 use std::sync::Arc;
