@@ -28,11 +28,13 @@
 
   const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
-  function cellsOf(returned, original = {}) {
+  function cellsOf(returned, original = () => ({})) {
     if (!isObject(returned)) throw `It must return an object for each row, such as { ${columns[0] ?? "...row"} }`;
+    let before;
     for (const [name, value] of Object.entries(returned)) {
       if (columns.includes(name)) continue;
-      if (JSON.stringify(value, plain) !== JSON.stringify(original[name])) {
+      before ??= original();
+      if (JSON.stringify(value, plain) !== JSON.stringify(before[name])) {
         throw `It sets "${name}", which is not among its new columns. Add it there`;
       }
     }
@@ -54,14 +56,14 @@
     async entry(input, index) {
       const returned = await body(JSON.parse(input), index);
       if (returned === undefined) throw "It returns nothing. End it with return";
-      return [[null, columns.length > 0 ? cellsOf(returned, JSON.parse(input)) : [returned]]];
+      return [[null, columns.length > 0 ? cellsOf(returned, () => JSON.parse(input)) : [returned]]];
     },
     async table(input) {
       const returned = await body(JSON.parse(input).map((row, index) => Object.assign(row, { [SOURCE]: index })));
       const originals = JSON.parse(input);
       return listOf(returned).map((row) => {
         if (row?.[SOURCE] === undefined) throw "It must return rows that it was given, or copies such as { ...row }";
-        return [row[SOURCE], cellsOf(row, originals[row[SOURCE]])];
+        return [row[SOURCE], cellsOf(row, () => originals[row[SOURCE]])];
       });
     },
     async payload(input) {

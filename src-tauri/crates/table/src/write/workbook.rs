@@ -13,7 +13,7 @@ const MAX_SHEET_ROWS: usize = 1_048_575;
 /// Excel allows 31, and this leaves room for a number that tells two sheets apart.
 const MAX_NAME_UNITS: usize = 28;
 /// A larger sheet goes through a temporary file instead of being held in memory.
-const MAX_ROWS_IN_MEMORY: usize = 20_000;
+const MAX_CELLS_IN_MEMORY: usize = 200_000;
 
 pub(super) fn write(tables: &[(&str, Table)], chart: Option<&Chart>, mut out: impl Write) -> io::Result<Written> {
     let (mut workbook, notes) = build(tables, chart).map_err(io::Error::other)?;
@@ -36,7 +36,7 @@ fn build(tables: &[(&str, Table)], mut chart: Option<&Chart>) -> Result<(Workboo
             let rows = first..table.len().min(first + MAX_SHEET_ROWS);
             let name = unused_name(&sheet_name(title), |name| taken.contains(&name.to_lowercase()));
             taken.push(name.to_lowercase());
-            let is_large = rows.len() > MAX_ROWS_IN_MEMORY;
+            let is_large = rows.len() * usize::from(layout.width()) > MAX_CELLS_IN_MEMORY;
             let sheet =
                 if is_large { workbook.add_worksheet_with_constant_memory()? } else { workbook.add_worksheet() };
             layout.fill(sheet.set_name(&name)?, rows.clone())?;
