@@ -139,3 +139,11 @@ fn a_template_that_never_ends_is_cut_short_at_the_first_row() {
     );
     desk.run("").exits(1).says(&["ask", "more than the limit"]);
 }
+
+#[test]
+fn a_whole_number_may_be_written_with_a_decimal_point() {
+    let desk = Desk::new();
+    desk.tickets(10);
+    desk.flow(json!({ "economy": { "pack": 5.0 } }));
+    assert_eq!(desk.run("").exits(0).json()["calls"], 2);
+}

@@ -369,6 +369,17 @@ fn with_wait_the_command_stays_until_the_batch_is_answered() {
 }
 
 #[test]
+fn a_test_does_not_buy_rows_that_are_in_a_batch_unless_told_to_ask_again() {
+    let desk = batched("openai", 3);
+    waits(desk.run(""));
+    desk.tickets(5);
+    assert_eq!(desk.run("--test").says(&["a batch"]).json()["nodes"]["ask"]["notRun"], 3);
+    assert_eq!(desk.direct_calls(), 2);
+    desk.run("--test --fresh").exits(0);
+    assert_eq!(desk.direct_calls(), 7);
+}
+
+#[test]
 fn a_test_is_answered_at_once_and_a_provider_without_batches_is_a_problem() {
     let desk = batched("gemini", 3);
     desk.run("--test").exits(0);

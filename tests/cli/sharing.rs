@@ -160,6 +160,7 @@ fn an_import_takes_the_users_own_models_and_files_and_flags_what_those_lack() {
 
     desk.workflow(&[read("theirs.csv"), prompt("ask", json!({ "modelId": "theirs/big" }))], &["in>ask"]);
     desk.rowmill("import flow.json --trust --file thiers.csv=in.csv").exits(2).says(&["Did you mean"]);
+    desk.rowmill("import flow.json --trust --model theirs/big=mok/large").exits(2).says(&["mock"]);
     desk.rowmill("import flow.json --trust --file theirs.csv=in.csv --model theirs/big=mock/large").exits(0);
     assert!(desk.rowmill("run Flow").exits(0).stdout.contains("ticket 0"));
     assert_eq!(desk.provider.calls()[0].model(), "large");

@@ -3,6 +3,7 @@
 //! One transaction records a batch, its attempts and its reservation, before it is sent. Another settles it, keeps its
 //! answers and removes it. So at any moment a row is either in a batch or has what came of it.
 
+use ahash::HashSet;
 use jiff::Timestamp;
 use rowmill_llm::Usd;
 use rusqlite::{Connection, Params, Row, params};
@@ -67,6 +68,15 @@ impl Batches {
     /// Those about `question`, and those that `run` sent from `place`.
     pub fn about(&self, question: Key, run: RunId, place: &str) -> Result<Vec<Batch>> {
         self.all("question = ? OR run = ? AND place = ?", params![question.0, run, place])
+    }
+
+    /// The requests about `question` that are in any batch.
+    pub fn keys_out(&self, question: Key) -> Result<HashSet<Key>> {
+        let mut keys = HashSet::default();
+        for batch in self.all("question = ?", [question.0])? {
+            keys.extend(self.calls(&batch)?.into_iter().flat_map(|call| call.order.keys));
+        }
+        Ok(keys)
     }
 
     pub fn awaited_by(&self, run: RunId) -> Result<Vec<Batch>> {

@@ -116,6 +116,10 @@ fn sound_settings(
             (Some(property), _) if !jsonschema::draft202012::is_valid(property, value) => {
                 scope.problem(Some(&path), format!("{} must be {}.", title(property, name), expectation(property)));
             }
+            // JSON Schema takes 5.0 for a whole number, and serde does not.
+            (Some(property), Value::Number(number)) if property["type"] == "integer" && number.is_f64() => {
+                sound.insert(name.clone(), number.as_f64().map(|whole| whole as i64).into());
+            }
             _ => drop(sound.insert(name.clone(), value.clone())),
         }
     }

@@ -54,6 +54,12 @@ impl RowResults {
         self.state.lock().statuses[row] = if is_possible { RowStatus::Possible } else { RowStatus::Pending };
     }
 
+    /// Takes back `expect`.
+    pub fn leave(&self, rows: impl IntoIterator<Item = usize>) {
+        let statuses = &mut self.state.lock().statuses;
+        rows.into_iter().for_each(|row| statuses[row] = RowStatus::NotRun);
+    }
+
     /// Gives each of `rows` the cells that `fill` adds, one to each new column.
     pub fn answer(&self, rows: impl IntoIterator<Item = usize>, fill: impl FnOnce(&mut [Cells])) {
         let state = &mut *self.state.lock();

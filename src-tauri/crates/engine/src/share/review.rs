@@ -111,6 +111,10 @@ impl Import {
         let mut completed = Choices::default();
         completed.models.extend(ids.iter().filter_map(|id| Some((id.clone(), models::stand_in(id, &providers)?))));
         for (id, own) in &choices.models {
+            if models::stand_in(own, &providers).is_some() {
+                let (name, _) = own.split_once('/').unwrap_or((own, ""));
+                return Err(Error::Refused(unknown("provider", name, providers.iter().map(|it| it.name.as_str()))));
+            }
             completed.models.insert(named("model", id.clone(), &ids)?, own.clone());
         }
         for (path, own) in &choices.files {

@@ -18,6 +18,7 @@ impl Asker<'_> {
         self.ask_now(&[], 1, HashMap::default(), sink).await?;
         let earlier = self.failed_before_the_wait(&jobs).await?;
         self.show_known(&mut jobs, &earlier, sink)?;
+        self.leave_rows_in_batches(&mut jobs, sink).await?;
         // Each stage of a cascade needs the one before, so batches of them would take weeks.
         match if self.cx.is_in_stage() { None } else { self.collect(&jobs).await? } {
             Some(post) => self.answer_by_batch(jobs, post, sink).await,

@@ -83,6 +83,24 @@ impl<'a> Plan<'a> {
 }
 
 impl Asker<'_> {
+    /// A test does not wait for a batch, and does not pay again for a row that is in one unless told to ask again.
+    pub(super) async fn leave_rows_in_batches(&self, jobs: &mut Vec<&Job>, sink: &Sink<'_>) -> Result<(), Halt> {
+        if self.cx.mode() != Mode::Test || self.cx.is_fresh() {
+            return Ok(());
+        }
+        let question = self.question.identity();
+        let out = self.cx.library().batches(move |batches| batches.keys_out(question)).await?;
+        let left = Vec::from_iter(jobs.extract_if(.., |job| out.contains(&job.key)).flat_map(Job::rows));
+        if !left.is_empty() {
+            self.cx.note(format!(
+                "{} not asked about, because a batch that holds the same question is being paid for. Ask again buys it now.",
+                counted(left.len(), "row")
+            ));
+        }
+        sink.results.leave(left);
+        Ok(())
+    }
+
     pub(super) async fn answer_by_batch(
         &self,
         mut jobs: Vec<&Job>,
