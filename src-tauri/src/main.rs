@@ -24,7 +24,7 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(commands::handler())
         .setup(|app| {
-            match Engine::default_home().and_then(|home| Engine::open(&home)) {
+            match Engine::default_home().and_then(|home| Engine::open(&home)).map(Engine::with_desktop) {
                 Ok(engine) => {
                     rowmill_engine::log_to(engine.home()).unwrap_or_else(|error| eprintln!("{error}"));
                     app.manage(engine);

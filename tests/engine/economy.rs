@@ -20,8 +20,9 @@ async fn batched(tickets: usize) -> Editor {
 impl Editor {
     async fn pick_up_due_runs(&self) -> Vec<RunStatus> {
         let mut statuses = Vec::new();
-        for due in self.engine.due_runs().await.unwrap() {
-            statuses.push(self.engine.pick_up(due.run).await.unwrap().finish(drop).await.unwrap().status);
+        for due in self.engine.due_runs(Timestamp::now()).await.unwrap() {
+            statuses
+                .push(self.engine.pick_up(due.run, Timestamp::now()).await.unwrap().finish(drop).await.unwrap().status);
         }
         statuses
     }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use rowmill_engine::{
     Economies, EconomyQuote, EconomyRequest, Error, Job, NodeId, Progress, Quote, RunHandle, RunId, RunReport,
-    RunRequest, Spending, Suggestion, Usd, Workflow, WorkflowId,
+    RunRequest, Spending, Suggestion, Timestamp, Usd, Workflow, WorkflowId,
 };
 use tauri::ipc::Channel;
 use tauri::{Window, command};
@@ -45,12 +45,12 @@ pub async fn resume_run(
 
 #[command]
 pub async fn due_runs(engine: Shared<'_>) -> Answer<Vec<RunReport>> {
-    answer(engine.due_runs().await)
+    answer(engine.due_runs(Timestamp::now()).await)
 }
 
 #[command]
 pub async fn pick_up_run(engine: Shared<'_>, run: RunId, progress: Channel<Progress>) -> Answer<RunReport> {
-    follow(answer(engine.pick_up(run).await)?, progress).await
+    follow(answer(engine.pick_up(run, Timestamp::now()).await)?, progress).await
 }
 
 #[command]

@@ -747,6 +747,10 @@ possiblyBilledUsd: Usd,
  */
 batches: number, reservedUsd: Usd, 
 /**
+ * How many rows it left waiting for a person.
+ */
+inInbox: number, 
+/**
  * What the reused answers had cost when they were first bought.
  */
 savedUsd: Usd, 

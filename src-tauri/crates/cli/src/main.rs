@@ -96,7 +96,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
 }
 
 fn open() -> Result<Engine> {
-    let engine = Engine::open(&Engine::default_home()?)?;
+    let engine = Engine::open(&Engine::default_home()?)?.with_desktop();
     if let Err(error) = rowmill_engine::log_to(engine.home()) {
         print::message(error);
     }

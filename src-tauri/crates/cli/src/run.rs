@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use jiff::Timestamp;
 use rowmill_engine::table::{counted, thousands};
 use rowmill_engine::{Engine, Estimate, Progress, Result, RunHandle, RunId, RunReport, RunStatus};
 use serde_json::json;
@@ -54,7 +55,7 @@ async fn follow(engine: &Engine, mut run: RunHandle, wait: bool, json: bool) -> 
             due = until_due(engine, report.run) => due?,
             _ = tokio::signal::ctrl_c() => break (report, None),
         }
-        run = engine.pick_up(report.run).await?;
+        run = engine.pick_up(report.run, Timestamp::now()).await?;
     };
     match report.status {
         RunStatus::Paused | RunStatus::Stopped if !report.test => {
@@ -94,7 +95,7 @@ async fn until_due(engine: &Engine, run: RunId) -> Result<()> {
     let mut pause = FIRST_LOOK;
     loop {
         tokio::time::sleep(pause).await;
-        if engine.is_due(run).await? {
+        if engine.is_due(run, Timestamp::now()).await? {
             return Ok(());
         }
         pause = LONGEST_BETWEEN_LOOKS.min(pause * 2);

@@ -9,8 +9,10 @@ mod api;
 mod background;
 mod check;
 mod compare;
+mod desktop;
 mod error;
 mod files;
+mod inbox;
 mod journal;
 mod keys;
 mod kind;
@@ -39,6 +41,7 @@ pub use compare::{
     VariantResult,
 };
 pub use error::{Error, Problem, Result};
+pub use jiff::Timestamp;
 pub use journal::{AttemptView, PackText, Purpose};
 pub use kind::{Category, Example, KindInfo};
 pub use logging::log_to;

@@ -1,4 +1,6 @@
-//! Runs that wait for batches: telling when they can go on, picking them up, and cancelling.
+//! Runs that wait for batches or for people: telling when they can go on, picking them up, and cancelling batches.
+
+use jiff::Timestamp;
 
 use super::{Engine, RunHandle};
 use crate::background::blocking;
@@ -8,7 +10,11 @@ use crate::{Error, Result};
 
 impl Engine {
     /// Whether resuming the run would do more than find that it must wait on. It spends nothing.
-    pub async fn is_due(&self, run: RunId) -> Result<bool> {
+    pub async fn is_due(&self, run: RunId, now: Timestamp) -> Result<bool> {
+        let engine = self.clone();
+        if let Some(is_due) = blocking(move || engine.is_due_for_people(run, now)).await? {
+            return Ok(is_due);
+        }
         for batch in self.awaited_by(run).await? {
             match self.library.look_up(&batch).await? {
                 Whereabouts::UnderWay(_) | Whereabouts::Unheard(_) => return Ok(false),
@@ -19,12 +25,24 @@ impl Engine {
         Ok(true)
     }
 
+    /// None where it is for batches to say.
+    fn is_due_for_people(&self, run: RunId, now: Timestamp) -> Result<Option<bool>> {
+        let store = self.store();
+        if store.wait_of(run)?.is_some_and(|wait| wait.winds_up) {
+            return Ok(None);
+        } else if store.has_news(run, now)? {
+            return Ok(Some(true));
+        }
+        let awaits_batches = store.node_records(run)?.values().any(|record| record.wait.is_some());
+        Ok((!awaits_batches && store.awaits_a_person(run)?).then_some(false))
+    }
+
     /// The waiting runs of saved workflows that can go on. One whose provider cannot be used is among them, since picking it up
     /// says why.
-    pub async fn due_runs(&self) -> Result<Vec<RunReport>> {
+    pub async fn due_runs(&self, now: Timestamp) -> Result<Vec<RunReport>> {
         let (engine, mut due) = (self.clone(), Vec::new());
         for head in blocking(move || engine.store().waiting_runs()).await? {
-            if self.is_due(head.id).await.unwrap_or(true) {
+            if self.is_due(head.id, now).await.unwrap_or(true) {
                 due.push(RunReport::load(self.store(), head)?);
             }
         }
@@ -32,14 +50,15 @@ impl Engine {
     }
 
     /// Resumes a waiting run on the user's behalf. One that a later run has superseded only keeps its batches' answers,
-    /// since it would otherwise replace newer results with its own.
-    pub async fn pick_up(&self, run: RunId) -> Result<RunHandle> {
+    /// since it would otherwise replace newer results with its own. Waits for a person that are overdue at `now` end.
+    pub async fn pick_up(&self, run: RunId, now: Timestamp) -> Result<RunHandle> {
         let lock = self.store().lock_run(run)?;
         if self.store().wait_of(run)?.is_none() {
             return Err(Error::Refused(format!("Run {run} is no longer waiting.")));
         } else if self.store().is_superseded(run)? {
             self.store().wind_up_run(run, "A later run has taken its place.", &lock)?;
         }
+        self.store().settle_requests(run, now)?;
         drop(lock);
         self.resume(run, None).await
     }

@@ -49,6 +49,7 @@ pub use view::{RowFilter, SortOrder, View};
 pub use workflows::WorkflowEntry;
 
 use self::session::Session;
+use crate::desktop::Desktop;
 use crate::journal::Journal;
 use crate::run::Library;
 use crate::store::{Settings, Store, WorkflowId};
@@ -79,9 +80,23 @@ impl Engine {
             tracing::warn!("interrupted runs could not be marked as paused");
         }
         let journal = Arc::new(Journal::new(store.connect()?));
-        let engine = Engine { library: Library { store, journal, models: Arc::default() }, sessions: Arc::default() };
+        let engine = Engine {
+            library: Library { store, journal, models: Arc::default(), desktop: Desktop::Absent },
+            sessions: Arc::default(),
+        };
         engine.tidy();
         Ok(engine)
+    }
+
+    /// The same engine, showing its notices on this user's desktop.
+    pub fn with_desktop(mut self) -> Engine {
+        self.library.desktop = Desktop::Present;
+        self
+    }
+
+    /// Shows a desktop notice, whose text is never taken for markup.
+    pub fn show_notice(&self, title: &str, body: &str) -> Result<()> {
+        self.library.desktop.show(title, body)
     }
 
     pub fn home(&self) -> &Path {

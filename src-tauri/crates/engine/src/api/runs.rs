@@ -5,6 +5,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use rowmill_llm::Usd;
 use rowmill_table::Table;
 
@@ -116,6 +117,7 @@ impl Engine {
         let lock = self.store().lock_run(id)?;
         let prepared = self.prepare_rest(&head).await?;
         prepared.require_ready().await?;
+        self.store().settle_requests(id, Timestamp::now())?;
         self.store().reopen_run(&head, &lock)?;
         Ok(self.handle(prepared, head, lock, control, slot))
     }
@@ -148,7 +150,9 @@ impl Engine {
     fn final_outputs(&self, run: RunId, workflow: &Workflow, has_waited: bool) -> Result<HashMap<NodeId, Restored>> {
         let (graph, records) = (Graph::new(workflow, &mut Vec::new()), self.store().node_records(run)?);
         let mut outputs = HashMap::new();
-        let is_over = |record: &NodeRecord| record.is_final || has_waited && record.ending == Ending::Finished;
+        let is_over = |record: &NodeRecord| {
+            record.is_final || has_waited && record.ending == Ending::Finished && record.in_inbox == 0
+        };
         for id in graph.order().filter(|id| records.get(*id).is_some_and(is_over)) {
             if graph.wires_into(id).iter().all(|wire| outputs.contains_key(&wire.from.node)) {
                 outputs.insert(

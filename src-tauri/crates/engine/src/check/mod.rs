@@ -90,10 +90,13 @@ pub(crate) struct CheckedNode {
     pub run_on: Option<RunOn>,
     pub whole_table: bool,
     pub makes_new_rows: bool,
+    /// Whether what it makes of one row depends on the others.
+    pub needs_every_row: bool,
     pub reads_clock: bool,
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
 
+    pub title: String,
     pub summary: String,
     /// For the node view.
     pub details: Vec<String>,

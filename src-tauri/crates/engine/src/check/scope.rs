@@ -57,6 +57,7 @@ impl<'a> Scope<'a> {
             per_row: true,
             found: CheckedNode::default(),
         };
+        scope.found.title = scope.title_of(&node.id);
         let mut settings: Vec<_> = node.config.iter().collect();
         settings.sort_by_key(|(name, _)| *name);
         scope.depends_on(&(&node.kind, settings));
@@ -210,6 +211,11 @@ impl<'a> Scope<'a> {
         (self.found.makes_new_rows, self.found.whole_table) = (true, only_one);
     }
 
+    /// Says that what the node makes of one row depends on the others, so that it cannot take them a few at a time.
+    pub fn needs_every_row(&mut self) {
+        self.found.needs_every_row = true;
+    }
+
     /// Says whether the node works on each row, or on the whole table at once.
     pub fn works_on(&mut self, per_row: bool) {
         self.found.whole_table = !per_row;
@@ -219,6 +225,7 @@ impl<'a> Scope<'a> {
     /// Says whether the node's templates are rendered for each row or once, and so what they can name.
     pub fn offer_names(&mut self, per_row: bool) {
         self.per_row = per_row;
+        self.found.needs_every_row |= !per_row;
         self.found.variables = self.names().map(|names| names.variables()).unwrap_or_default();
     }
 
@@ -264,6 +271,7 @@ impl<'a> Scope<'a> {
             self.require_whole(setting, &format!("the variable {name}"), value.as_str().unwrap_or_default())?;
         }
         self.found.reads_clock |= template.reads_clock();
+        self.found.needs_every_row |= template.reads_all_rows() || template.reads_position();
         self.depends_on(self.variables());
         Some(template)
     }

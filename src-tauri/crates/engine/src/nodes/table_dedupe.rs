@@ -42,6 +42,7 @@ impl Kind for Dedupe {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.needs_every_row();
         let shape = scope.input()?;
         scope.summarise(if self.by.is_empty() {
             "By every column".to_owned()

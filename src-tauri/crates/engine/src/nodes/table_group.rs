@@ -80,6 +80,7 @@ impl Kind for Group {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.needs_every_row();
         let shape = scope.input()?;
         scope.summarise(if self.by.is_empty() {
             "The whole table".to_owned()

@@ -65,6 +65,7 @@ impl Kind for Join {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.needs_every_row();
         if self.on.is_empty() {
             return scope.refuse(Some("on"), "Choose the columns that must match.");
         }

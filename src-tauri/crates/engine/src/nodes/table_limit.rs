@@ -40,6 +40,7 @@ impl Kind for Limit {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.needs_every_row();
         let count = self.count.unwrap_or(DEFAULT_COUNT);
         scope.summarise(format!("{} {}", if self.sample { "A sample of" } else { "The first" }, counted(count, "row")));
         scope.predict(&scope.input()?);

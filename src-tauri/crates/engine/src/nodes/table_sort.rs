@@ -45,6 +45,7 @@ impl Kind for Sort {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.needs_every_row();
         let shape = scope.input()?;
         scope.predict(&shape);
         if self.by.is_empty() {

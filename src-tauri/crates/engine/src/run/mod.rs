@@ -10,6 +10,7 @@ mod fetch;
 mod finished;
 mod memo;
 mod nested;
+mod people;
 mod records;
 mod report;
 mod routing;
@@ -36,6 +37,7 @@ pub(crate) use course::{Course, Mode, Reach, Sample, Wait};
 pub use course::{Focus, Trial};
 pub(crate) use fetch::{Errand, Reuse, Unanswered};
 pub(crate) use memo::Memo;
+pub(crate) use people::shown_cells;
 pub(crate) use report::{Ending, NodeRecord, Tally};
 pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
 pub(crate) use routing::{Routes, failed_at, route_failures};
@@ -43,6 +45,7 @@ pub(crate) use rows::RowResults;
 
 use crate::ai::RunOn;
 use crate::check::{CalledWorkflow, Checked};
+use crate::desktop::Desktop;
 use crate::files::Access;
 use crate::journal::Journal;
 use crate::models::Models;
@@ -106,6 +109,7 @@ pub(crate) struct Library {
     pub store: Arc<Store>,
     pub journal: Arc<Journal>,
     pub models: Arc<Models>,
+    pub desktop: Desktop,
 }
 
 /// One pass through a workflow: a preview, a quote, a test or a real run.

@@ -54,6 +54,7 @@ impl Context {
         for (id, record) in &records {
             record.notes.iter().for_each(|note| self.note(format!("{id}: {note}")));
             let mut state = self.state();
+            state.record.in_inbox += record.in_inbox;
             state.has_unfinished_inside |= !record.is_final;
             state.has_incomplete_inside |= !record.is_complete;
         }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use rowmill_llm::Usd;
-use rowmill_table::RowCounts;
+use rowmill_table::{RowCounts, counted};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -26,7 +26,7 @@ pub enum RunStatus {
     Done,
     Incomplete,
     Paused,
-    /// For batches, with no task or memory held.
+    /// For batches or for a person, with no task or memory held.
     Waiting,
     Stopped,
     Failed,
@@ -47,8 +47,10 @@ pub(crate) enum Ending {
 pub(crate) struct NodeRecord {
     pub ending: Ending,
     pub error: Option<String>,
-    /// What it waits for.
+    /// The batch that it waits for.
     pub wait: Option<String>,
+    /// How many of its rows wait for a person.
+    pub in_inbox: usize,
     pub written: Option<PathBuf>,
     pub notes: Vec<String>,
     pub counts: RowCounts,
@@ -62,6 +64,14 @@ pub(crate) struct NodeRecord {
     pub saved_usd: Usd,
     pub fingerprint: Fingerprint,
     pub cascade: Option<CascadeReport>,
+}
+
+impl NodeRecord {
+    /// What keeps the node waiting, if anything does.
+    pub fn awaits(&self) -> Option<String> {
+        let people = || format!("{} waiting for a person, in the Inbox.", counted(self.in_inbox, "row"));
+        self.wait.clone().or_else(|| (self.in_inbox > 0).then(people))
+    }
 }
 
 #[derive(Default)]
@@ -78,6 +88,7 @@ pub(super) struct NodeState {
     pub inner: Option<Arc<Run>>,
     pub has_unfinished_inside: bool,
     pub has_incomplete_inside: bool,
+    pub has_called_attention: bool,
 }
 
 pub(super) struct Work {
@@ -183,6 +194,8 @@ pub struct RunReport {
     /// How many batches it has yet to collect, and the most that its own can cost.
     pub batches: usize,
     pub reserved_usd: Usd,
+    /// How many rows it left waiting for a person.
+    pub in_inbox: usize,
     /// What the reused answers had cost when they were first bought.
     pub saved_usd: Usd,
     /// Null for no cap.
@@ -264,6 +277,7 @@ impl RunReport {
         Ok(RunReport {
             batches,
             reserved_usd,
+            in_inbox: records.values().map(|record| record.in_inbox).sum(),
             run: head.id,
             status: head.status,
             calls: total.calls,
@@ -316,7 +330,7 @@ impl Run {
         let finished = records.values().filter(|record| record.ending == Ending::Finished).count() == self.nodes.len();
         let is_whole =
             |record: &NodeRecord| if self.course.mode == Mode::Test { record.is_final } else { record.is_complete };
-        let wait = records.iter().find_map(|(id, record)| Some(format!("{id}: {}", record.wait.as_ref()?)));
+        let wait = records.iter().find_map(|(id, record)| Some(format!("{id}: {}", record.awaits()?)));
         match self.control.cause() {
             Some(Halt::Failed(message)) => (RunStatus::Failed, Some(message.clone())),
             Some(Halt::Paused(message)) => (RunStatus::Paused, Some(message.clone())),

@@ -24,7 +24,9 @@ impl Run {
             waiting.retain(|(id, step)| {
                 let inputs =
                     Inputs::gather(&self.checked.nodes[*id].wires, |wire| self.carried_by(wire, id, &finished));
-                let Some(inputs) = inputs.filter(|_| !self.control.is_halted()) else { return true };
+                let Some(inputs) = inputs.filter(|_| !self.control.is_halted() && !self.is_too_early_for(id)) else {
+                    return true;
+                };
                 running.spawn(run_node(Context { run: self.clone(), node: (*id).clone() }, Arc::clone(step), inputs));
                 false
             });
@@ -159,7 +161,9 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
             return None;
         }
     }
-    (ending == Ending::Finished).then_some(outputs)
+    // While a person has every row, there is nothing for later nodes to do, and no file worth writing.
+    let has_nothing_yet = record.in_inbox > 0 && record.counts.ok() == 0;
+    (ending == Ending::Finished && !has_nothing_yet).then_some(outputs)
 }
 
 /// `unrouted` is the main output before any failed row left by the error port.
@@ -181,7 +185,8 @@ fn complete_record(cx: &Context, ending: Ending, unrouted: Option<&Table>, outpu
     record.ending = ending;
     record.fingerprint = checked.fingerprint;
     record.asks = checked.asks;
-    record.is_final = is_finished && has_final_inputs && failure_note.is_none() && !state.has_unfinished_inside;
+    let has_more_to_do = failure_note.is_some() || record.in_inbox > 0 || state.has_unfinished_inside;
+    record.is_final = is_finished && has_final_inputs && !has_more_to_do;
     record.is_complete = is_finished && rows().all(Table::is_complete) && !state.has_incomplete_inside;
     record.counts = match cx.mode() {
         Mode::Test => RowCounts::of(statuses()),

@@ -27,6 +27,8 @@ const EXPIRE: &str = "
     UPDATE runs SET expired = 1, frozen = '', message = NULL WHERE id IN going;
     UPDATE run_nodes SET outputs = '{}' WHERE run IN going;
     UPDATE verdicts SET attempt = NULL WHERE run IN going;
+    DELETE FROM asks WHERE request IN (SELECT id FROM requests WHERE run IN going);
+    DELETE FROM requests WHERE run IN going;
     DELETE FROM attempts WHERE run IN going;
     DELETE FROM effects WHERE run IN going AND (once IS NULL OR standing = 'void');
     DELETE FROM chunks WHERE id NOT IN (SELECT atom FROM run_nodes, json_tree(outputs) WHERE type = 'integer');";

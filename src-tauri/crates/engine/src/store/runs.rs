@@ -125,10 +125,11 @@ impl Store {
         Ok(sql::all(&self.db(), &query, [], read_head)?)
     }
 
-    /// Whether the run's workflow has been deleted, or run again, since.
+    /// Whether the run's workflow has been deleted, or run again, since. A run that has asked a person is theirs to end.
     pub fn is_superseded(&self, id: RunId) -> Result<bool> {
         let query = "SELECT EXISTS (SELECT 1 FROM runs r JOIN workflows w ON w.id = r.workflow WHERE r.id = ?1
-                     AND (w.deleted OR EXISTS (SELECT 1 FROM runs WHERE workflow = w.id AND id > ?1 AND NOT test)))";
+                     AND (w.deleted OR EXISTS (SELECT 1 FROM runs WHERE workflow = w.id AND id > ?1 AND NOT test)
+                     AND NOT EXISTS (SELECT 1 FROM requests WHERE run = ?1)))";
         Ok(self.db().query_one(query, [id], |row| row.get(0))?)
     }
 
@@ -140,6 +141,7 @@ impl Store {
             "DELETE FROM awaited WHERE run = ?1 AND batch NOT IN (SELECT id FROM batches WHERE run = ?1)",
             [head.id],
         )?;
+        db.execute("UPDATE requests SET has_news = 0 WHERE run = ?", [head.id])?;
         let query = &format!(
             "UPDATE runs SET status = 'running', message = NULL, cap = ?, winds_up = winds_up AND status = 'waiting',
              first_verdict = iif(status = 'waiting', first_verdict, {NEXT_VERDICT}) WHERE id = ?"

@@ -76,6 +76,7 @@ pub(crate) struct Template {
     compiled: Compiled,
     reads_clock: bool,
     reads_all_rows: bool,
+    reads_position: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -130,6 +131,7 @@ impl Template {
         Ok(Template {
             reads_clock: used.contains(&"now"),
             reads_all_rows: used.contains(&"rows") || used.contains(&"numRows"),
+            reads_position: used.contains(&"rowIndex"),
             compiled,
         })
     }
@@ -150,6 +152,10 @@ impl Template {
     /// Whether it renders differently from one run to the next.
     pub fn reads_clock(&self) -> bool {
         self.reads_clock
+    }
+
+    pub fn reads_position(&self) -> bool {
+        self.reads_position
     }
 
     pub fn reads_all_rows(&self) -> bool {

@@ -38,6 +38,7 @@ impl Kind for Sql {
     };
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
+        scope.needs_every_row();
         let inputs = scope.input().and(scope.inputs())?;
         scope.makes_new_rows(false);
         scope.generate(

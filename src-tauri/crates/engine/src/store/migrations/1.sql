@@ -149,6 +149,39 @@ CREATE TABLE batch_calls (
 -- The batches that each run waits for: its own, and those of other runs that hold rows which it needs.
 CREATE TABLE awaited (run INTEGER NOT NULL, batch INTEGER NOT NULL, PRIMARY KEY (run, batch)) STRICT, WITHOUT ROWID;
 
+-- All that one node, named by its path, has put to people in one run. It `has_news` from when any of its asks is
+-- released until the run is next resumed.
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    form TEXT NOT NULL,
+    asked_at INTEGER NOT NULL,
+    decided_at INTEGER NOT NULL DEFAULT 0,
+    has_news INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (run, node)
+) STRICT;
+
+-- A row to approve or a question to answer, numbered from 1 in its request. `content` is a hash of what is `shown`.
+-- A decision can be changed until it is `released` to the run.
+CREATE TABLE asks (
+    request INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    row_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    content BLOB NOT NULL,
+    deadline INTEGER,
+    decision TEXT,
+    released INTEGER NOT NULL DEFAULT 0,
+    answer TEXT NOT NULL DEFAULT '',
+    edits TEXT NOT NULL DEFAULT '{}',
+    shown TEXT NOT NULL,
+    PRIMARY KEY (request, number),
+    UNIQUE (request, row_id, step)
+) STRICT;
+CREATE INDEX asks_by_decision ON asks (request, decision, released, number);
+CREATE INDEX asks_by_deadline ON asks (request, decision, deadline) WHERE deadline IS NOT NULL;
+
 -- How each request ended: `text` is its validated answer as JSON, or why it failed.
 CREATE TABLE verdicts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
