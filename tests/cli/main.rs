@@ -18,6 +18,8 @@ mod keys;
 mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
+mod mcp;
+mod mcp_servers;
 mod model_cache;
 mod money;
 mod packs;

@@ -40,7 +40,7 @@ fn the_editors_types_match_the_engines() {
 
     visit!(View, ColumnValues, Judgement);
     visit!(Comparison);
-    visit!(NamedSecret, SavedFunction);
+    visit!(NamedSecret, SavedFunction, McpEntry, McpConnection);
     visit!(Shelf, Export, TypedKey, Choices, ImportReview, Versions, ChangeView, Storage);
     let declarations: Vec<String> = types.1.into_values().collect();
     assert_current(

@@ -2,6 +2,7 @@
 
 mod compare;
 mod history;
+mod mcp;
 mod runs;
 mod settings;
 mod sharing;
@@ -104,6 +105,11 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         web::list_functions,
         web::save_function,
         web::delete_function,
+        mcp::list_mcp_connections,
+        mcp::save_mcp_connection,
+        mcp::test_mcp_connection,
+        mcp::mark_mcp_tool,
+        mcp::delete_mcp_connection,
         web::unknown_calls,
         web::allow_resend,
         settings::list_providers,

@@ -105,6 +105,11 @@ type Commands = {
   list_functions: [undefined, T.SavedFunction[]];
   save_function: [{ saved: T.SavedFunction }, null];
   delete_function: [{ name: string }, null];
+  list_mcp_connections: [undefined, T.McpEntry[]];
+  save_mcp_connection: [{ connection: T.McpConnection; values: Record<string, string> }, T.McpEntry];
+  test_mcp_connection: [{ name: string }, T.McpEntry];
+  mark_mcp_tool: [{ tool: string; isSafe: boolean }, null];
+  delete_mcp_connection: [{ name: string }, null];
   unknown_calls: [Run, number];
   allow_resend: [Run, null];
   get_settings: [undefined, T.Settings];

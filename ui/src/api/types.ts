@@ -417,6 +417,51 @@ builtIn: boolean, examples: Array<Example>, };
  */
 export type Mark = "fixed" | "confirmed" | "disputed" | "lapsed" | "unsure";
 
+export type McpConnection = { name: string, server: McpServer, secrets: Array<McpSecret>, 
+/**
+ * For one call.
+ */
+timeoutSeconds: number, };
+
+export type McpEntry = { 
+/**
+ * Its command line, or its address.
+ */
+place: string, tools: Array<McpTool>, name: string, server: McpServer, secrets: Array<McpSecret>, 
+/**
+ * For one call.
+ */
+timeoutSeconds: number, };
+
+/**
+ * All that is known of one but its value.
+ */
+export type McpSecret = { 
+/**
+ * Of a program's environment variable, or of a header. `Authorization` carries a bearer token.
+ */
+name: string, 
+/**
+ * The variable of Rowmill's own environment that holds it. Null where the keychain does.
+ */
+variable: string | null, };
+
+export type McpServer = { "type": "program", program: string, arguments: Array<string>, environment: Record<string, string>, folder: string | null, } | { "type": "http", url: string, };
+
+export type McpTool = { name: string, description: string, 
+/**
+ * The JSON Schema of its arguments.
+ */
+arguments: Record<string, unknown>, 
+/**
+ * The server's own word, which allows nothing.
+ */
+claimsReadOnly: boolean, 
+/**
+ * The user's word that it changes nothing, so that a test may call it.
+ */
+isSafe: boolean, };
+
 /**
  * `id` is a `modelId`: provider/model.
  */
@@ -436,7 +481,7 @@ variable: string | null, };
  *
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
-export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
 
 export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 

@@ -13,7 +13,10 @@ export function ResendField({ run, ...props }: Props): ReactNode {
   const { data: calls } = useQuery({ ...query("unknown_calls", { run }), gcTime: 0 });
   if (!calls) return null;
   return (
-    <Field label="Outcome unknown" hint="Look at the site first: a call that did take effect would be made twice.">
+    <Field
+      label="Outcome unknown"
+      hint="Look at the site or the tool first: a call that did take effect would be made twice."
+    >
       <Checkbox label={`Send ${plural(calls, "web call")} again`} {...props} />
     </Field>
   );

@@ -5,6 +5,7 @@ import { BuiltInList } from "./BuiltInList";
 import { useDialogs } from "./dialogs";
 import { Limits } from "./Limits";
 import { PresetList, ProviderList } from "./lists";
+import { ConnectionList } from "./mcp/ConnectionList";
 import { PresetDialog } from "./PresetDialog";
 import { ProviderDialog } from "./provider/ProviderDialog";
 import { Storage } from "./Storage";
@@ -22,6 +23,7 @@ export function SettingsDialogs(): ReactNode {
             <Limits />
             <PresetList />
             <SecretList />
+            <ConnectionList />
             <FunctionList />
             <BuiltInList />
             <Storage />

@@ -6,10 +6,18 @@ import { Form } from "@/components/Form";
 import { Message } from "@/components/Status";
 import { settingsChanged } from "./dialogs";
 
-type Props = { title: string; action: string; save: () => Promise<unknown>; onClose: () => void; children: ReactNode };
+type Props = {
+  title: string;
+  action: string;
+  /** What the button says while a slow save is under way. */
+  working?: string;
+  save: () => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+};
 
 /** A dialog that saves a setting, and stays open with the reason if it cannot. */
-export function SettingsForm({ title, action, save, onClose, children }: Props): ReactNode {
+export function SettingsForm({ title, action, working = action, save, onClose, children }: Props): ReactNode {
   const saving = useMutation({ mutationFn: () => save().then(settingsChanged), onSuccess: onClose });
   return (
     <Dialog title={title} onClose={onClose}>
@@ -19,7 +27,7 @@ export function SettingsForm({ title, action, save, onClose, children }: Props):
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={saving.isPending}>
-            {action}
+            {saving.isPending ? working : action}
           </Button>
         </DialogActions>
       </Form>

@@ -31,6 +31,7 @@ export async function settingsChanged(): Promise<void> {
   await refetch(
     "list_secrets",
     "list_functions",
+    "list_mcp_connections",
     "list_providers",
     "list_presets",
     "get_settings",

@@ -35,7 +35,7 @@ pub enum Command {
         /// A new cap for the whole run
         #[arg(long, value_name = "USD|none")]
         budget: Option<Budget>,
-        /// Send again the web calls whose outcome is unknown
+        /// Send again the web and tool calls whose outcome is unknown
         #[arg(long)]
         resend: bool,
         /// Stay until the run's batches are answered
@@ -84,6 +84,11 @@ pub enum Command {
     Secret {
         #[command(subcommand)]
         action: Option<crate::secret::Action>,
+    },
+    /// Connect MCP servers, whose tools an agent can be given
+    Mcp {
+        #[command(subcommand)]
+        action: Option<crate::mcp::Action>,
     },
     /// Keep JavaScript functions that any script can call
     Function {

@@ -4,6 +4,7 @@ mod arguments;
 mod budget;
 mod compare;
 mod function;
+mod mcp;
 mod model;
 mod print;
 mod provider;
@@ -87,6 +88,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Budget { cap, allowance } => budget::manage(&open()?, cap, allowance, json)?,
         Command::Provider { action } => provider::manage(&open()?, action, json).await?,
         Command::Secret { action } => secret::manage(&open()?, action, json).await?,
+        Command::Mcp { action } => mcp::manage(&open()?, action, json).await?,
         Command::Function { action } => function::manage(&open()?, action, json)?,
         Command::Suggest { job, node, unsure } => model::suggest(&open()?, job, &node, unsure, json).await?,
         Command::Model { id, folder } => model::manage(&open()?, id.as_deref(), folder.as_deref(), json)?,

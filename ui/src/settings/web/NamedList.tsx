@@ -15,13 +15,14 @@ type Props<Item> = {
   hint: string;
   items: Item[] | undefined;
   detail: (item: Item) => string;
+  extra?: (item: Item) => ReactNode;
   remove: (name: string) => Promise<unknown>;
   Editor: (props: EditProps<Item>) => ReactNode;
 };
 
 /** Things in the library that nodes refer to by name. */
 export function NamedList<Item extends { name: string }>(props: Props<Item>): ReactNode {
-  const { title, noun, hint, items = [], detail, remove, Editor } = props;
+  const { title, noun, hint, items = [], detail, extra, remove, Editor } = props;
   const [editing, setEditing] = useState<Item | null>();
   const askToRemove = async (name: string): Promise<void> => {
     const body = `Nodes that use it will need another ${noun}.`;
@@ -38,6 +39,7 @@ export function NamedList<Item extends { name: string }>(props: Props<Item>): Re
       <ul className={`${LIST} empty:hidden`}>
         {items.map((item) => (
           <Line key={item.name} name={item.name} detail={detail(item)}>
+            {extra?.(item)}
             <IconButton icon={Pencil} label={`Edit ${item.name}`} onClick={() => setEditing(item)} />
             <IconButton icon={Trash2} label={`Delete ${item.name}`} onClick={() => askToRemove(item.name)} />
           </Line>

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::Scope;
 use crate::keys;
+use crate::mcp::Tool;
 use crate::models::Preset;
 use crate::script::members;
 use crate::share::Need;
@@ -52,6 +53,15 @@ impl Scope<'_> {
     pub fn secret(&mut self, setting: &str, name: &str) -> Option<StoredSecret> {
         let secret = self.around.store.secret(name);
         self.accept(setting, secret.map_err(|error| format!("{error} Add it in Settings, or with rowmill secret add.")))
+    }
+
+    /// The MCP tool that `id` names as `connection/tool`, as it was last listed. It starts no program.
+    pub fn tool(&mut self, setting: &str, id: &str) -> Option<Tool> {
+        self.require(setting, [Need::Tool(id.to_owned())])?;
+        let tool = self.accept(setting, self.around.store.tool(id))?;
+        self.depends_on(&(&tool.about.description, &tool.about.arguments));
+        self.reads_the_world();
+        Some(tool)
     }
 
     /// The saved functions that `code` calls, and those that they call, as they were when the run began.

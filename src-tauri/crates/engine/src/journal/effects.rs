@@ -4,13 +4,13 @@ use jiff::Timestamp;
 use rowmill_table::RowId;
 use rusqlite::{Connection, OptionalExtension, Params, params};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Key;
 use crate::Result;
 use crate::run::RunId;
 use crate::store::Store;
 use crate::store::sql::{self, Json, RowExt, Word};
-use crate::web::Response;
 
 /// Which call of a run an effect is.
 #[derive(Debug, Clone)]
@@ -37,7 +37,7 @@ pub struct Effect {
     pub run: RunId,
     pub content: Key,
     pub standing: Standing,
-    pub outcome: Result<Response, String>,
+    pub outcome: Result<Value, String>,
 }
 
 /// Adds an effect, or settles the one at its place. `once` is what it shares with calls that it stands for.

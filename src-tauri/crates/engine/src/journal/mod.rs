@@ -45,6 +45,13 @@ impl AttemptId {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key(pub [u8; 16]);
 
+impl Key {
+    pub fn of(value: &impl Serialize) -> Key {
+        let json = serde_json::to_vec(value).expect("plain data always encodes");
+        Key(*blake3::hash(&json).as_bytes().first_chunk().expect("a hash has 32 bytes"))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Purpose {

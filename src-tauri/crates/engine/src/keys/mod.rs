@@ -4,6 +4,7 @@
 //! nothing runs on text that is not the user's.
 
 mod patterns;
+mod spellings;
 mod texts;
 
 use std::ops::Range;
@@ -12,6 +13,7 @@ use rowmill_llm::Secret;
 use serde_json::Value;
 
 pub(crate) use patterns::{Likeness, Spot, is_credential_header};
+pub(crate) use spellings::Spellings;
 pub(crate) use texts::{Place, edit_texts};
 
 use crate::workflow::Workflow;

@@ -10,6 +10,8 @@ use crate::background::blocking;
 use crate::{Error, Result};
 
 const SERVICE: &str = "rowmill";
+/// A shorter one could not be told from ordinary text in a reply, and so not be scrubbed.
+const MIN_LENGTH: usize = 8;
 
 /// The keys that have passed through this process, by entry, so that they are known if pasted into a workflow.
 static SEEN: Mutex<BTreeMap<String, Secret>> = Mutex::new(BTreeMap::new());
@@ -18,6 +20,15 @@ pub fn from_environment(variable: &str) -> Result<Secret> {
     let key = std::env::var(variable).ok().filter(|key| !key.trim().is_empty());
     key.map(|key| Secret::new(&key))
         .ok_or_else(|| Error::Refused(format!("The environment variable {variable} is not set.")))
+}
+
+pub fn require_length(value: &Secret) -> Result<()> {
+    if value.expose().len() >= MIN_LENGTH {
+        return Ok(());
+    }
+    Err(Error::Refused(format!(
+        "A secret needs at least {MIN_LENGTH} characters, or it cannot be kept out of replies."
+    )))
 }
 
 pub async fn get(entry: &str) -> Result<Secret> {

@@ -6,6 +6,7 @@ mod call;
 mod context;
 mod control;
 mod course;
+mod effect;
 mod fetch;
 mod finished;
 mod memo;
@@ -16,6 +17,7 @@ mod report;
 mod routing;
 mod rows;
 mod runner;
+mod tools;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -35,7 +37,7 @@ pub(crate) use context::Context;
 pub(crate) use control::{Control, Halt};
 pub(crate) use course::{Course, Mode, Reach, Sample, Wait};
 pub use course::{Focus, Trial};
-pub(crate) use fetch::{Errand, Reuse, Unanswered};
+pub(crate) use effect::{Errand, Reuse, Unanswered};
 pub(crate) use memo::Memo;
 pub(crate) use people::shown_cells;
 pub(crate) use report::{Ending, NodeRecord, Tally};
@@ -48,6 +50,7 @@ use crate::check::{CalledWorkflow, Checked};
 use crate::desktop::Desktop;
 use crate::files::Access;
 use crate::journal::Journal;
+use crate::mcp::Sessions;
 use crate::models::Models;
 use crate::store::sql::row_id;
 use crate::store::{SavedParts, Store};
@@ -129,6 +132,7 @@ pub(crate) struct Run {
     saved_parts: SavedParts,
     /// A lock for each question that is being asked.
     turns: Mutex<HashMap<[u8; 32], Arc<tokio::sync::Mutex<()>>>>,
+    sessions: Sessions,
 }
 
 impl Run {
@@ -142,7 +146,7 @@ impl Run {
     ) -> Run {
         let nodes = course.nodes(&checked).into_iter().map(|(id, _)| (id.clone(), Mutex::default())).collect();
         let stamps = memo::stamps(&course, &checked);
-        let (caller, saved_parts, turns) = Default::default();
-        Run { id, course, checked, control, board, library, caller, nodes, stamps, saved_parts, turns }
+        let (caller, saved_parts, turns, sessions) = Default::default();
+        Run { id, course, checked, control, board, library, caller, nodes, stamps, saved_parts, turns, sessions }
     }
 }

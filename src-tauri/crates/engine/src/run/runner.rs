@@ -40,6 +40,7 @@ impl Run {
                 }
             }
         }
+        self.sessions.close().await;
         // A row is finished only once it has been through every node.
         if self.id.is_some() && self.course.mode == Mode::Real && !self.ends_early() {
             let run = self.clone();

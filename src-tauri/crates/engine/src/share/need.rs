@@ -23,6 +23,8 @@ pub enum Need {
     Host(String),
     PublicSites,
     Secret(String),
+    /// An MCP tool, as `connection/tool`.
+    Tool(String),
     /// One of the user's own, as is `Workflow`.
     Function(String),
     Workflow(String),
@@ -46,6 +48,7 @@ impl Need {
             Need::ReadRecords(_) => NeedGroup::Reads,
             Need::ChangeRecords(_) => NeedGroup::Writes,
             Need::Model(_) | Need::Search(_) | Need::Host(_) | Need::PublicSites => NeedGroup::Contacts,
+            Need::Tool(_) => NeedGroup::Uses,
             Need::Secret(_) | Need::Function(_) | Need::Workflow(_) | Need::Script => NeedGroup::Uses,
         }
     }
@@ -60,6 +63,7 @@ impl Need {
             Need::Search(columns) => format!("A web search for what is in {columns}"),
             Need::PublicSites => "Any public site".to_owned(),
             Need::Secret(name) => format!("Your secret {name}"),
+            Need::Tool(id) => format!("Your MCP tool {id}"),
             Need::Function(name) => format!("Your function {name}"),
             Need::Workflow(name) => format!("Your workflow “{name}”"),
             Need::Script => "JavaScript of its own, in a sandbox".to_owned(),
@@ -82,6 +86,7 @@ impl fmt::Display for Need {
             Need::Host(host) => write!(f, "calls {host}"),
             Need::PublicSites => write!(f, "calls any public site"),
             Need::Secret(name) => write!(f, "uses the secret {name}"),
+            Need::Tool(id) => write!(f, "calls your MCP tool {id}"),
             Need::Function(name) => write!(f, "runs your function {name}"),
             Need::Workflow(name) => write!(f, "runs \"{name}\" from your library"),
             Need::Script => write!(f, "runs JavaScript of its own, in a sandbox"),

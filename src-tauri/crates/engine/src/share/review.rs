@@ -187,6 +187,8 @@ impl Import {
                 Ok(secret) => return Some(format!("It could act as you at {}.", secret.about.hosts.join(", "))),
                 Err(_) => "You have no secret of that name. Add it in Settings before you run it.",
             },
+            Need::Tool(id) if store.tool(id).is_err() => "You have no such tool. Add its connection in Settings.",
+            Need::Tool(_) => "It could do all that this tool does, as you.",
             Need::Function(name) if store.function_code(name).is_err() => "You have no function of that name.",
             Need::Workflow(name) if store.workflow_named(name).is_err() => "You have no workflow of that name.",
             Need::Workflow(_) => "It could do all that this workflow of yours does, with rows of its own.",

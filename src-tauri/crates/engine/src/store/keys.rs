@@ -16,10 +16,12 @@ const DOCUMENTS: [(&str, &str); 4] =
     [("workflows", "document"), ("versions", "document"), ("runs", "frozen"), ("presets", "config")];
 
 impl Store {
-    /// The keychain's entries for the library's providers and secrets.
+    /// The keychain's entries for the library's providers, secrets and MCP connections.
     pub fn keychain_entries(&self) -> Result<Vec<String>> {
         let of_providers = self.providers()?.into_iter().map(|stored| stored.keychain_entry);
-        Ok(of_providers.chain(self.secrets()?.into_iter().map(|stored| stored.keychain_entry)).flatten().collect())
+        let of_secrets = self.secrets()?.into_iter().map(|stored| stored.keychain_entry);
+        let of_connections = self.connections()?.into_iter().flat_map(|stored| stored.keychain_entries.into_values());
+        Ok(of_providers.chain(of_secrets).flatten().chain(of_connections).collect())
     }
 
     /// Those in the environment, and those that this process has had from the keychain, which it leaves alone.
@@ -29,6 +31,8 @@ impl Store {
             KeySource::Keychain | KeySource::None => None,
         });
         let variables = of_providers.chain(self.secrets()?.into_iter().filter_map(|stored| stored.about.variable));
+        let of_connections = self.connections()?.into_iter().flat_map(|stored| stored.about.secrets);
+        let variables = variables.chain(of_connections.filter_map(|secret| secret.variable));
         let seen = self.keychain_entries()?.into_iter().filter_map(|entry| secrets::seen(&entry));
         let keys = variables.filter_map(|name| secrets::from_environment(&name).ok()).chain(seen);
         Ok(keys.filter(|key| key.expose().len() >= MIN_LENGTH).collect())

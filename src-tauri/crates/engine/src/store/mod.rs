@@ -1,5 +1,6 @@
 //! The library: one SQLite file, which the app and the command line may use at once.
 
+mod connections;
 mod files;
 mod finished;
 mod functions;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::host::{Host, is_public, literal_address};
+use super::host::{Host, is_local, is_public, literal_address};
 use super::secret::StoredSecret;
 use crate::check::Scope;
 use crate::share::Need;
@@ -90,8 +90,7 @@ impl Grant {
         } else if !url.username().is_empty() || url.password().is_some() {
             Err("The address holds a user name or a password. Use a named secret.".to_owned())
         } else if self.hosts.iter().any(|host| host.covers(url)) {
-            let is_local = url.host_str() == Some("localhost") || address.is_some_and(|address| address.is_loopback());
-            Ok(if is_local { Route::Local } else { Route::Listed })
+            Ok(if is_local(url) { Route::Local } else { Route::Listed })
         } else if !self.public_sites {
             Err(format!("{host} is not among the node's allowed hosts. Add it there."))
         } else if address.is_some_and(|address| !is_public(address)) {

@@ -53,6 +53,10 @@ pub fn literal_address(url: &Url) -> Option<IpAddr> {
     url.host_str()?.trim_matches(['[', ']']).parse().ok()
 }
 
+pub fn is_local(url: &Url) -> bool {
+    url.host_str() == Some("localhost") || literal_address(url).is_some_and(|address| address.is_loopback())
+}
+
 pub fn is_public(address: IpAddr) -> bool {
     let embedded = |high: u16, low: u16| is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into());
     match address.to_canonical() {

@@ -68,8 +68,7 @@ impl Request {
 }
 
 fn key_of(value: &impl Serialize) -> Key {
-    let json = serde_json::to_string(value).expect("plain data always encodes");
-    Key(*blake3::hash(mention::shown(&json).as_bytes()).as_bytes().first_chunk().expect("a hash has 32 bytes"))
+    Key::of(&mention::shown(&serde_json::to_string(value).expect("plain data always encodes")))
 }
 
 pub(super) fn parse_url(text: &str) -> Result<Url, String> {
@@ -121,7 +120,8 @@ impl Response {
     }
 }
 
-fn excerpt(text: &str) -> String {
+/// The start of `text`, on one line.
+pub fn excerpt(text: &str) -> String {
     let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
     let mut letters = words.flat_map(str::chars);
     let start: String = letters.by_ref().take(QUOTED_CHARS).collect();

@@ -14,9 +14,10 @@ mod secret;
 mod step;
 
 pub(crate) use client::{Client, Fault, Manners};
-pub(crate) use encode::{BodyFormat, RequestTemplate};
+pub(crate) use encode::{BodyFormat, RequestTemplate, for_url};
 pub(crate) use grant::Reaches;
-pub(crate) use message::{Method, Request, Response};
+pub(crate) use host::is_local;
+pub(crate) use message::{Method, Request, Response, excerpt};
 pub(crate) use paging::{Pages, Paging};
 pub use secret::NamedSecret;
 pub(crate) use secret::StoredSecret;

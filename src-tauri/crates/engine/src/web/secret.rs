@@ -1,20 +1,15 @@
 //! Named secrets, each bound to the hosts that it may be sent to.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
 use rowmill_llm::Secret;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::encode::for_url;
 use super::host::Host;
-use crate::models::secrets;
+use crate::keys::Spellings;
+use crate::models::secrets::{self, require_length};
 use crate::{Error, Result};
-
-/// A shorter one could not be told from ordinary text in a reply, and so not be scrubbed.
-const MIN_LENGTH: usize = 8;
 
 /// All that is known of a secret but its value.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -51,15 +46,6 @@ impl NamedSecret {
     }
 }
 
-fn require_length(value: &Secret) -> Result<()> {
-    if value.expose().len() >= MIN_LENGTH {
-        return Ok(());
-    }
-    Err(Error::Refused(format!(
-        "A secret needs at least {MIN_LENGTH} characters, or it cannot be kept out of replies."
-    )))
-}
-
 #[derive(Debug, Clone)]
 pub(crate) struct StoredSecret {
     pub about: NamedSecret,
@@ -80,22 +66,19 @@ impl StoredSecret {
         let value = value
             .and_then(|value| require_length(&value).map(|()| value))
             .map_err(|cause| format!("The secret {} is not available. {cause}", self.about.name))?;
-        let in_url = for_url(value.expose());
-        let disguises = [in_url.replace("%20", "+"), in_url, BASE64_STANDARD_NO_PAD.encode(value.expose())];
-        Ok(OpenSecret { about: self.about.clone(), disguises: disguises.map(|text| Secret::new(&text)), value })
+        Ok(OpenSecret { about: self.about.clone(), spellings: Spellings::of(value.expose()), value })
     }
 }
 
 pub(super) struct OpenSecret {
     pub about: NamedSecret,
     pub value: Secret,
-    /// Other spellings in which a site may quote it.
-    disguises: [Secret; 3],
+    spellings: Spellings,
 }
 
 impl OpenSecret {
     pub fn scrub(&self, text: String) -> String {
-        self.disguises.iter().fold(self.value.scrub(text), |text, disguise| disguise.scrub(text))
+        self.spellings.scrub(text)
     }
 
     pub fn is_in(&self, url: &Url) -> bool {

@@ -226,7 +226,10 @@ CREATE TABLE secrets (name TEXT PRIMARY KEY, config TEXT NOT NULL, keychain_entr
 
 CREATE TABLE functions (name TEXT PRIMARY KEY, code TEXT NOT NULL) STRICT;
 
--- Calls to the web. One that may change something is added as 'unknown' before it is sent. `content`
+-- `tools` is as the server last listed them, with the user's marks.
+CREATE TABLE mcp_connections (name TEXT PRIMARY KEY, config TEXT NOT NULL, keychain_entries TEXT NOT NULL, tools TEXT NOT NULL) STRICT;
+
+-- Calls to the web and to tools. One that may change something is added as 'unknown' before it is sent. `content`
 -- is a hash of the request, and `once` is shared by calls of which only one may be made.
 CREATE TABLE effects (
     id INTEGER PRIMARY KEY,
