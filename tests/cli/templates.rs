@@ -239,3 +239,12 @@ fn the_template_with_every_ai_kind_gives_back_every_ticket() {
             .all(|kind| text.contains(&kind["kind"].to_string()))
     );
 }
+
+#[test]
+fn a_template_is_added_and_run_with_no_checkout_at_hand() {
+    let desk = Desk::bare();
+    assert!(desk.rowmill("template").exits(0).stdout.contains("clean-contacts"));
+    desk.rowmill("template clean-contact").exits(2).says(&["clean-contacts"]);
+    let name = desk.rowmill("template clean-contacts --json").exits(0).json()["name"].clone();
+    Outcome::from(desk.command(ROWMILL).args(["run", name.as_str().unwrap()]).output().unwrap()).exits(0);
+}

@@ -95,6 +95,8 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<crate::function::Action>,
     },
+    /// List the templates, or add one to the library
+    Template { id: Option<String> },
     /// Describe the kinds of node and their settings
     Nodes { kind: Option<String> },
     /// Connect and manage model providers

@@ -12,6 +12,7 @@ mod run;
 mod runs;
 mod secret;
 mod share;
+mod template;
 
 use std::process::ExitCode;
 
@@ -92,6 +93,8 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Function { action } => function::manage(&open()?, action, json)?,
         Command::Suggest { job, node, unsure } => model::suggest(&open()?, job, &node, unsure, json).await?,
         Command::Model { id, folder } => model::manage(&open()?, id.as_deref(), folder.as_deref(), json)?,
+        Command::Template { id: None } => template::list(json),
+        Command::Template { id: Some(id) } => template::add(&open()?, &id, json)?,
         Command::Nodes { kind } => nodes(kind.as_deref(), json)?,
     }
     Ok(Exit::Done)
