@@ -1,12 +1,12 @@
-// Times the real window, beside an empty one. `scripts/bench-window` builds both and runs this.
+// Times the real window, beside an empty one.
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { node, PROGRAM, story, TITLE } from "./support/app.js";
-import * as desktop from "./support/desktop.js";
-import { BUILD } from "./support/processes.js";
+import { node, PROGRAM, story, TITLE } from "../window/support/app.js";
+import * as desktop from "../window/support/desktop.js";
+import { BUILD } from "../window/support/processes.js";
 
 const LAUNCHES = 7;
 const SETTLE_MS = 3000;

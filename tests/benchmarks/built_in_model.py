@@ -2,7 +2,7 @@
 """Measures the built-in model beside ONNX Runtime, in turns, on the same rows, by category names alone.
 
     pip install huggingface_hub numpy onnxruntime 'tokenizers<1'
-    scripts/bench-built-in-model.py [--variant multilingual] [--rounds N] [CSV...]
+    scripts/bench built-in-model [--variant multilingual] [--rounds N] [CSV...]
 
 A CSV file has the columns `text` and `label`. The default is those in ../shared/data/labelled.
 The multilingual model is measured alone.
@@ -18,7 +18,7 @@ from itertools import groupby
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 REPOSITORIES = {
     "default": "sentence-transformers/all-MiniLM-L6-v2",
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

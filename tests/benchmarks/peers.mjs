@@ -1,7 +1,4 @@
-#!/usr/bin/env node
 // Times Rowmill beside a peer, in turns, with the harness in ../shared/peers (or $PEERS_HARNESS).
-//
-//     scripts/bench.mjs [CASE...]
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 
@@ -9,7 +6,7 @@ const ROUNDS = 5;
 /** The fastest peer at each case. */
 const PEERS = { "10k": "rivet", 1: "rivet", "2k-200ms": "script", table: "script" };
 
-const root = resolve(import.meta.dirname, "..");
+const root = resolve(import.meta.dirname, "../..");
 const harness = process.env.PEERS_HARNESS ?? resolve(root, "../shared/peers");
 const cases = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PEERS);
 const peerAt = (name) => PEERS[name] ?? "rivet";
@@ -19,7 +16,6 @@ function median(runs, figure) {
   return runs.map((run) => run[figure]).sort((a, b) => a - b)[Math.floor(runs.length / 2)];
 }
 
-call("cargo", "build", "--release", "--locked", "--package", "rowmill-cli");
 call(`${harness}/install.sh`, "node", ...new Set(cases.map(peerAt)));
 
 console.log("| Case | Peer | Peer s | Rowmill s | Times faster | Peer MB | Rowmill MB |\n|---|---|--:|--:|--:|--:|--:|");
