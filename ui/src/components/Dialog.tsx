@@ -12,7 +12,7 @@ export function Dialog({ title, wide, onClose, children }: Props): ReactNode {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-50 grid place-items-center bg-shade">
+        <Radix.Overlay data-modal className="fixed inset-0 z-50 grid place-items-center bg-shade">
           <Radix.Content
             aria-describedby={undefined}
             // A stray click must not throw away a half-filled form.

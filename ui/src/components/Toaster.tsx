@@ -40,7 +40,7 @@ export function Toaster(): ReactNode {
           </Toast.Root>
         );
       })}
-      <Toast.Viewport className="fixed bottom-5 left-1/2 z-60 flex w-130 -translate-x-1/2 flex-col gap-2 outline-none" />
+      <Toast.Viewport className="fixed bottom-5 left-1/2 z-60 flex w-130 -translate-x-1/2 flex-col gap-2 outline-none with-dialog:left-3 with-dialog:w-70 with-dialog:translate-x-0" />
     </Toast.Provider>
   );
 }
