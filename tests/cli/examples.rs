@@ -38,6 +38,10 @@ fn every_kinds_examples_give_what_they_say() {
                 nodes.push(save("out.csv"));
                 wires.push(&output);
             }
+            if kind["kind"].as_str().unwrap().starts_with("records.") {
+                desk.write("contacts.csv", "email,status,tags,name\nada@example.com,active,vip,Ada\n");
+                desk.rowmill("records import contacts contacts.csv --key email").exits(0);
+            }
             desk.workflow(&nodes, &wires);
             desk.run("--trust").exits(0);
             assert_eq!(desk.read("out.csv").replace(&site.url, SITE), example["output"], "{}", example["title"]);

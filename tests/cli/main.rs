@@ -27,6 +27,8 @@ mod prompts;
 mod providers;
 mod reading;
 mod real_models;
+mod records;
+mod records_in_runs;
 mod replies;
 mod reuse;
 mod scripts;

@@ -11,6 +11,7 @@ mod library;
 #[path = "../cli/model_cache.rs"]
 mod model_cache;
 mod previews;
+mod records;
 mod sharing;
 mod storage;
 mod templates;

@@ -18,7 +18,7 @@ async fn posting(site: &Site) -> Editor {
     editor
 }
 
-fn library_holds(editor: &Editor, text: &str) -> bool {
+pub fn library_holds(editor: &Editor, text: &str) -> bool {
     let holds = |name| String::from_utf8_lossy(&std::fs::read(editor.path(name)).unwrap_or_default()).contains(text);
     holds("home/rowmill.db") || holds("home/rowmill.db-wal")
 }

@@ -3,6 +3,7 @@
 mod compare;
 mod history;
 mod mcp;
+mod records;
 mod runs;
 mod settings;
 mod sharing;
@@ -99,6 +100,19 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         tables::column_values,
         tables::column_placeholder,
         tables::save_table,
+        records::record_tables,
+        records::create_record_table,
+        records::edit_record_table,
+        records::erase_record_table,
+        records::record_detail,
+        records::record_labels,
+        records::edit_records,
+        records::undo_edit,
+        records::import_source,
+        records::import_records,
+        records::export_records,
+        records::run_changes,
+        records::undo_run,
         web::list_secrets,
         web::save_secret,
         web::delete_secret,

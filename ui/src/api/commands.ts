@@ -84,6 +84,20 @@ type Commands = {
   choose_file: [{ purpose: "open" | "folder" | "save"; current: string | null }, string | null];
   folders_among: [{ paths: string[] }, string[]];
 
+  record_tables: [undefined, T.RecordTable[]];
+  create_record_table: [{ name: string; key: string }, T.RecordTable];
+  edit_record_table: [{ id: T.RecordTableId; edit: T.TableEdit }, null];
+  erase_record_table: [{ id: T.RecordTableId }, null];
+  record_detail: [{ table: string; row: T.RowId }, T.RecordDetail];
+  record_labels: [{ table: string }, T.RecordLabels];
+  edit_records: [{ table: string; edit: T.RecordEdit }, T.ActionId | null];
+  undo_edit: [{ edit: T.ActionId }, T.Undone];
+  import_source: [{ path: string; sheet: string | null }, T.ImportSource];
+  import_records: [{ request: T.RecordImport }, T.Imported];
+  export_records: [{ table: string }, string | null];
+  run_changes: [Run, T.RunChanges];
+  undo_run: [Run, T.Undone];
+
   list_providers: [undefined, T.ProviderEntry[]];
   save_provider: [Connection, null];
   delete_provider: [{ name: string }, null];

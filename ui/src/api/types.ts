@@ -1,5 +1,7 @@
 // Made from the Rust types by tests/engine/generated.rs.
 
+export type ActionId = number;
+
 /**
  * A part of an answer that can be corrected. Each value is text as it would be typed, and null where there is none.
  */
@@ -389,6 +391,16 @@ gaps: Array<string>,
  */
 text: string, };
 
+/**
+ * What a file holds. `keys` are the columns in which every row has a value of its own.
+ */
+export type ImportSource = { rows: number, columns: Array<string>, keys: Array<string>, sheets: Array<string>, notes: Array<string>, };
+
+/**
+ * `edit` undoes it, and is null where nothing changed.
+ */
+export type Imported = { table: RecordTableId, created: number, updated: number, unchanged: number, edit: ActionId | null, notes: Array<string>, };
+
 export type InputPort = { name: string, description: string, required: boolean, 
 /**
  * Whether it takes more than one wire.
@@ -481,7 +493,7 @@ variable: string | null, };
  *
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
-export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
 
 export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 
@@ -696,6 +708,60 @@ export type Quote = { nodes: { [key in NodeId]: Estimate }, calls: number,
  */
 rows: number, batched: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
+/**
+ * `before` and `after` are whole, and the description quotes their beginnings.
+ */
+export type RecordChange = { id: number, at: string, 
+/**
+ * "You", "AI Agent", "Undo", or a node's id.
+ */
+actor: string, run: RunId | null, workflow: string | null, table: string, key: string, description: string, 
+/**
+ * Null unless it was the key, the status or a field that changed.
+ */
+column: string | null, before: string, after: string, undone: boolean, 
+/**
+ * Whether an undo would leave it, because of a later change.
+ */
+editedSince: boolean, };
+
+/**
+ * `cells` are whole, in the order of the table's columns. `history` has the latest changes, the oldest first.
+ */
+export type RecordDetail = { cells: Array<string>, history: Array<RecordChange>, };
+
+/**
+ * A row's id is the one that it has in the table's grid.
+ */
+export type RecordEdit = { "type": "add", key: string, } | { "type": "set", rows: Array<RowId>, columns: Array<string>, cells: Array<Array<string>>, } | { "type": "tag", rows: Array<RowId>, add: string, remove: string, } | { "type": "delete", rows: Array<RowId>, } | { "type": "restore", rows: Array<RowId>, };
+
+/**
+ * A deleted field keeps its cells, so that it can be restored.
+ */
+export type RecordField = { name: string, deleted: boolean, };
+
+/**
+ * Without `key`, the column that is called as the table's key is. In a new table, the rows are then numbered.
+ */
+export type RecordImport = { path: string, sheet: string | null, table: string, key: string | null, };
+
+/**
+ * The statuses and the tags that a table's records have.
+ */
+export type RecordLabels = { statuses: Array<string>, tags: Array<string>, };
+
+export type RecordTable = { id: RecordTableId, name: string, 
+/**
+ * What the key's column is called.
+ */
+key: string, fields: Array<RecordField>, records: number, deletedRecords: number, 
+/**
+ * Rises with every change to the table.
+ */
+revision: number, deleted: boolean, };
+
+export type RecordTableId = number;
+
 export type Review = { fields: Array<AnswerField>, 
 /**
  * Whether the row has a correction, lapsed or not.
@@ -774,6 +840,11 @@ incomplete: string | null, rows: Array<RowView>, };
  * When an answer is right. A text or a pattern that is left empty is each row's label.
  */
 export type Rule = { "type": "equals" } | { "type": "contains", text: string, } | { "type": "regex", pattern: string, } | { "type": "judge", rubric: string, modelId?: string, };
+
+/**
+ * What a run did to records. Of a long list, the changes that are not undone come first.
+ */
+export type RunChanges = { total: number, undone: number, changes: Array<RecordChange>, };
 
 export type RunId = string;
 
@@ -921,8 +992,11 @@ export type SuggestedCategory = { name: string, description: string, examples: A
  */
 export type Suggestion = { categories: Array<SuggestedCategory>, costUsd: Usd | null, };
 
+export type TableEdit = { "type": "rename", name: string, } | { "type": "delete" } | { "type": "restore" } | { "type": "addField", name: string, } | { "type": "renameColumn", column: string, name: string, } | { "type": "deleteField", column: string, } | { "type": "restoreField", place: number, };
+
 /**
- * Without `run`, the table as the workflow stands now. With it, as that run left it.
+ * Without `run`, the table as the workflow stands now. With it, as that run left it. At the ports
+ * `#records` and `#deletedRecords`, `node` is the name of a table of records.
  */
 export type TableRef = { 
 /**
@@ -954,6 +1028,16 @@ export type TypedKey = { place: string,
  * The hosts that it would be bound to. Empty where no named secret can take its place.
  */
 hosts: Array<string>, };
+
+export type Undone = { undone: number, 
+/**
+ * The changes that stay, because their records were edited since.
+ */
+left: number, 
+/**
+ * The first of those.
+ */
+conflicts: Array<RecordChange>, };
 
 /**
  * Dollars. Wherever an amount is null it is unknown, and must never read as $0.

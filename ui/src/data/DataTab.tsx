@@ -1,4 +1,5 @@
 import { type ComponentType, type ReactNode, useState } from "react";
+import { RECORDS } from "@/records/part";
 
 /** What a part of the Data screen has open, by its id. Null where that is left to the part. */
 export type PartProps = { chosen: number | null; onChoose: (id: number | null) => void };
@@ -10,7 +11,7 @@ export type DataPart = {
   Pane: ComponentType<PartProps>;
 };
 
-const PARTS: DataPart[] = [];
+const PARTS: DataPart[] = [RECORDS];
 
 export function DataTab(): ReactNode {
   const [chosen, setChosen] = useState<{ part?: DataPart; id: number | null }>({ part: PARTS[0], id: null });

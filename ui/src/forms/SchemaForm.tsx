@@ -30,6 +30,7 @@ import { ColumnTypesWidget, SheetWidget } from "./widgets/files";
 import { GroupWidget } from "./widgets/GroupWidget";
 import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
+import { LookupWidget, RecordNamesWidget, RecordTableWidget, RecordTestsWidget } from "./widgets/records";
 import { SqlWidget } from "./widgets/SqlWidget";
 import { WorkflowWidget } from "./widgets/WorkflowWidget";
 
@@ -68,6 +69,12 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   formulas: FormulasWidget,
   renames: RenamesWidget,
   namedRecords: NamedRecordsWidget,
+  recordTable: RecordTableWidget,
+  recordStatuses: RecordNamesWidget,
+  recordTags: RecordNamesWidget,
+  recordFields: RecordNamesWidget,
+  recordTests: RecordTestsWidget,
+  recordLookup: LookupWidget,
   sql: SqlWidget,
   cascade: CascadeWidget,
   group: (props) => <GroupWidget {...props} widgetOf={widgetOf} />,

@@ -10,6 +10,7 @@ import { Message, Status } from "@/components/Status";
 import { notifySaved } from "@/components/toasts";
 import { dateTime, facts, usd } from "@/lib/format";
 import { useRemembered } from "@/lib/remembered";
+import { RunChanges } from "@/records/RunChanges";
 import { cancelBatches } from "@/run/batches";
 import { RUN_STATUS, receipt } from "@/run/wording";
 import { NodeReceipts } from "./NodeReceipts";
@@ -59,6 +60,7 @@ export function RunDetail({ report, children }: { report: RunReport; children: R
           <Message tone={status === "failed" ? "bad" : "warn"}>{problem}</Message>
         </div>
       )}
+      <RunChanges report={report} />
       {frozen && (
         <div className="min-h-0 flex-1">
           <Split

@@ -64,11 +64,27 @@ export async function runSelected(source: RowSource, rows: Span): Promise<void> 
 type CellActions = { open: () => void; fix: (() => void) | undefined };
 
 export function cellMenu(
-  { source, setView }: Shown,
+  shown: Shown,
   selection: Selection,
   columns: Column[],
   { open, fix }: CellActions,
 ): MenuItem[][] {
+  return [
+    [
+      { label: "Open the row", icon: Maximize2, note: "Enter", pick: open },
+      ...(fix ? [{ label: "Fix the answer", icon: Pencil, note: "F2", pick: fix }] : []),
+      ...only(isCurrent(shown.source.table), {
+        label: `Run ${plural(selection.bottom - selection.top + 1, "selected row")}…`,
+        icon: Play,
+        pick: () => runSelected(shown.source, selection),
+      }),
+    ],
+    copyMenu(shown, selection, columns),
+  ];
+}
+
+/** What can be done with the selected cells of any table. */
+export function copyMenu({ source, setView }: Shown, selection: Selection, columns: Column[]): MenuItem[] {
   const { table, view } = source;
   const [selected, rows] = [columns.slice(selection.left, selection.right + 1), selection.bottom - selection.top + 1];
   const column = columns[selection.column]?.name ?? "";
@@ -78,19 +94,8 @@ export function cellMenu(
     setView(withTest(view, column, { type: "oneOf", values }));
   };
   return [
-    [
-      { label: "Open the row", icon: Maximize2, note: "Enter", pick: open },
-      ...(fix ? [{ label: "Fix the answer", icon: Pencil, note: "F2", pick: fix }] : []),
-      ...only(isCurrent(table), {
-        label: `Run ${plural(rows, "selected row")}…`,
-        icon: Play,
-        pick: () => runSelected(source, selection),
-      }),
-    ],
-    [
-      { label: "Copy", icon: Copy, note: chordLabel("Mod+C"), pick: () => copyCells(source, selection, selected) },
-      { label: "Copy with column names", icon: Copy, pick: () => copyCells(source, selection, selected, true) },
-      { label: rows === 1 ? "Show only this value" : "Show only these values", icon: Funnel, pick: keepAlike },
-    ],
+    { label: "Copy", icon: Copy, note: chordLabel("Mod+C"), pick: () => copyCells(source, selection, selected) },
+    { label: "Copy with column names", icon: Copy, pick: () => copyCells(source, selection, selected, true) },
+    { label: rows === 1 ? "Show only this value" : "Show only these values", icon: Funnel, pick: keepAlike },
   ];
 }

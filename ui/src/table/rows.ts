@@ -29,9 +29,9 @@ export function everyRow(table: TableRef): RowSource {
   return { table, view: {} };
 }
 
-/** Whether it is a table of the open workflow as it stands, and not one that a run left. */
-export function isCurrent({ run }: TableRef): boolean {
-  return run === undefined;
+/** Whether it is a table of the open workflow as it stands, and not one that a run left or one of records. */
+export function isCurrent({ workflow, run }: TableRef): boolean {
+  return workflow !== null && run === undefined;
 }
 
 /** The table on an output port of the open workflow, as it stands now. */

@@ -1,6 +1,8 @@
 import {
   ArrowDownWideNarrow,
   Blend,
+  BookPlus,
+  BookUser,
   Box,
   Braces,
   Columns3,
@@ -60,6 +62,8 @@ const OWN_ICONS: Record<string, LucideIcon> = {
   "ai.ask": MessageCircleQuestionMark,
   "ai.decision": Signpost,
   "ai.route": Route,
+  "records.find": BookUser,
+  "records.save": BookPlus,
   "table.columns": Columns3,
   "table.sort": ArrowDownWideNarrow,
   "table.limit": ListEnd,

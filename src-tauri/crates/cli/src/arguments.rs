@@ -56,6 +56,18 @@ pub enum Command {
     Export(crate::share::ExportArguments),
     /// List runs, or show one run's receipt
     Runs(RunsArguments),
+    /// Take back what a run did to records, except where they have been edited since
+    Undo {
+        run: RunId,
+        /// Only list the run's changes
+        #[arg(long)]
+        list: bool,
+    },
+    /// Keep lasting tables, such as contacts or tasks, that workflows read and change
+    Records {
+        #[command(subcommand)]
+        action: Option<crate::records::Action>,
+    },
     /// Show or set the cap on each run, and the monthly allowance
     Budget {
         #[arg(long, value_name = "USD|none")]
@@ -124,7 +136,7 @@ pub struct WorkflowArguments {
     /// Ask again, even where an answer is known
     #[arg(long)]
     fresh: bool,
-    /// Let a file reach outside its own folder, call the web, and use your secrets, functions and workflows. Allows an imported workflow for good
+    /// Let a file reach outside its own folder, call the web, and use your secrets, functions, records and workflows. Allows an imported workflow for good
     #[arg(long)]
     trust: bool,
 }

@@ -8,11 +8,13 @@ mod mcp;
 mod model;
 mod print;
 mod provider;
+mod records;
 mod run;
 mod runs;
 mod secret;
 mod share;
 mod template;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -86,6 +88,9 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Import(arguments) => share::import(&open()?, arguments, json)?,
         Command::Export(arguments) => share::export(&open()?, arguments, json).await?,
         Command::Runs(arguments) => runs::show(&open()?, &arguments, json)?,
+        Command::Undo { run, list: true } => undo::list(&open()?, run, json)?,
+        Command::Undo { run, list: false } => return undo::undo(&open()?, run, json),
+        Command::Records { action } => records::manage(&open()?, action, json)?,
         Command::Budget { cap, allowance } => budget::manage(&open()?, cap, allowance, json)?,
         Command::Provider { action } => provider::manage(&open()?, action, json).await?,
         Command::Secret { action } => secret::manage(&open()?, action, json).await?,

@@ -49,7 +49,10 @@ pub use logging::log_to;
 pub use mcp::{McpConnection, McpSecret, McpServer, McpTool, ToolResult};
 pub use models::{KeySource, Preset, Provider};
 pub use nodes::kinds;
-pub use records::{Actor, RecordField, RecordTable, RecordTableId};
+pub use records::{
+    ActionId, Query as RecordQuery, RecordChange, RecordEdit, RecordField, RecordTable, RecordTableId, RunChanges,
+    TableEdit, Undone,
+};
 pub use rowmill_document as document;
 pub use rowmill_llm::{Price, ProviderKind, Secret, Usd};
 pub use rowmill_table as table;

@@ -1,5 +1,6 @@
 //! A small picture of a column's values, for its header.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -21,9 +22,10 @@ pub struct ColumnProfile {
 impl Column {
     /// Describes the cells that are not missing.
     pub fn profile(&self) -> ColumnProfile {
-        let mut counts = HashMap::<&str, usize>::new();
+        let mut counts = HashMap::<Cow<str>, usize>::new();
         for cell in (0..self.len()).map(|row| self.cell(row)).filter(|cell| *cell != Cell::Missing) {
-            *counts.entry(cell.text().trim()).or_default() += 1;
+            let text = if let Cell::Text(text) = cell { text.trim().into() } else { cell.flat_text() };
+            *counts.entry(text).or_default() += 1;
         }
         let present: usize = counts.values().sum();
         let empty = counts.remove("").unwrap_or(0);
@@ -36,8 +38,8 @@ impl Column {
             (Vec::new(), Some("ambiguous: set a locale".to_owned()))
         } else if !is_unique && counts.len() <= MAX_CATEGORIES {
             let mut commonest: Vec<_> = counts.into_iter().collect();
-            commonest.sort_unstable_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
-            let (top, count) = commonest[0];
+            commonest.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+            let (ref top, count) = commonest[0];
             let summary = format!("{} ({}%)", top.chars().take(24).collect::<String>(), percent(count));
             (commonest.iter().take(BARS).map(|(_, count)| *count).collect(), Some(summary))
         } else if let Some((bars, low, high)) = self.histogram() {

@@ -1,8 +1,6 @@
-import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import type { JsonValue } from "@/api/types";
 import { TextInput } from "@/components/inputs";
-import { classes } from "@/lib/classes";
 import { asList, asText, isObject } from "@/lib/json";
 import { singular } from "@/lib/names";
 import { useDraft } from "@/lib/useDraft";
@@ -15,6 +13,7 @@ import { useColumnNames } from "../widgets/columns";
 import { SecondTable } from "../widgets/SecondTable";
 import { ItemList } from "./ItemList";
 import { RecordList } from "./RecordList";
+import { Toggles } from "./Toggles";
 
 export function unlessEmpty(items: JsonValue[]): JsonValue | undefined {
   return items.length > 0 ? items : undefined;
@@ -81,36 +80,19 @@ export function RecordsWidget(props: WidgetProps): ReactNode {
 /** Several of the node's input columns. Where their order counts, each shows its place in it. */
 export function ColumnsWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
-  const chosen = asList(value).map(asText);
-  const ordered = setting.widget === "orderedColumns";
-  // A chosen column that has gone stays on offer, so that it can be unchosen.
-  const names = [...new Set([...useColumnNames(node), ...chosen])];
+  const [offered, chosen] = [useColumnNames(node), asList(value).map(asText)];
   return (
     <SettingField of={props}>
-      <div className="flex max-h-32 flex-wrap gap-1.5 overflow-y-auto p-0.5">
-        {names.map((name) => {
-          const pressed = chosen.includes(name);
-          return (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={pressed}
-              className={classes(
-                "flex items-center gap-1 rounded-md border px-2 py-0.5",
-                pressed ? "border-accent bg-accent-soft text-accent" : "border-edge hover:bg-hover",
-              )}
-              onClick={() =>
-                onChange(unlessEmpty(pressed ? chosen.filter((other) => other !== name) : [...chosen, name]))
-              }
-            >
-              {pressed && !ordered && <Check />}
-              {pressed && ordered && <span className="font-semibold tabular-nums">{chosen.indexOf(name) + 1}</span>}
-              {name}
-            </button>
-          );
-        })}
-        {names.length === 0 && <p className="text-muted">Wire a table to this node to choose among its columns.</p>}
-      </div>
+      <Toggles
+        offered={offered}
+        chosen={chosen}
+        ordered={setting.widget === "orderedColumns"}
+        onChange={(next) => onChange(unlessEmpty(next))}
+      >
+        {offered.length + chosen.length === 0 && (
+          <p className="text-muted">Wire a table to this node to choose among its columns.</p>
+        )}
+      </Toggles>
     </SettingField>
   );
 }

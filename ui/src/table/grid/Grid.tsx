@@ -44,6 +44,10 @@ type Props = {
   onSelection?: (selection: Selection) => void;
   onOpen?: () => void;
   onFix?: () => void;
+  /** Given, Enter, F2 and a double click edit the cell, and only the gutter's button opens the row. */
+  onEdit?: () => void;
+  /** Drawn over the cursor's cell. `leave` takes the focus back, and moves the cursor as that key would. */
+  editor?: (leave: (key: string | null) => void) => ReactNode;
   onEscape?: () => void;
   onColumnMenu?: (column: Column, at: Position) => void;
   onCellMenu?: (at: Position) => void;
@@ -88,8 +92,8 @@ export function Grid(props: Props): ReactNode {
   };
   const openCellMenu = onCellMenu && (() => onCellMenu(beneath(document.getElementById(id))));
   const actions: Record<string, (() => void) | undefined> = {
-    Enter: onOpen,
-    F2: props.onFix,
+    Enter: props.onEdit ?? onOpen,
+    F2: props.onEdit ?? props.onFix,
     Escape: props.onEscape,
     " ": ticks && (() => ticks.toggle(rowAt(cursor.row))),
     "Mod+C": () => copyCells(source, block, columns.slice(left, right + 1)),
@@ -100,15 +104,21 @@ export function Grid(props: Props): ReactNode {
     "Shift+F10": openCellMenu,
     ContextMenu: openCellMenu,
   };
+  const go = (target: Cell, from: Cell | null): void => {
+    moveTo(target, from);
+    vertical.show(target.row);
+    if (target.column !== cursor.column) horizontal.show(target.column);
+  };
+  const editor = props.editor?.((key) => {
+    scroller.current?.focus();
+    go(moved(cursor, key ?? "", false, last, 0) ?? cursor, null);
+  });
   const onKeyDown = (event: KeyboardEvent): void => {
     const action = actions[chordOf(event)];
     const target = moved(cursor, event.key, event.ctrlKey || event.metaKey, last, vertical.pageRows);
     if (action) action();
-    else if (target) {
-      moveTo(target, event.shiftKey ? (anchor ?? cursor) : null);
-      vertical.show(target.row);
-      if (target.column !== cursor.column) horizontal.show(target.column);
-    } else return;
+    else if (target) go(target, event.shiftKey ? (anchor ?? cursor) : null);
+    else return;
     event.preventDefault();
   };
 
@@ -143,7 +153,7 @@ export function Grid(props: Props): ReactNode {
         vertical.positions.includes(cursor.row) && horizontal.shows(cursor.column) ? id : undefined
       }
       aria-multiselectable
-      aria-readonly
+      aria-readonly={!props.onEdit}
       tabIndex={0}
       className="group/grid isolate min-h-0 min-w-0 flex-1 overflow-auto outline-none"
       onKeyDown={onKeyDown}
@@ -157,13 +167,13 @@ export function Grid(props: Props): ReactNode {
           onResize={horizontal.resize}
           onMenu={onColumnMenu && openColumnMenu}
         />
-        <div className="overflow-clip" style={{ height: vertical.height }}>
+        <div className="relative overflow-clip" style={{ height: vertical.height }}>
           <div
             role="rowgroup"
             className="relative"
             style={{ top: vertical.top }}
             onClick={onClick}
-            onDoubleClick={(event) => !isWithin(event.target, "input") && onOpen?.()}
+            onDoubleClick={(event) => !isWithin(event.target, "input, button") && actions.Enter?.()}
             onMouseDown={(event) => point(event, event.shiftKey)}
             onMouseMove={(event) => event.buttons === 1 && event.currentTarget.closest(":focus") && point(event, true)}
             onContextMenu={(event) => {
@@ -191,6 +201,16 @@ export function Grid(props: Props): ReactNode {
               );
             })}
           </div>
+          {editor && (
+            // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps the editor's keys from the grid.
+            <div
+              className="absolute"
+              style={{ ...horizontal.boxOf(cursor.column), top: vertical.topOf(cursor.row), height: ROW_HEIGHT }}
+              onKeyDown={(event) => event.stopPropagation()}
+            >
+              {editor}
+            </div>
+          )}
         </div>
       </div>
     </div>

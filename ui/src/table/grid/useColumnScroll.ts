@@ -15,6 +15,7 @@ type ColumnScroll = {
   width: number;
   placed: PlacedColumn[];
   shows: (index: number) => boolean;
+  boxOf: (index: number) => { left: number; width: number };
   resize: (index: number, by: number) => void;
   show: (index: number) => void;
 };
@@ -66,6 +67,7 @@ export function useColumnScroll(
     width: gutter + sum(widths),
     placed,
     shows: (wanted) => placed.some(({ index }) => index === wanted),
+    boxOf: (index) => ({ left: gutter + sum(widths.slice(0, index)), width: widths[index] ?? 0 }),
     resize(index, by) {
       const name = columns[index]?.name;
       if (name !== undefined)

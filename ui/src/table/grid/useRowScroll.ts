@@ -12,6 +12,7 @@ type RowScroll = {
   ahead: number[];
   /** Where the first of `positions` stands. */
   top: number;
+  topOf: (position: number) => number;
   /** Differs among the rows in view, and passes from a row that leaves to one that comes, with its elements. */
   slotOf: (position: number) => number;
   show: (position: number) => void;
@@ -59,6 +60,7 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>, rows: numb
     positions: range(start, end),
     ahead: [2 * start - end, 2 * end - start].filter((position) => position >= 0 && position < rows),
     top: start * ROW_HEIGHT - lift,
+    topOf: (position) => position * ROW_HEIGHT - lift,
     slotOf: (position) => position % (Math.ceil(track.viewport / ROW_HEIGHT) + 2 * OVERSCAN + 1),
     show(position) {
       const element = scroller.current;

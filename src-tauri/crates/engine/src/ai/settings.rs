@@ -18,7 +18,7 @@ use crate::check::Scope;
 use crate::error::unknown;
 use crate::kind::{About, Kind, Step};
 use crate::models::{DEFAULT_PRESET, Preset};
-use crate::run::RowResults;
+use crate::run::{Dispatching, RowResults};
 use crate::share::Need;
 use crate::workflow::texts_in;
 
@@ -90,6 +90,9 @@ pub struct Ai<K> {
     /// Goes in front of the new columns' names, so that two nodes do not collide.
     #[schemars(title = "Column prefix", extend("x-tab" = "settings"))]
     output_prefix: Option<String>,
+    /// For rows that are records: a status that each gets when its request is sent, and not when it is answered.
+    #[schemars(title = "Status on dispatch", extend("x-tab" = "settings"))]
+    status_on_dispatch: Option<String>,
 }
 
 #[derive(Default, PartialEq, Deserialize, JsonSchema)]
@@ -122,7 +125,11 @@ impl<K: AiKind> Kind for Ai<K> {
             let columns = Vec::from_iter(texts_in(config.get(setting))).join(", ");
             (!columns.is_empty()).then(|| (setting, need(columns)))
         };
-        on_columns("webSearch", Need::Search).into_iter().chain(on_columns("attachments", Need::Attach)).collect()
+        on_columns("webSearch", Need::Search)
+            .into_iter()
+            .chain(on_columns("attachments", Need::Attach))
+            .chain(Dispatching::need(config))
+            .collect()
     }
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
@@ -215,7 +222,7 @@ impl<K: AiKind> Kind for Ai<K> {
             let purpose = format!("{} {} {}", K::ABOUT.description, own_words.join(" ").trim(), step.message.source());
             step.search = Some(search::step(scope, &self.web_search, &purpose, &step)?);
         }
-        Some(Arc::new(step))
+        Dispatching::around(Arc::new(step), self.status_on_dispatch.as_deref(), scope)
     }
 }
 

@@ -71,9 +71,10 @@ pub(super) fn finder(text: &str) -> Result<Regex> {
 impl CellTest {
     /// Leaves in `rows` those whose cell in `column` passes.
     pub(super) fn keep(&self, column: &Column, rows: &mut Vec<usize>) -> Result<()> {
+        let is_empty = |row| column.value(row).is_blank() || column.value(row) == Value::Json("[]");
         match self {
-            CellTest::Empty => rows.retain(|&row| column.value(row).is_blank()),
-            CellTest::Filled => rows.retain(|&row| !column.value(row).is_blank()),
+            CellTest::Empty => rows.retain(|&row| is_empty(row)),
+            CellTest::Filled => rows.retain(|&row| !is_empty(row)),
             CellTest::OneOf { values } => {
                 let wanted: HashSet<&str> = values.iter().map(String::as_str).collect();
                 let is_wanted = |text: &str| wanted.contains(if text.trim().is_empty() { "" } else { text });

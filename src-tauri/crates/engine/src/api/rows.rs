@@ -27,11 +27,14 @@ const MAX_CELL_CHARS: usize = 500;
 const MAX_CELLS_COPIED: usize = 1_000_000;
 /// With `pinned`, the port that stands for the pinned rows themselves.
 const PINNED_INPUT: &str = "#input";
+const RECORDS: &str = "#records";
+const DELETED_RECORDS: &str = "#deletedRecords";
 
 /// Cells by the names of their columns.
 pub type PinnedRow = Map<String, Value>;
 
-/// Without `run`, the table as the workflow stands now. With it, as that run left it.
+/// Without `run`, the table as the workflow stands now. With it, as that run left it. At the ports
+/// `#records` and `#deletedRecords`, `node` is the name of a table of records.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TableRef {
@@ -131,6 +134,9 @@ impl Engine {
     pub fn table(&self, at: &TableRef) -> Result<Option<Table>> {
         let session = self.session(at.workflow);
         Ok(match at.run {
+            None if [RECORDS, DELETED_RECORDS].contains(&at.port.as_str()) => {
+                Error::as_refusal(self.store().snapshot(at.node.as_str(), at.port == DELETED_RECORDS))?.ok()
+            }
             None if at.pinned && at.port == PINNED_INPUT => {
                 self.checked_at(at)?.0.nodes.get(&at.node).and_then(|node| node.pinned.clone())
             }

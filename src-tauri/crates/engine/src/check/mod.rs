@@ -93,6 +93,9 @@ pub(crate) struct CheckedNode {
     /// Whether what it makes of one row depends on the others.
     pub needs_every_row: bool,
     pub reads_clock: bool,
+    /// Changes with the records that it reads or writes. A run that changed them can still be resumed, so this is
+    /// no part of its fingerprint.
+    pub records_seen: u64,
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
 

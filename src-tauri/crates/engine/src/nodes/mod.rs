@@ -20,6 +20,8 @@ mod flow_switch;
 mod flow_variables;
 mod folder_read;
 mod http_request;
+mod records_find;
+mod records_save;
 mod table_columns;
 mod table_dedupe;
 mod table_group;
@@ -38,10 +40,11 @@ pub(crate) use folder_read::ATTACHMENT;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 31] = [
+static KINDS: [Registered; 33] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
+    Registered::of::<records_find::RecordsFind>(),
     Registered::of::<Ai<ai_prompt::Prompt>>(),
     Registered::of::<Ai<ai_classify::Classify>>(),
     Registered::of::<Ai<ai_extract::Extract>>(),
@@ -70,6 +73,7 @@ static KINDS: [Registered; 31] = [
     Registered::of::<code_js::CodeJs>(),
     Registered::of::<trigger_manual::Manual>(),
     Registered::of::<file_write::FileWrite>(),
+    Registered::of::<records_save::RecordsSave>(),
 ];
 
 /// Steps that the engine runs for the editor, and that are never on a canvas.

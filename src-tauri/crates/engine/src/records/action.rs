@@ -69,7 +69,7 @@ impl Action {
             });
             clerk.remember(place, &outcome)?;
             planned.iter().try_for_each(|(old, new)| clerk.put(old.as_ref(), new))?;
-            clerk.finish().map(|()| outcome)
+            clerk.finish().map(|_| outcome)
         });
         Ok(Error::as_refusal(taken)?.and_then(|outcome| outcome))
     }

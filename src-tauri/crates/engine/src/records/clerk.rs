@@ -4,7 +4,6 @@ use rowmill_table::RowId;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use super::RecordTable;
 use super::record::{COLUMNS, Change, Record, RecordId};
@@ -14,7 +13,7 @@ use crate::{Error, Result};
 
 row_id!(ActionId);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Actor {
     User,
@@ -37,6 +36,8 @@ pub struct Author {
 pub struct Place([u8; 16]);
 
 impl Author {
+    pub const USER: Author = Author { actor: Actor::User, run: None, node: None };
+
     pub fn place(&self, row: RowId, step: u32, asked: &impl Serialize) -> Place {
         let text = serde_json::to_vec(&(&self.node, row.0, step, asked)).expect("plain data always encodes");
         Place(*blake3::hash(&text).as_bytes().first_chunk().expect("a hash has 32 bytes"))
@@ -53,11 +54,13 @@ pub struct Clerk<'a> {
     /// What the next changes are logged under.
     action: Option<ActionId>,
     has_written: bool,
+    /// How many fields the table had.
+    fields: usize,
 }
 
 impl<'a> Clerk<'a> {
     pub fn new(db: &'a Connection, author: &'a Author, table: RecordTable, is_dry: bool) -> Clerk<'a> {
-        Clerk { db, author, table, is_dry, action: None, has_written: false }
+        Clerk { db, author, fields: table.fields.len(), table, is_dry, action: None, has_written: false }
     }
 
     /// As `new`, for the table of this name. If there is none it is made, with a key called `key`.
@@ -68,6 +71,10 @@ impl<'a> Clerk<'a> {
             None => RecordTable::draft(name, key)?.insert(db)?,
         };
         Ok(Clerk::new(db, author, table, is_dry))
+    }
+
+    pub fn author(&self) -> &'a Author {
+        self.author
     }
 
     pub fn find(&self, key: &str) -> Result<Option<(RecordId, Record)>> {
@@ -134,6 +141,13 @@ impl<'a> Clerk<'a> {
         Ok(())
     }
 
+    pub fn amend(&mut self, id: RecordId, change: impl FnOnce(&mut Record) -> Result<()>) -> Result<()> {
+        let old = self.table.record(self.db, id)?;
+        let mut new = old.clone();
+        change(&mut new)?;
+        self.put(Some(&(id, old)), &new)
+    }
+
     pub fn key_is_taken(&self, key: &str) -> Error {
         Error::Refused(format!("{} has a record with the {} \"{key}\" already.", self.table.name, self.table.key))
     }
@@ -142,8 +156,11 @@ impl<'a> Clerk<'a> {
         if record.deleted { &mut self.table.deleted_records } else { &mut self.table.records }
     }
 
-    /// Saves the table's counts and new fields.
-    pub fn finish(self) -> Result<()> {
-        if self.has_written { self.table.save(self.db) } else { Ok(()) }
+    /// Saves the table's counts and new fields. Gives the action that the last change was logged under.
+    pub fn finish(self) -> Result<Option<ActionId>> {
+        if self.has_written || !self.is_dry && self.table.fields.len() > self.fields {
+            self.table.save(self.db)?;
+        }
+        Ok(self.action)
     }
 }

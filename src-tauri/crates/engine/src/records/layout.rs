@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::record::label;
+use super::record::{COLUMNS, Record, RecordId, label};
 use super::{STATUS, TAGS};
 use crate::error::unknown;
 use crate::store::sql::{self, Json, RowExt, row_id};
@@ -75,6 +75,11 @@ impl RecordTable {
         Ok(sql::all(db, &format!("{HEAD} ORDER BY name COLLATE NOCASE, id"), [], read)?)
     }
 
+    pub(crate) fn get(db: &Connection, id: RecordTableId) -> Result<RecordTable> {
+        let found = db.query_row(&format!("{HEAD} WHERE id = ?"), [id], read).optional()?;
+        found.ok_or_else(|| Error::Refused("That table of records has been erased.".to_owned()))
+    }
+
     pub(crate) fn find(db: &Connection, name: &str) -> Result<Option<RecordTable>> {
         let query = format!("{HEAD} WHERE id = (SELECT record_table FROM record_names WHERE name = ?) AND NOT deleted");
         Ok(db.prepare_cached(&query)?.query_row([name.trim().to_lowercase()], read).optional()?)
@@ -115,6 +120,20 @@ impl RecordTable {
         Ok(())
     }
 
+    pub(crate) fn record(&self, db: &Connection, id: RecordId) -> Result<Record> {
+        let query = format!("SELECT {COLUMNS} FROM records WHERE id = ? AND record_table = ?");
+        let found = db.prepare_cached(&query)?.query_row(params![id, self.id], Record::read).optional()?;
+        found.map(|(_, record)| record).ok_or_else(|| Error::Refused(format!("{} has no such record.", self.name)))
+    }
+
+    /// The one that has this key or, where none has, the latest that had it and was deleted.
+    pub(crate) fn record_with_key(&self, db: &Connection, key: &str) -> Result<RecordId> {
+        let query = "SELECT coalesce((SELECT id FROM records WHERE record_table = ?1 AND key = ?2 AND NOT deleted),
+                     (SELECT max(id) FROM records WHERE record_table = ?1 AND key = ?2 AND deleted = 1))";
+        let found: Option<RecordId> = db.query_one(query, params![self.id, key.trim()], |row| row.get(0))?;
+        found.ok_or_else(|| self.lacks(key))
+    }
+
     pub(crate) fn lacks(&self, key: &str) -> Error {
         Error::Refused(format!("{} has no record with the {} \"{key}\".", self.name, self.key))
     }
@@ -133,6 +152,10 @@ impl RecordTable {
 
     pub(crate) fn slot(&self, name: &str) -> Option<Slot> {
         self.columns().nth(find_name(self.names(), name)?).map(|(_, slot)| slot)
+    }
+
+    pub(crate) fn known_slot(&self, name: &str) -> Result<Slot> {
+        self.slot(name).ok_or_else(|| Error::Refused(unknown("column", name, self.names())))
     }
 
     /// As `slot`, where a name that is new adds a field.

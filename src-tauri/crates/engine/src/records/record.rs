@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rowmill_table::thousands;
+use rowmill_table::{RowId, thousands};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -66,8 +66,21 @@ pub fn tags_in(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl RecordId {
-    pub fn row(self) -> rowmill_table::RowId {
-        rowmill_table::RowId(self.0.cast_unsigned())
+    pub fn row(self) -> RowId {
+        RowId(self.0.cast_unsigned())
+    }
+}
+
+impl From<RowId> for RecordId {
+    fn from(row: RowId) -> RecordId {
+        RecordId(row.0.cast_signed())
+    }
+}
+
+impl Change {
+    /// From the first three columns.
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Change> {
+        Ok(Change { part: row.json(0)?, before: row.get(1)?, after: row.get(2)? })
     }
 }
 
@@ -83,6 +96,15 @@ impl Record {
 
     pub fn field(&self, place: usize) -> &str {
         self.cells.get(place).map_or("", String::as_str)
+    }
+
+    pub fn text(&self, slot: Slot) -> String {
+        match slot {
+            Slot::Key => self.key.clone(),
+            Slot::Status => self.status.clone(),
+            Slot::Tags => Vec::from_iter(self.tags.iter().map(String::as_str)).join("; "),
+            Slot::Field(place) => self.field(place).to_owned(),
+        }
     }
 
     /// Puts `text` in a column.
@@ -115,6 +137,31 @@ impl Record {
             ..=MAX_TAGS => Ok(()),
             _ => Err(Error::Refused(format!("A record has at most {MAX_TAGS} tags."))),
         }
+    }
+
+    pub fn retag<'a>(
+        &mut self,
+        mut added: impl Iterator<Item = &'a str>,
+        removed: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
+        for tag in removed {
+            self.tags.remove(tag);
+        }
+        added.try_for_each(|tag| self.add_tag(tag))
+    }
+
+    /// Puts back what `change` replaced. A record that it made is deleted, and so can still be restored.
+    pub fn revert(&mut self, Change { part, before, .. }: &Change) -> Result<()> {
+        match part {
+            Part::Made => self.deleted = true,
+            Part::Deleted => self.deleted = !before.is_empty(),
+            Part::Key => self.set(Slot::Key, before)?,
+            Part::Status => self.set(Slot::Status, before)?,
+            Part::Field(place) => self.set(Slot::Field(*place), before)?,
+            Part::Tag(tag) if before.is_empty() => drop(self.tags.remove(tag)),
+            Part::Tag(tag) => drop(self.tags.insert(tag.clone())),
+        }
+        Ok(())
     }
 
     /// How it differs from `old`, which is None where it is new.

@@ -40,30 +40,43 @@ fn load(db: &Connection, head: &RecordTable, condition: &str, params: impl Param
             }
         }
     }
-    let column = |((name, _), cells): ((&str, Slot), Cells)| {
-        Column::inferred(Heading { name: name.to_owned(), origin: String::new(), field: name.to_owned() }, cells)
-    };
-    Ok(Table::of_rows("", ids.iter().copied()).with_ids(ids).with_columns(columns.into_iter().map(column)))
+    Ok(rows(ids).with_columns(columns.into_iter().map(|((name, _), cells)| column(name, cells))))
+}
+
+fn rows(ids: Vec<RowId>) -> Table {
+    Table::of_rows("", ids.iter().copied()).with_ids(ids)
+}
+
+/// A column of records, whose type follows from its cells as a file's does.
+pub fn column(name: &str, cells: Cells) -> Column {
+    Column::inferred(Heading { name: name.to_owned(), origin: String::new(), field: name.to_owned() }, cells)
+}
+
+impl RecordTable {
+    /// Its columns, with no rows.
+    pub(crate) fn shape(&self) -> Table {
+        rows(Vec::new()).with_columns(self.names().map(|name| column(name, Cells::default())))
+    }
 }
 
 /// `old` with `fresh` in place of the records that were `touched`. A column that is the same is not copied.
 fn merge(old: &Table, touched: &ahash::HashSet<RowId>, fresh: &Table) -> Table {
     let stays = |&row: &usize| !touched.contains(&old.ids()[row]);
-    let mut rows = Vec::from_iter((0..old.len()).filter(stays).map(|row| (old.ids()[row], false, row)));
-    rows.extend((0..fresh.len()).map(|row| (fresh.ids()[row], true, row)));
-    rows.sort_by_key(|(id, ..)| id.0);
-    let ids = Vec::from_iter(rows.iter().map(|(id, ..)| *id));
+    let mut sources = Vec::from_iter((0..old.len()).filter(stays).map(|row| (old.ids()[row], false, row)));
+    sources.extend((0..fresh.len()).map(|row| (fresh.ids()[row], true, row)));
+    sources.sort_by_key(|(id, ..)| id.0);
+    let ids = Vec::from_iter(sources.iter().map(|(id, ..)| *id));
     let has_same_rows = ids == old.ids();
-    let replaced = Vec::from_iter(rows.iter().enumerate().filter(|(_, (_, is_fresh, _))| *is_fresh));
-    let column = |(old, fresh): (&Column, &Column)| {
+    let replaced = Vec::from_iter(sources.iter().enumerate().filter(|(_, (_, is_fresh, _))| *is_fresh));
+    let merged = |(old, fresh): (&Column, &Column)| {
         if has_same_rows && replaced.iter().all(|(was, (.., row))| old.cell(*was) == fresh.cell(*row)) {
             return old.clone();
         }
-        let cells = rows.iter().map(|&(_, is_fresh, row)| if is_fresh { fresh.cell(row) } else { old.cell(row) });
-        Column::inferred(old.heading().clone(), cells.collect())
+        let cells = sources.iter().map(|&(_, is_fresh, row)| if is_fresh { fresh.cell(row) } else { old.cell(row) });
+        column(old.name(), cells.collect())
     };
-    let table = if has_same_rows { old.clone() } else { Table::of_rows("", ids.iter().copied()).with_ids(ids) };
-    table.with_columns(old.columns().iter().zip(fresh.columns()).map(column))
+    let table = if has_same_rows { old.clone() } else { rows(ids) };
+    table.with_columns(old.columns().iter().zip(fresh.columns()).map(merged))
 }
 
 impl Snapshot {
@@ -122,9 +135,16 @@ impl Store {
 
     /// Every tag that some record of the table has. A table that is not there has none.
     pub fn tags_in_use(&self, name: &str) -> Result<Vec<String>> {
+        self.distinct("value FROM records, json_each(tags) WHERE tags != '[]'", name)
+    }
+
+    pub fn statuses_in_use(&self, name: &str) -> Result<Vec<String>> {
+        self.distinct("status FROM records WHERE status != ''", name)
+    }
+
+    fn distinct(&self, selection: &str, table: &str) -> Result<Vec<String>> {
         let db = self.connect()?;
-        let query =
-            "SELECT DISTINCT value FROM records, json_each(tags) WHERE record_table = ? AND deleted = 0 ORDER BY 1";
-        Ok(sql::all(&db, query, [RecordTable::find(&db, name)?.map(|table| table.id)], |row| row.get(0))?)
+        let query = format!("SELECT DISTINCT {selection} AND record_table = ? AND deleted = 0 ORDER BY 1");
+        Ok(sql::all(&db, &query, [RecordTable::find(&db, table)?.map(|table| table.id)], |row| row.get(0))?)
     }
 }

@@ -50,7 +50,10 @@ impl Context {
 
         let began = Instant::now();
         let outcome = match control.check() {
-            Ok(()) => control.unless_abandoned(client.send(&request, call.timeout)).await?,
+            Ok(()) => {
+                self.mark_dispatched(call.seats.iter().map(|seat| seat.row_id).collect()).await?;
+                control.unless_abandoned(client.send(&request, call.timeout)).await?
+            }
             Err(_) => Err(Fault::new(FaultKind::Unreachable, "the run stopped before this was sent")),
         };
         permit.finish(&outcome);

@@ -24,7 +24,7 @@ impl Memo {
     }
 }
 
-/// A stamp for each node whose input follows from the workflow and its files alone, with no answer, call or
+/// A stamp for each node whose input follows from the workflow, its files and its records alone, with no answer, call or
 /// clock before it.
 pub(super) fn stamps(course: &Course, checked: &Checked) -> HashMap<NodeId, u64> {
     let mut stamps = HashMap::new();
@@ -38,7 +38,7 @@ pub(super) fn stamps(course: &Course, checked: &Checked) -> HashMap<NodeId, u64>
         };
         if let Some(sources) = node.wires.iter().map(source).collect::<Option<Vec<_>>>() {
             let mut hasher = DefaultHasher::new();
-            (id, node.fingerprint.own, checked.graph.is_wired(id, ERROR), sources).hash(&mut hasher);
+            (id, node.fingerprint.own, node.records_seen, checked.graph.is_wired(id, ERROR), sources).hash(&mut hasher);
             stamps.insert(id.clone(), hasher.finish());
         }
     }

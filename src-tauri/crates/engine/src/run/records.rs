@@ -7,6 +7,7 @@ use rusqlite::TransactionBehavior::Deferred;
 use super::{Context, Halt};
 use crate::background::blocking;
 use crate::records::{Acted, Action, Actor, Author, Query};
+use crate::workflow::MAIN;
 use crate::{Error, Result};
 
 impl Context {
@@ -14,6 +15,17 @@ impl Context {
     pub async fn find_records(&self, table: &str, query: Query) -> Result<Result<Table, String>, Halt> {
         let (store, table) = (self.run.library.store.clone(), table.to_owned());
         Ok(Error::as_refusal(blocking(move || store.find_records(&table, &query)).await)?)
+    }
+
+    /// All the records of a table, for a step that is off the threads that drive calls. None where there is no such table.
+    pub fn records_now(&self, table: &str) -> Result<Option<Table>> {
+        Ok(Error::as_refusal(self.run.library.store.snapshot(table, false))?.ok())
+    }
+
+    /// What the node gave before its run was resumed.
+    pub fn earlier_rows(&self) -> Result<Option<Table>> {
+        let Some(run) = self.resumes() else { return Ok(None) };
+        Ok(self.run.library.store.saved_outputs(run, &self.path().as_str().into())?.swap_remove(MAIN))
     }
 
     /// Reads the whole table, so it is best asked once for a node.

@@ -12,6 +12,7 @@ use rowmill_table::{RowCounts, counted};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::dispatch::Dispatch;
 use super::{Halt, Mode, RowResults, Run, RunId};
 use crate::Result;
 use crate::ai::{CascadeReport, Estimate};
@@ -89,6 +90,7 @@ pub(super) struct NodeState {
     pub has_unfinished_inside: bool,
     pub has_incomplete_inside: bool,
     pub has_called_attention: bool,
+    pub dispatch: Option<Arc<Dispatch>>,
 }
 
 pub(super) struct Work {

@@ -10,7 +10,7 @@ use super::routing::route_failures;
 use super::{Context, Ending, Halt, Mode, NodeRecord, Reach, Run, Sample};
 use crate::background::blocking;
 
-use crate::kind::ports::{ERROR, HELD, ONLY_ROW, is_hidden};
+use crate::kind::ports::{CTX, ERROR, HELD, ONLY_ROW, is_hidden};
 use crate::kind::{Given, Inputs, Outputs, Step, main_output};
 use crate::workflow::{MAIN, NodeId, Source, Wire};
 
@@ -86,7 +86,7 @@ impl Run {
         let source = &self.checked.nodes[&wire.from.node];
         let is_cut = |sample: &&Sample| {
             wire.port == MAIN
-                && source.wires.is_empty()
+                && source.wires.iter().all(|wire| wire.port == CTX)
                 && !source.is_restored
                 && sample.reaches(target, &self.checked.graph)
         };

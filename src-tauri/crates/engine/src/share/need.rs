@@ -16,6 +16,8 @@ pub enum Need {
     /// The records in this table, as is `ChangeRecords`.
     ReadRecords(String),
     ChangeRecords(String),
+    /// Of the records that it sends to a model.
+    SetStatus(String),
     /// Empty for the default one.
     Model(String),
     /// About these columns.
@@ -46,7 +48,7 @@ impl Need {
             Need::Read(_) | Need::Attach(_) => NeedGroup::Reads,
             Need::Write(_) => NeedGroup::Writes,
             Need::ReadRecords(_) => NeedGroup::Reads,
-            Need::ChangeRecords(_) => NeedGroup::Writes,
+            Need::ChangeRecords(_) | Need::SetStatus(_) => NeedGroup::Writes,
             Need::Model(_) | Need::Search(_) | Need::Host(_) | Need::PublicSites => NeedGroup::Contacts,
             Need::Tool(_) => NeedGroup::Uses,
             Need::Secret(_) | Need::Function(_) | Need::Workflow(_) | Need::Script => NeedGroup::Uses,
@@ -59,6 +61,7 @@ impl Need {
             Need::Model(id) if id.is_empty() => "The default model".to_owned(),
             Need::Read(name) | Need::Write(name) | Need::Model(name) | Need::Host(name) => name.clone(),
             Need::ReadRecords(table) | Need::ChangeRecords(table) => format!("Your records in “{table}”"),
+            Need::SetStatus(status) => format!("The status “{status}”, to the records that it sends"),
             Need::Attach(columns) => format!("Any image or PDF whose path is in {columns}"),
             Need::Search(columns) => format!("A web search for what is in {columns}"),
             Need::PublicSites => "Any public site".to_owned(),
@@ -79,6 +82,7 @@ impl fmt::Display for Need {
             Need::Attach(columns) => write!(f, "sends a model any image or PDF whose path is in {columns}"),
             Need::Write(path) => write!(f, "writes {path}"),
             Need::ReadRecords(table) => write!(f, "reads your records in \"{table}\""),
+            Need::SetStatus(status) => write!(f, "sets the status of your records to \"{status}\""),
             Need::ChangeRecords(table) => write!(f, "changes your records in \"{table}\""),
             Need::Model(id) if id.is_empty() => write!(f, "sends rows to your default model"),
             Need::Model(id) => write!(f, "sends rows to {id}"),

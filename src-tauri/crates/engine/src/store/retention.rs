@@ -22,7 +22,7 @@ const OLD_RUNS: &str = "SELECT id FROM runs WHERE NOT expired AND started_at < ?
     AND id NOT IN (SELECT max(id) FROM runs WHERE workflow IS NOT NULL AND NOT test GROUP BY workflow)
     AND NOT EXISTS (SELECT 1 FROM effects WHERE run = runs.id AND standing = 'unknown')";
 
-/// The answers stay, as do the calls that may be made only once.
+/// The answers stay, as do the calls that may be made only once and the history of records.
 const EXPIRE: &str = "
     UPDATE runs SET expired = 1, frozen = '', message = NULL WHERE id IN going;
     UPDATE run_nodes SET outputs = '{}' WHERE run IN going;
@@ -31,6 +31,8 @@ const EXPIRE: &str = "
     DELETE FROM requests WHERE run IN going;
     DELETE FROM attempts WHERE run IN going;
     DELETE FROM effects WHERE run IN going AND (once IS NULL OR standing = 'void');
+    DELETE FROM record_actions WHERE run IN going AND NOT EXISTS (SELECT 1 FROM record_changes WHERE action = record_actions.id);
+    UPDATE record_actions SET place = NULL, outcome = NULL WHERE run IN going;
     DELETE FROM chunks WHERE id NOT IN (SELECT atom FROM run_nodes, json_tree(outputs) WHERE type = 'integer');";
 
 /// An erased answer may have hidden an earlier one to the same request, so the index is made anew. A batch
@@ -132,7 +134,7 @@ impl Store {
     }
 
     /// Rewrites the file, so that it holds no trace of what was deleted.
-    pub(super) fn compact(&self) -> Result<()> {
+    pub fn compact(&self) -> Result<()> {
         let db = self.connect()?;
         db.execute_batch("VACUUM")?;
         // A long reader holds the log back, which is then emptied when the library is closed.

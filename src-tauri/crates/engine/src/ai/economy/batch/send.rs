@@ -202,6 +202,8 @@ impl Asker<'_> {
                 return if may_follow { Ok(false) } else { Err(self.refusal(&fault)) };
             }
         }
+        let seats = calls.iter().take(count).flat_map(|(attempt, _)| &attempt.seats);
+        self.cx.mark_dispatched(seats.map(|seat| seat.row_id).collect()).await?;
         post.keys_out.extend(calls.into_iter().take(count).flat_map(|(_, order)| order.keys));
         Ok(is_whole)
     }

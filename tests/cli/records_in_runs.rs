@@ -1,0 +1,195 @@
+//! Finding and saving records in a workflow, `statusOnDispatch`, and undoing a run.
+
+use scripted_provider::{Call, Response};
+use serde_json::{Value, json};
+
+use crate::desk::*;
+
+fn find(settings: Value) -> (&'static str, &'static str, Value) {
+    of_contacts("find", "records.find", settings)
+}
+
+fn keep(settings: Value) -> (&'static str, &'static str, Value) {
+    of_contacts("keep", "records.save", settings)
+}
+
+fn of_contacts(id: &'static str, kind: &'static str, mut settings: Value) -> (&'static str, &'static str, Value) {
+    settings["table"] = "contacts".into();
+    (id, kind, settings)
+}
+
+fn greeting(status: &str) -> (&'static str, &'static str, Value) {
+    prompt("ask", json!({ "prompt": "Greet {{ row.name }}", "statusOnDispatch": status, "retries": 0 }))
+}
+
+fn fails_for(name: &'static str) -> impl Fn(&Call) -> Response {
+    move |call| if call.prompt().contains(name) { Response::error(400, "invalid_request", "No.") } else { call.echo() }
+}
+
+fn logged(desk: &Desk) -> usize {
+    let query = "SELECT (SELECT count(*) FROM record_changes) + (SELECT count(*) FROM record_actions)";
+    desk.database().query_one(query, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn a_fresh_library_gets_its_table_from_the_first_run_and_an_unchanged_row_adds_no_history() {
+    let desk = Desk::bare();
+    desk.write("in.csv", "email,name\nada@x.test,Ada\nbo@x.test,Bo\n");
+    let nodes = [read("in.csv"), find(json!({ "fields": ["name"] })), keep(json!({ "key": "email" })), save("out.csv")];
+    desk.workflow(&nodes, &["in>find", "find>keep", "keep>save"]);
+    desk.run("").exits(2).says(&["reads your records in \"contacts\"", "changes your records", "--trust"]);
+    let tried = desk.run("--trust --test").exits(0).json();
+    assert_eq!(tried["nodes"]["keep"]["notes"][0], "Would save to contacts: 2 created.");
+    assert_eq!(desk.rowmill("records --json").json(), json!([]));
+
+    desk.run("--trust").exits(0);
+    assert_eq!([desk.column("out.csv", "found"), desk.column("out.csv", "saved")], [["false"; 2], ["created"; 2]]);
+    let size = logged(&desk);
+    desk.run("--trust").exits(0);
+    assert_eq!([desk.column("out.csv", "found"), desk.column("out.csv", "saved")], [["true"; 2], ["unchanged"; 2]]);
+    assert_eq!(logged(&desk), size);
+}
+
+#[test]
+fn rows_with_an_empty_or_a_repeated_key_fail_and_the_others_are_saved() {
+    let desk = Desk::with_contacts();
+    desk.write("in.csv", "from,name\nbo@x.test,Bob\n,Nobody\n bo@x.test ,Robert\ndi@x.test,Di\n");
+    let saving = keep(json!({ "key": "from", "status": "seen by {{ row.name }}", "addTags": "a, b" }));
+    desk.workflow(&[read("in.csv"), saving, save("out.csv")], &["in>keep", "keep.error>save"]);
+    desk.run("--trust").exits(0);
+    let errors = desk.column("out.csv", "error");
+    assert!(errors[0].contains("from is empty") && errors[1].contains("Row 1 has the same from"), "{errors:?}");
+    assert_eq!(desk.records("contacts --tag a --tag b", "status"), ["seen by Bob", "seen by Di"]);
+}
+
+#[test]
+fn only_new_or_only_known_records_are_saved_where_that_is_chosen() {
+    for (which, names) in [("new", &["Ada", "Bo", "Cy", "Di"][..]), ("existing", &["Ada", "Bob", "Cy"])] {
+        let desk = Desk::with_contacts();
+        desk.write("in.csv", "email,name\nbo@x.test,Bob\ndi@x.test,Di\n");
+        desk.workflow(&[read("in.csv"), keep(json!({ "records": which }))], &["in>keep"]);
+        desk.run("--trust").exits(0);
+        assert_eq!(desk.records("contacts", "name"), names);
+    }
+}
+
+#[test]
+fn a_lookup_matches_on_any_fields_and_keeps_every_row() {
+    let desk = Desk::with_contacts();
+    desk.write("in.csv", "who\n ADA\ncy\nDi\nada\n");
+    let lookup =
+        find(json!({ "on": [{ "column": "who", "field": "name" }], "withoutTags": ["vip"], "fields": ["code"] }));
+    desk.workflow(&[read("in.csv"), lookup, save("out.csv")], &["in>find", "find>save"]);
+    desk.run("--trust").exits(0);
+    assert_eq!(desk.column("out.csv", "email"), ["", "cy@x.test", "", ""]);
+}
+
+#[test]
+fn a_retry_saves_the_rows_that_failed_and_repeats_nothing_over_later_edits() {
+    let desk = Desk::with_contacts();
+    let nodes = [find(json!({ "status": ["new"] })), greeting("asked"), keep(json!({ "addTags": "greeted" }))];
+    desk.workflow(&nodes, &["find>ask", "ask>keep"]);
+    desk.script(fails_for("Bo"));
+    let run = desk.run("--trust").exits(3).run_id();
+    assert_eq!(desk.records("contacts", "status"), ["asked", "asked", "won"]);
+    assert_eq!(desk.records("contacts --tag greeted", "name"), ["Ada"]);
+
+    desk.rowmill("records set contacts ada@x.test status=mine result=Mine --remove-tag greeted").exits(0);
+    desk.script(Call::echo);
+    desk.rowmill(&format!("resume {run}")).exits(0);
+    assert_eq!(desk.records("contacts", "status"), ["mine", "asked", "won"]);
+    assert_eq!(desk.records("contacts", "result"), ["Mine", "Greet Bo", ""]);
+    assert_eq!(desk.records("contacts --tag greeted", "name"), ["Bo"]);
+}
+
+#[test]
+fn on_a_retry_a_row_keeps_what_its_lookup_found_before_the_run_saved_it() {
+    let desk = Desk::with_contacts();
+    desk.write("in.csv", "email,name\ndi@x.test,Di\ned@x.test,Ed\n");
+    let nodes = [read("in.csv"), greeting(""), find(json!({})), keep(json!({})), save("out.csv")];
+    desk.workflow(&nodes, &["in>ask", "ask>find", "find>keep", "keep>save"]);
+    desk.script(fails_for("Ed"));
+    let run = desk.run("--trust").exits(3).run_id();
+    desk.script(Call::echo);
+    desk.rowmill(&format!("resume {run}")).exits(0);
+    assert_eq!([desk.column("out.csv", "found"), desk.column("out.csv", "saved")], [["false"; 2], ["created"; 2]]);
+}
+
+#[test]
+fn a_status_is_set_as_its_request_is_sent_and_a_killed_run_does_not_set_it_again() {
+    let desk = Desk::new();
+    desk.tickets(12);
+    desk.rowmill("records import contacts in.csv --key id").exits(0);
+    desk.workflow(&[find(json!({})), prompt("ask", json!({ "statusOnDispatch": "asked" }))], &["find>ask"]);
+    let (open, gate) = tokio::sync::watch::channel(false);
+    desk.script(move |call| call.echo().when_open(&gate));
+    let mut run = desk.spawn("run flow.json --trust");
+    wait_until(|| desk.provider.count() == 8);
+    let asked = desk.records("contacts --status asked", "id");
+    assert_eq!(asked.len(), 8);
+    desk.rowmill("undo 1").exits(2).says(&["under way"]);
+    run.kill().and_then(|()| run.wait()).unwrap();
+
+    desk.rowmill(&format!("records set contacts {} status=mine", asked[0])).exits(0);
+    open.send_replace(true);
+    desk.rowmill("resume 1").exits(0);
+    assert_eq!(desk.records("contacts --status asked", "id").len(), 11);
+}
+
+#[test]
+fn a_test_sets_no_status_and_a_run_that_reuses_its_answers_does() {
+    let desk = Desk::with_contacts();
+    desk.workflow(&[find(json!({})), greeting("asked")], &["find>ask"]);
+    let tried = desk.run("--trust --test").exits(0).json();
+    assert_eq!(tried["nodes"]["ask"]["notes"][0], "Would set the status of 3 records in contacts to \"asked\".");
+    assert_eq!(desk.records("contacts", "status"), ["new", "new", "won"]);
+    assert_eq!(desk.run("--trust --run-on 2").exits(3).json()["calls"], 0);
+    assert_eq!(desk.records("contacts", "status"), ["asked", "asked", "won"]);
+}
+
+#[test]
+fn a_status_on_dispatch_is_refused_for_rows_that_are_not_records() {
+    let desk = Desk::new();
+    desk.tickets(1);
+    desk.flow(json!({ "statusOnDispatch": "asked" }));
+    desk.run("--trust").exits(2).says(&["statusOnDispatch", "not records"]);
+}
+
+#[test]
+fn a_test_of_a_workflow_with_a_trigger_takes_only_a_sample_of_its_records() {
+    let desk = Desk::new();
+    desk.tickets(30);
+    desk.rowmill("records import contacts in.csv --key id").exits(0);
+    desk.workflow(&[("start", "trigger.manual", json!({})), find(json!({})), prompt("ask", json!({}))], &["find>ask"]);
+    assert_eq!(desk.run("--trust --test").exits(0).json()["calls"], 10);
+}
+
+#[test]
+fn a_renamed_table_is_still_the_one_that_a_workflow_saves_to() {
+    let desk = Desk::with_contacts();
+    desk.write("in.csv", "email\ndi@x.test\n");
+    desk.workflow(&[read("in.csv"), keep(json!({}))], &["in>keep"]);
+    desk.rowmill("records rename contacts people").exits(0);
+    desk.run("--trust").exits(0);
+    assert_eq!(desk.records("people", "email").len(), 4);
+}
+
+#[test]
+fn an_undo_restores_the_records_and_points_out_those_that_were_edited_since() {
+    let desk = Desk::with_contacts();
+    desk.write("in.csv", "email,name\nada@x.test,Ada L\nbo@x.test,Bob\ndi@x.test,Di\ned@x.test,Ed\n");
+    desk.workflow(&[read("in.csv"), keep(json!({ "status": "seen", "removeTags": "vip" }))], &["in>keep"]);
+    let run = desk.run("--trust").exits(0).run_id();
+    desk.rowmill("records set contacts bo@x.test name=Robert").exits(0);
+    desk.rowmill("records set contacts ed@x.test code=7").exits(0);
+
+    let outcome = desk.rowmill(&format!("undo {run} --json")).exits(3).says(&["Undid 5 changes", "left 2"]).json();
+    let left = Vec::from_iter(outcome["conflicts"].as_array().unwrap().iter().map(|change| &change["key"]));
+    assert_eq!(left, ["bo@x.test", "ed@x.test"]);
+    assert_eq!(desk.records("contacts", "name"), ["Ada", "Robert", "Cy", "Ed"]);
+    assert_eq!(desk.records("contacts", "status"), ["new", "new", "won", "seen"]);
+    assert_eq!(desk.records("contacts --tag vip", "name"), ["Ada"]);
+    assert_eq!(desk.history("contacts di@x.test"), ["keep: Created the record", "Undo: Deleted the record"]);
+    assert_eq!(desk.rowmill(&format!("undo {run} --json")).exits(3).json()["undone"], 0);
+    desk.rowmill("undo 99").exits(2).says(&["no run 99"]);
+}
