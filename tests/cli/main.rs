@@ -1,8 +1,11 @@
 //! Tests through the `rowmill` command, against the scripted provider.
 
+mod agent_bounds;
+mod agents;
 mod ai_kinds;
 mod bad_input;
 mod batches;
+mod brain;
 mod branches;
 mod built_in;
 mod cascade;

@@ -1,5 +1,6 @@
 //! Tests through the `Engine`, as the editor uses it.
 
+mod agents;
 mod cascade;
 mod compare;
 mod corrections;

@@ -7,7 +7,7 @@ use crate::Response;
 
 const ECHOED_CHARS: usize = 60;
 
-/// Model-labelled, each under a phrase from its row.
+/// Model-labelled, each under a phrase from its row. A list holds the steps of a Brain or an Agent.
 static SAMPLE_ANSWERS: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(include_str!("sample_answers.json")).expect("it is JSON"));
 
@@ -41,6 +41,36 @@ impl Call {
 
     pub fn model(&self) -> &str {
         self.body["model"].as_str().unwrap_or_default()
+    }
+
+    /// How many steps a Brain or an Agent has taken about the row before this one.
+    pub fn steps_taken(&self) -> usize {
+        self.prompt().matches("\n\nStep ").count()
+    }
+
+    /// The part that a Brain asks the model to play.
+    pub fn role(&self) -> Option<&str> {
+        Some(self.system()?.strip_prefix("You are the ")?.split_once('.')?.0)
+    }
+
+    /// A step of a Brain's planner or of an Agent that makes these calls, each a tool's name and its arguments.
+    pub fn use_tools(&self, calls: &[(&str, Value)]) -> Response {
+        let calls: Vec<_> =
+            calls.iter().map(|(tool, arguments)| json!({ "tool": tool, "arguments": arguments })).collect();
+        let step = json!({ "plan": "Look.", "thought": "Look.", "calls": calls, "isEnough": true });
+        self.say_only(&step)
+    }
+
+    /// The last step of an Agent.
+    pub fn finish(&self, answer: &str, response: &str) -> Response {
+        self.say_only(&json!({ "thought": "Done.", "calls": [], "answer": answer, "response": response }))
+    }
+
+    /// Each property that is asked for, as `known` has it or else null.
+    pub fn say_only(&self, known: &Value) -> Response {
+        let asked =
+            self.body["response_format"]["json_schema"]["schema"]["properties"].as_object().into_iter().flatten();
+        self.say(&asked.map(|(name, _)| (name, known[name].clone())).collect::<Value>().to_string())
     }
 
     /// Whether it asks for an earlier reply to be corrected.
@@ -81,9 +111,10 @@ impl Call {
     /// As `echo`, but with the right answer where the prompt quotes the sample data of a template.
     pub fn about_samples(&self) -> Response {
         let mut answers = SAMPLE_ANSWERS.as_object().into_iter().flatten();
-        self.answer_with(
-            answers.find(|(phrase, _)| self.prompt().contains(*phrase)).map_or(&Value::Null, |found| found.1),
-        )
+        match answers.find(|(phrase, _)| self.prompt().contains(*phrase)).map_or(&Value::Null, |found| found.1) {
+            Value::Array(steps) => self.say_only(&steps[self.steps_taken().min(steps.len() - 1)]),
+            known => self.answer_with(known),
+        }
     }
 
     /// `known` gives its values to those of its fields that are asked for.

@@ -316,6 +316,15 @@ port: string,
  */
 output: string, };
 
+/**
+ * What a step or a tool took. For a reused answer, that is its tokens and cost when it was first bought.
+ */
+export type Expense = { elapsedMs: number, inputTokens: number, outputTokens: number, 
+/**
+ * Null when unknown.
+ */
+costUsd: Usd | null, };
+
 export type Export = { name: string, nodes: number, 
 /**
  * The presets, functions and workflows that go with it.
@@ -329,6 +338,10 @@ files: Array<string>, models: Array<string>, secrets: Array<string>,
  * What it uses that could not be found, and so cannot go with it.
  */
 missing: Array<string>, 
+/**
+ * The agents whose grants were left out.
+ */
+ungranted: Array<string>, 
 /**
  * Where a key was left out.
  */
@@ -493,7 +506,7 @@ variable: string | null, };
  *
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
-export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" } | { "type": "library" };
 
 export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 
@@ -593,6 +606,10 @@ export type Note = { text: string, position: Position, width: number, height: nu
 export type Occasion = "edited" | "beforeRestore" | "tested" | "run" | "created" | "imported";
 
 export type Outline = { problems: Array<Problem>, nodes: { [key in NodeId]: NodeOutline }, 
+/**
+ * Each node that another holds in its settings as `outer/inner`, and what it takes in as `outer/inner/port`.
+ */
+inner: { [key in string]: NodeOutline }, 
 /**
  * The disabled nodes, and those that they cut off.
  */
@@ -795,7 +812,11 @@ export type RowDetail = { cells: Array<CellView>, prompt: PromptView | null, pro
 /**
  * Null where the answer cannot be corrected.
  */
-review: Review | null, };
+review: Review | null, 
+/**
+ * Set where the node has worked on the row in steps, which then hold the attempts.
+ */
+trace: TraceView | null, };
 
 export type RowFilter = "all" | "failed" | "notRun" | "unsure" | "corrected";
 
@@ -973,6 +994,16 @@ savedUsd: Usd,
  */
 thisMonthUsd: Usd, byDay: Array<SpendLine>, byWorkflow: Array<SpendLine>, byNode: Array<SpendLine>, byModel: Array<SpendLine>, };
 
+export type StepView = { role: string, model: string | null, 
+/**
+ * The role's instructions, where the node is at hand.
+ */
+system: string | null, prompt: string, 
+/**
+ * Each thing that it said, by name, less its calls and what it left empty.
+ */
+said: Record<string, JsonValue>, error: string | null, calls: Array<ToolUse>, attempts: Array<AttemptView>, expense: Expense, reused: boolean, };
+
 export type Storage = { folder: string, 
 /**
  * Of the library and its backups.
@@ -1013,6 +1044,28 @@ export type TemplateEntry = { id: string, workflow: Workflow,
  * Whether it has a step that the built-in model cannot do.
  */
 needsProvider: boolean, };
+
+export type ToolState = "done" | "listed" | "refused" | "failed" | "withAPerson" | "waiting" | "expired" | "unknown";
+
+export type ToolUse = { tool: string, arguments: JsonValue, state: ToolState, 
+/**
+ * What the model was told.
+ */
+result: string, 
+/**
+ * What it changed, or in a test would have.
+ */
+action: string | null, beganAt: string, expense: Expense, };
+
+export type TraceView = { run: RunId, node: string, 
+/**
+ * From 0.
+ */
+row: number, steps: Array<StepView>, 
+/**
+ * How it ended. Null while it waits, or where the run was cut short.
+ */
+ending: string | null, expense: Expense, };
 
 /**
  * A test of a whole workflow.

@@ -115,6 +115,11 @@ function Keys({ plan, children }: { plan: Export; children: ReactNode }): ReactN
           {place} held a key, which is left out.
         </Message>
       ))}
+      {plan.ungranted.map((title) => (
+        <Message key={title} tone="warn">
+          The grants of “{title}” are left out. Whoever imports it ticks their own.
+        </Message>
+      ))}
       {plan.unreadKeys > 0 && (
         <Message tone="warn">
           The keychain could not be read, so {plural(plan.unreadKeys, "key")} of yours could not be looked for.

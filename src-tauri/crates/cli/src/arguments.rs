@@ -1,3 +1,4 @@
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -193,6 +194,9 @@ pub struct RunsArguments {
     /// Show what each row of the run cost, as CSV
     #[arg(long, requires = "run")]
     pub rows: bool,
+    /// Show what each Brain and Agent did, step by step: for every row, or for this one, counting from 1
+    #[arg(long, value_name = "ROW", requires = "run", conflicts_with = "rows")]
+    pub steps: Option<Option<NonZeroUsize>>,
     /// Show what the last DAYS days cost by day, run, node and model, as CSV
     #[arg(long, value_name = "DAYS", conflicts_with = "run", value_parser = clap::value_parser!(u16).range(1..))]
     pub spend: Option<u16>,

@@ -14,6 +14,7 @@ mod runs;
 mod secret;
 mod share;
 mod template;
+mod trace;
 mod undo;
 
 use std::process::ExitCode;

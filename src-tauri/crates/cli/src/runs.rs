@@ -8,6 +8,9 @@ use crate::arguments::RunsArguments;
 use crate::print;
 
 pub fn show(engine: &Engine, arguments: &RunsArguments, json: bool) -> Result<()> {
+    if let Some((run, row)) = arguments.run.zip(arguments.steps) {
+        return crate::trace::show(&engine.traces(run, row.map(|row| row.get() - 1))?, json);
+    }
     match (arguments.run, arguments.spend) {
         (Some(run), _) if arguments.rows => print::table(&engine.receipt(run)?, json),
         (Some(run), _) if json => print::json(&engine.run_report(run)?),

@@ -135,6 +135,7 @@ pub async fn export(
     }
     export.keys.iter().for_each(|place| print::message(format!("{place} held a key, which is left out.")));
     export.missing.iter().for_each(|name| print::message(format!("It uses {name}, which was not found.")));
+    export.ungranted.iter().for_each(|title| print::message(format!("The grants of “{title}” are left out.")));
     if export.unread_keys > 0 {
         let keys = counted(export.unread_keys, "key");
         print::message(format!(

@@ -33,7 +33,7 @@ mod workflow;
 pub use ai::fuzzing::read_in_every_form;
 pub use ai::{
     AnswerField, CascadeReport, ClassAgreement, EconomyOffer, Estimate, Judgement, Mark, PromptView, Review, RunOn,
-    placeholder,
+    StepView, TraceView, placeholder,
 };
 pub use api::*;
 pub use check::{NodeOutline, Outline};
@@ -43,7 +43,7 @@ pub use compare::{
 };
 pub use error::{Error, Problem, Result};
 pub use jiff::Timestamp;
-pub use journal::{AttemptView, PackText, Purpose};
+pub use journal::{AttemptView, Expense, PackText, Purpose, ToolState, ToolUse};
 pub use kind::{Category, Example, KindInfo};
 pub use logging::log_to;
 pub use mcp::{McpConnection, McpSecret, McpServer, McpTool, ToolResult};

@@ -147,6 +147,29 @@ impl AnswerForm {
         self
     }
 
+    pub(super) fn mending_no_labels(mut self) -> AnswerForm {
+        if let AnswerForm::Schema(structured) = &mut self {
+            structured.mends_labels = false;
+        }
+        self
+    }
+
+    /// The schema of an object with `before`, this form's answer as `result`, and `after`.
+    pub fn among(
+        &self,
+        before: (&'static str, Value),
+        after: impl IntoIterator<Item = (&'static str, Value)>,
+    ) -> Value {
+        let mut answer = match self {
+            AnswerForm::Schema(structured) => structured.schema.full().clone(),
+            _ => json!({ "type": "string" }),
+        };
+        let mut root = root_for(&mut answer, RESULT);
+        let whole = object([before, (RESULT, answer)].into_iter().chain(after));
+        ["properties", "required"].into_iter().for_each(|keyword| root[keyword] = whole[keyword].clone());
+        root
+    }
+
     pub fn schema_of(&self, property: &str) -> Option<&Value> {
         self.properties()?.get(property)
     }
@@ -326,7 +349,7 @@ pub(super) fn column_type(schema: &Value) -> ColumnType {
     }
 }
 
-fn describe(error: &jsonschema::ValidationError) -> String {
+pub(super) fn describe(error: &jsonschema::ValidationError) -> String {
     let cause: String = error.to_string().chars().take(MAX_ERROR_CHARS).collect();
     match error.instance_path().as_str().trim_start_matches('/') {
         "" => cause,

@@ -91,7 +91,7 @@ impl<'a> Asker<'a> {
         let Start { verdict, step } =
             start.unwrap_or_else(|| Start { verdict: self.no_verdict(), step: Step::Ask(Purpose::First) });
         let filled = self.step.render(self.subject, job.row)?;
-        let mut trail = Trail { rows: vec![(job, verdict)], attachments: Vec::new(), purpose: Purpose::First };
+        let mut trail = Trail::of(job, verdict);
         let answer = match self.attachments(job).await {
             Ok(attachments) => {
                 trail.attachments = attachments;
@@ -100,6 +100,16 @@ impl<'a> Asker<'a> {
             Err(reason) => Err(reason),
         };
         Ok((Verdict { answer, share_size: None, ..trail.rows.remove(0).1 }, filled.text))
+    }
+
+    /// The verdict on one step of the work on the trail's row.
+    pub async fn ask_along(&self, filled: &Filled, trail: &mut Trail<'_>) -> Result<Verdict, Halt> {
+        let answer = self.first_to_reply(filled, Step::Ask(Purpose::First), trail).await?;
+        Ok(Verdict { answer, ..trail.rows[0].1.clone() })
+    }
+
+    pub fn most_at_once(&self) -> usize {
+        self.question.models().iter().map(|model| model.connection.limiter.ceiling()).max().unwrap_or(1)
     }
 
     /// What the user should know about models that others stood in for, and about packs that fell short.
@@ -209,11 +219,14 @@ impl<'a> Asker<'a> {
             if candidate.health.lock().outage.is_some() {
                 return Err(Silence::Down);
             }
+            if trail.time_left.is_zero() {
+                return Err(out_of_time());
+            }
             let by_tool = candidate.by_tool.load(Ordering::Relaxed);
             let (call, request) = self.call(candidate, messages, trail, by_tool);
             let output = request.output.clone();
-            let fault = match trail.add(self.cx.call(Call { timeout: call.timeout * patience, ..call }, request).await?)
-            {
+            let timeout = trail.time_left.min(call.timeout * patience);
+            let fault = match trail.add(self.cx.call(Call { timeout, ..call }, request).await?) {
                 Ok(reply) => {
                     candidate.health.lock().replied();
                     return Ok((reply, output));
@@ -222,11 +235,15 @@ impl<'a> Asker<'a> {
             };
             let may_retry = retries < self.step.limits.retries;
             match fault.kind {
+                // A call that was given less than its due says nothing of the model's health.
+                FaultKind::TimedOut if trail.time_left.is_zero() => return Err(out_of_time()),
                 FaultKind::RateLimited if candidate.health.lock().may_wait(&fault) => continue,
                 _ if self.turns_to_tool(candidate, &fault, by_tool) => continue,
                 FaultKind::TimedOut if may_retry && patience == 1 => patience = 2,
                 FaultKind::Unreachable | FaultKind::Unavailable | FaultKind::Lost if may_retry => {
-                    self.cx.sleep(backoff(retries, &fault)).await?
+                    let pause = backoff(retries, &fault).min(trail.time_left);
+                    trail.time_left -= pause;
+                    self.cx.sleep(pause).await?
                 }
                 // The schema for a pack may be too much where a row's own is not.
                 FaultKind::SchemaUnsupported if trail.rows.len() > 1 => return Err(Silence::Fault(fault)),
@@ -235,6 +252,10 @@ impl<'a> Asker<'a> {
             retries += 1;
         }
     }
+}
+
+fn out_of_time() -> Silence {
+    Silence::Fault(Fault::new(FaultKind::TimedOut, "the time for the row ran out"))
 }
 
 /// Doubles each time, with jitter so that calls which failed together do not return together.

@@ -6,13 +6,15 @@ use rowmill_embed::Label;
 use rowmill_table::{Cell, ColumnType, Field};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use super::agent::Conduct;
 use super::{AnswerForm, Message, Pick, Rejection};
 use crate::check::Scope;
 use crate::kind::ports::{Branch, ERROR, InputPort};
 use crate::kind::{About, Category, Example, Inputs};
 use crate::run::Context;
+use crate::share::Need;
 use crate::template::Bindings;
 use crate::workflow::MAIN;
 
@@ -22,6 +24,14 @@ pub trait AiKind: DeserializeOwned + JsonSchema + 'static {
 
     /// None where not even the node's columns can be told.
     fn brief(self, scope: &mut Scope) -> Option<Brief>;
+
+    /// As [`Kind::tailor`](crate::kind::Kind::tailor).
+    fn tailor(_schema: &mut Value) {}
+
+    /// As [`Kind::needs`](crate::kind::Kind::needs), for the kind's own settings.
+    fn needs(_config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
+        Vec::new()
+    }
 }
 
 pub const fn about(
@@ -53,6 +63,8 @@ pub struct Brief {
     pub temperature: Option<f64>,
     /// Whether an answer may well take minutes.
     pub is_open_ended: bool,
+    /// Set where a row is worked on in steps.
+    pub conduct: Option<Arc<Conduct>>,
 }
 
 impl Brief {
@@ -74,6 +86,7 @@ impl Brief {
             branching: None,
             temperature: None,
             is_open_ended: false,
+            conduct: None,
         }
     }
 
@@ -102,6 +115,8 @@ pub struct Frame {
     /// Set where the answer comes down to one choice, which is then all that a person corrects.
     pub pick: Option<Pick>,
     pub blank_is_null: bool,
+    /// Whether its form is that of the first of several steps, and so not that of the cells.
+    pub is_of_steps: bool,
 }
 
 impl Frame {
@@ -113,6 +128,7 @@ impl Frame {
             choices: None,
             pick: None,
             blank_is_null: false,
+            is_of_steps: false,
         }
     }
 

@@ -53,9 +53,10 @@ impl AiStep {
             Tally { done: 1, failed: (cells.is_err() && amended < job.rows().count()).into() }
         };
         let sink = Sink { cx, results: &results, show: &show };
-        let outcome = match &question.manner.respondent {
-            Respondent::BuiltIn(_) if jobs.is_empty() => Ok(()),
-            Respondent::BuiltIn(model) => {
+        let outcome = match (&question.manner.respondent, &self.conduct) {
+            (_, Some(conduct)) => conduct.work(self, &subject, Vec::from_iter(&jobs), &sink).await,
+            (Respondent::BuiltIn(_), _) if jobs.is_empty() => Ok(()),
+            (Respondent::BuiltIn(model), _) => {
                 let chooser = Chooser::new(model, &question, cx).await?;
                 let work = async |jobs: &[Job]| {
                     let verdicts = chooser.choose(self, &subject, jobs, cx).await?;
@@ -64,7 +65,7 @@ impl AiStep {
                 let at_once = std::thread::available_parallelism().map_or(1, usize::from);
                 cx.work_through(&results, &jobs, ROWS_AT_ONCE, at_once, &work).await
             }
-            Respondent::Models(_) => {
+            (Respondent::Models(_), _) => {
                 let asker = Asker::new(self, &question, &subject, cx);
                 let outcome = asker.answer_all(Vec::from_iter(&jobs), &sink).await;
                 asker.notes().into_iter().for_each(|note| cx.note(note));

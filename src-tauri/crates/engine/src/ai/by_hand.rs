@@ -42,6 +42,11 @@ pub struct HandForm {
 
 impl HandForm {
     pub fn of(frame: &Frame) -> Result<HandForm, String> {
+        if frame.is_of_steps {
+            return Err(
+                "A node that works in steps cannot be corrected or scored. Send its rows to an approval.".to_owned()
+            );
+        }
         let mut schema = match &frame.pick {
             Some(pick) => object([(pick.field, pick.schema.clone())]),
             None => frame.form.schema_by_field(),

@@ -98,6 +98,10 @@ impl Estimator {
         }
     }
 
+    pub fn has_learnt(&self) -> bool {
+        self.input.count > 0
+    }
+
     /// The range of cost for so many rows of each of these sizes.
     pub fn range(
         &self,

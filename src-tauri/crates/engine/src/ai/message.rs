@@ -95,7 +95,7 @@ pub struct Filled {
     pub text: String,
 }
 
-fn block(label: &str, text: &str) -> String {
+pub(super) fn block(label: &str, text: &str) -> String {
     format!("{label}:\n{}", as_data(&format!("\n{text}\n")))
 }
 

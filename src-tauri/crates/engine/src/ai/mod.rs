@@ -4,6 +4,7 @@
 //! what it can from the journal, and asks the model about the rest. A preview or a quote is the
 //! survey alone.
 
+pub(crate) mod agent;
 mod answer;
 mod ask;
 mod attachments;
@@ -35,6 +36,7 @@ mod survey;
 mod trail;
 mod unsure;
 
+pub use agent::{StepView, TraceView};
 pub(crate) use answer::{AnswerForm, Rejection};
 pub(crate) use brief::{AiKind, Asked, Branching, Brief, Choices, Frame, about};
 pub(crate) use by_hand::Pick;

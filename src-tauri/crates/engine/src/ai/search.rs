@@ -13,6 +13,7 @@ use super::question::{Manner, Respondent};
 use super::step::AiStep;
 use super::{AnswerForm, Brief, Frame, Message, placeholder};
 use crate::check::Scope;
+use crate::models::Model;
 use crate::share::Need;
 use crate::workflow::NodeId;
 
@@ -23,17 +24,22 @@ const INSTRUCTIONS: &str = "Search the web about the subject below, for facts th
                             what you found, in a few short sentences with names, figures and dates, and say so where you found \
                             nothing reliable or where the subject could be several things. Do not do the task yourself.";
 
+pub fn require_ability(models: &[Model]) -> Result<(), String> {
+    match models.iter().find(|model| !model.connection.endpoint.kind().can_search()) {
+        Some(model) => {
+            Err(format!("{} has no web search. OpenAI, Azure, Anthropic, Gemini and OpenRouter do.", model.id))
+        }
+        None => Ok(()),
+    }
+}
+
 /// The search that goes ahead of `main`, on these columns. `purpose` is the user's own wording of the task.
 pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep) -> Option<Arc<AiStep>> {
     let Respondent::Models(models) = &main.manner.respondent else {
         return scope.refuse(Some("webSearch"), "The built-in model cannot search the web. Connect a provider.");
     };
-    if let Some(model) = models.iter().find(|model| !model.connection.endpoint.kind().can_search()) {
-        return scope.refuse(
-            Some("webSearch"),
-            format!("{} has no web search. OpenAI, Azure, Anthropic, Gemini and OpenRouter do.", model.id),
-        );
-    } else if !scope.is_per_row() {
+    scope.accept("webSearch", require_ability(models))?;
+    if !scope.is_per_row() {
         return scope.refuse(Some("webSearch"), "A web search is made for each row, so call the model once per row.");
     }
     scope.require("webSearch", [Need::Search(columns.join(", "))])?;
@@ -60,6 +66,7 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         limits: main.limits.for_search(),
         economy: Economy::default(),
         cascade: None,
+        conduct: None,
         run_on: main.run_on,
         per_row: true,
     }))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rowmill_table::{Cell, Table};
+use rowmill_table::{Cell, Table, thousands};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -125,11 +125,12 @@ impl<K: AiKind> Kind for Ai<K> {
             let columns = Vec::from_iter(texts_in(config.get(setting))).join(", ");
             (!columns.is_empty()).then(|| (setting, need(columns)))
         };
-        on_columns("webSearch", Need::Search)
-            .into_iter()
-            .chain(on_columns("attachments", Need::Attach))
-            .chain(Dispatching::need(config))
-            .collect()
+        let common = on_columns("webSearch", Need::Search).into_iter().chain(on_columns("attachments", Need::Attach));
+        common.chain(Dispatching::need(config)).chain(K::needs(config)).collect()
+    }
+
+    fn tailor(schema: &mut Value) {
+        K::tailor(schema);
     }
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
@@ -138,7 +139,7 @@ impl<K: AiKind> Kind for Ai<K> {
         let preset = scope.preset("agentId", self.agent_id.as_deref().unwrap_or(DEFAULT_PRESET));
         let respondent = self.respondent(scope, &preset.clone().unwrap_or_default());
         let attachments = self.attachments(scope, respondent.as_ref());
-        let Brief { message, frame, fields, branching, temperature, is_open_ended } = self.own.brief(scope)?;
+        let Brief { message, frame, fields, branching, temperature, is_open_ended, conduct } = self.own.brief(scope)?;
         if fields.iter().any(|field| field.name == "confidence") {
             let is_computed = matches!(respondent, Some(Respondent::BuiltIn(_)));
             scope.detail(if is_computed {
@@ -211,11 +212,13 @@ impl<K: AiKind> Kind for Ai<K> {
             frame,
             fields,
             branching,
+            conduct,
             attachments,
             prefix,
             per_row,
         };
         step.economy.check(&step, scope);
+        step.conduct.iter().for_each(|conduct| conduct.check(&step, scope));
         let searches = !self.web_search.is_empty();
         step.cascade = step.economy.cascade.as_ref().and_then(|own| own.check(&step, K::ABOUT.kind, searches, scope));
         if !self.web_search.is_empty() {
@@ -256,6 +259,13 @@ impl<K: AiKind> Ai<K> {
 }
 
 impl Limits {
+    /// Why a request of so many tokens may not be sent, if it may not.
+    pub(super) fn excess(&self, size: u64) -> Option<String> {
+        let most = self.max_input_tokens.filter(|most| size > *most)?;
+        let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
+        Some(format!("The input is too long: about {size} tokens, and the limit is {most}."))
+    }
+
     pub(super) fn for_search(self) -> Limits {
         Limits {
             max_input_tokens: None,

@@ -8,6 +8,7 @@ use ahash::HashSet;
 use async_trait::async_trait;
 use rowmill_table::{Cell, Field, RowId, Table, counted};
 
+use super::agent::Conduct;
 use super::attachments::Attachments;
 use super::brief::FrameMaker;
 use super::corrections::Placed;
@@ -36,6 +37,7 @@ pub struct AiStep {
     pub(super) frame: FrameMaker,
     pub(super) fields: Vec<Field>,
     pub(super) branching: Option<Branching>,
+    pub(super) conduct: Option<Arc<Conduct>>,
     pub(super) attachments: Option<Attachments>,
     pub(super) search: Option<Arc<AiStep>>,
     pub(super) corrections: Vec<Correction>,
@@ -94,7 +96,8 @@ impl AiStep {
 
     pub(super) fn question(&self, inputs: &Inputs, moment: &Moment) -> Result<Question, String> {
         let frame = (self.frame)(&inputs.without(&self.labels))?;
-        Ok(Question::new(self.manner.clone(), frame, self.fields.clone(), moment.now.timestamp()))
+        let question = Question::new(self.manner.clone(), frame, self.fields.clone(), moment.now.timestamp());
+        Ok(self.conduct.iter().fold(question, |question, conduct| question.set_apart(&conduct.identity)))
     }
 
     /// `searched` is the input with what a search found, where the node makes one.
@@ -222,6 +225,7 @@ impl Step for AiStep {
             let standings = placed.standings(&table, self.node.as_str(), has_every_row);
             self.report(&standings, &cx);
             let mut outputs = self.route(&table, &cx);
+            self.conduct.iter().for_each(|conduct| conduct.complete(&mut outputs, &cx, &inputs));
             outputs.extend((!standings.0.is_empty()).then(|| (CORRECTIONS.to_owned(), standings.to_table())));
             outputs
         })

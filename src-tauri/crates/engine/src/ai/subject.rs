@@ -14,6 +14,7 @@ pub struct Subject {
     /// The rows that templates see.
     pub seen: Table,
     pub bindings: Bindings,
+    pub inputs: Inputs,
     per_row: bool,
     /// What a web search found for each row.
     findings: Option<Column>,
@@ -39,7 +40,7 @@ impl Subject {
                 (if is_left_out { one.with_statuses([RowStatus::NotRun]) } else { one.with_coverage(coverage) }, seen)
             }
         };
-        Subject { rows, bindings: bind(seen.clone()), seen, per_row: whole.is_none(), findings }
+        Subject { rows, bindings: bind(seen.clone()), seen, inputs: inputs.clone(), per_row: whole.is_none(), findings }
     }
 
     /// The row as templates know it, which is none for the whole table.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ahash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rowmill_llm::Usd;
-use rowmill_table::{Cell, RowStatus, thousands};
+use rowmill_table::{Cell, RowStatus};
 
 use super::corrections::{Filling, Placed};
 use super::economy::cascade::Docket;
@@ -196,9 +196,10 @@ impl AiStep {
             }
         }
         by_hand.into_iter().for_each(|row| _ = placed.apply(row, None, &filling));
-        let Found { jobs, sizes, estimator, reuse, docket, .. } = surveyor.found;
+        let Found { jobs, sizes, estimator, reuse, docket, repeats, .. } = surveyor.found;
         let (calls, terms) = self.terms(cx, &question, &subject, &jobs);
-        let (low_usd, high_usd) = estimator.range(&Vec::from_iter(sizes), &question, &self.limits, terms);
+        let sizes = Vec::from_iter(sizes);
+        let (low_usd, high_usd) = estimator.range(&sizes, &question, &self.limits, terms);
         let estimate = Estimate {
             calls,
             rows: jobs.len(),
@@ -207,6 +208,8 @@ impl AiStep {
             low_usd,
             high_usd,
         };
+        let estimate =
+            self.conduct.iter().fold(estimate, |once, conduct| conduct.quote(self, once, &estimator, &sizes, repeats));
         Ok(Survey { question: Arc::new(question), subject, results, placed, jobs, estimate, reuse, docket })
     }
 }
@@ -231,6 +234,8 @@ struct Found {
     estimator: Estimator,
     reuse: Reuse,
     docket: Docket,
+    /// How many rows are to be worked on in steps once more.
+    repeats: usize,
 }
 
 impl Surveyor<'_> {
@@ -287,12 +292,9 @@ impl Surveyor<'_> {
             _ if is_due => results.expect(row),
             _ => {}
         }
-        match step.limits.max_input_tokens.filter(|most| size > *most) {
+        match step.limits.excess(size) {
             _ if !is_due => {}
-            Some(most) => {
-                let [size, most] = [size, most].map(|tokens| thousands(tokens as usize));
-                results.fail([row], &format!("The input is too long: about {size} tokens, and the limit is {most}."));
-            }
+            Some(excess) => results.fail([row], &excess),
             None => self.add_job(Job { key, row, twins: Vec::new(), failed_before: failure.is_some(), size }, size),
         }
         Ok(())
@@ -309,13 +311,18 @@ impl Surveyor<'_> {
     ) -> Result<Result<(), Option<String>>, Halt> {
         let (cx, &Filling { step, question, subject, results }) = (self.cx, self.to);
         let must_be_new = self.is_fresh && is_due;
-        let holds =
-            |verdict: &Verdict| !must_be_new || cx.run_id().or(cx.resumes()).is_some_and(|run| verdict.run >= run);
+        // What tools found and did belongs to one run. Another takes the steps again, and reuses each that it can.
+        let must_be_own = step.conduct.is_some() && is_due && cx.mode() != Mode::Preview;
+        let holds = |verdict: &Verdict| match cx.run_id().or(cx.resumes()) {
+            run if must_be_own => run == Some(verdict.run),
+            run => !must_be_new || run.is_some_and(|run| verdict.run >= run),
+        };
         let Some(verdict) = self.found.docket.verdict(&self.journal, (row, key, is_due), holds)? else {
             return Ok(Err(None));
         };
         if verdict.answer.is_ok() {
             self.found.estimator.learn(size, &verdict);
+            self.found.repeats += usize::from(must_be_own && !must_be_new && !holds(&verdict));
         }
         let needs_text = text.is_none() && question.frame.reading.is_some();
         let rendered = needs_text.then(|| step.render(subject, row)).transpose()?;

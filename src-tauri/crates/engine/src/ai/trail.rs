@@ -1,5 +1,7 @@
 //! The attempts at a row, or at several that are asked about together.
 
+use std::time::Duration;
+
 use rowmill_llm::{Attachment, Fault, Message, Reply, Usage};
 
 use super::subject::Subject;
@@ -12,6 +14,8 @@ pub struct Trail<'a> {
     pub rows: Vec<(&'a Job, Verdict)>,
     pub attachments: Vec<Attachment>,
     pub purpose: Purpose,
+    /// For all of its calls together.
+    pub time_left: Duration,
 }
 
 /// What a pack or a batch has spent on a row without answering it.
@@ -29,7 +33,15 @@ pub enum Step {
     GiveUp(Fault),
 }
 
-impl Trail<'_> {
+impl<'a> Trail<'a> {
+    pub fn new(rows: Vec<(&'a Job, Verdict)>) -> Trail<'a> {
+        Trail { rows, attachments: Vec::new(), purpose: Purpose::First, time_left: Duration::MAX }
+    }
+
+    pub fn of(job: &'a Job, verdict: Verdict) -> Trail<'a> {
+        Trail::new(vec![(job, verdict)])
+    }
+
     pub fn seats(&self, subject: &Subject) -> Vec<Seat> {
         let seat = |(job, verdict): &(&Job, Verdict)| Seat {
             row_id: subject.rows.ids()[job.row],
@@ -44,12 +56,13 @@ impl Trail<'_> {
             charge(verdict, &called, share);
         }
         self.purpose = Purpose::Retry;
+        self.time_left = self.time_left.saturating_sub(called.elapsed);
         called.outcome
     }
 }
 
 /// Adds a row's share of a call to what its request has taken.
-pub fn charge(verdict: &mut Verdict, Called { attempt, outcome, cost }: &Called, share: Share) {
+pub fn charge(verdict: &mut Verdict, Called { attempt, outcome, cost, .. }: &Called, share: Share) {
     verdict.last_attempt = Some(attempt.of_share(share));
     verdict.cost += share.of_money(*cost);
     if let Ok(reply) = outcome {

@@ -9,11 +9,12 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{CellView, Engine, Job, TableRef};
-use crate::ai::{AiStep, Judgement, PromptView, Review};
+use crate::ai::{AiStep, Judgement, PromptView, Review, TraceView};
 use crate::check::{Checked, Restored};
 use crate::files::Sources;
-use crate::journal::{AttemptView, Reader, Verdict};
+use crate::journal::{AttemptView, Key, Reader, Verdict};
 use crate::kind::{Inputs, Moment};
+use crate::run::RunId;
 use crate::workflow::{Correction, Graph, MAIN, Wire};
 use crate::{Error, Result};
 
@@ -26,6 +27,8 @@ pub struct RowDetail {
     pub attempts: Vec<AttemptView>,
     /// Null where the answer cannot be corrected.
     pub review: Option<Review>,
+    /// Set where the node has worked on the row in steps, which then hold the attempts.
+    pub trace: Option<TraceView>,
 }
 
 /// Which row of a node's input is meant.
@@ -42,6 +45,7 @@ struct Asking<'a> {
     moment: &'a Moment<'a>,
     row: usize,
     prompt: Result<PromptView, String>,
+    key: Option<Key>,
     verdict: Option<Verdict>,
 }
 
@@ -69,6 +73,16 @@ impl Engine {
         self.explain(at, InputRow::At(index))
     }
 
+    /// What a run's Brains and Agents did, step by step: about every row, or only the one at this index of their input.
+    pub fn traces(&self, run: RunId, row: Option<usize>) -> Result<Vec<TraceView>> {
+        let (run, journal) = (self.store().run(run)?.id, Reader::open(self.store())?);
+        journal
+            .traced_by(run, row)?
+            .into_iter()
+            .filter_map(|key| TraceView::read(&journal, run, key).transpose())
+            .collect()
+    }
+
     /// The corrections that the node is to have once `judgement` is passed on its answer to `row`. Saving them is
     /// an edit like any other.
     pub fn judge_answer(&self, at: &TableRef, row: RowId, judgement: Judgement) -> Result<Vec<Correction>> {
@@ -92,7 +106,10 @@ impl Engine {
                 }
                 (InputRow::At(_), _) => {}
             }
-            let attempts = last.map(|last| journal.trace(last)).transpose()?.unwrap_or_default();
+            let key = asking.key.filter(|_| matches!(row, InputRow::Id(_)));
+            let trace = key.map(|key| asking.step.trace(&journal, at.run, key)).transpose()?.flatten();
+            let attempts =
+                last.filter(|_| trace.is_none()).map(|last| journal.trace(last)).transpose()?.unwrap_or_default();
             let pack = attempts.last().and_then(|last| last.pack.as_ref()).filter(|_| matches!(row, InputRow::Id(_)));
             Ok(RowDetail {
                 cells: Vec::new(),
@@ -100,6 +117,7 @@ impl Engine {
                 prompt: asking.prompt.ok().map(|alone| alone.sent_in(pack)),
                 attempts,
                 review,
+                trace,
             })
         })?;
         Ok(explained.unwrap_or_else(|problem| RowDetail { problem, ..RowDetail::default() }))
@@ -138,8 +156,9 @@ impl Engine {
             Ok(explanation) => explanation.verdict(&Reader::open(self.store())?)?,
             Err(_) => None,
         };
+        let key = explanation.as_ref().ok().map(|explanation| explanation.key);
         let prompt = explanation.map(|explanation| explanation.prompt);
-        look(Asking { step, inputs: &inputs, moment: &moment, row, prompt, verdict }).map(Ok)
+        look(Asking { step, inputs: &inputs, moment: &moment, row, prompt, key, verdict }).map(Ok)
     }
 
     /// The workflow as it stands, or as a past run had it, and the time that its prompts were made with.

@@ -23,6 +23,8 @@ const MAX_CALLS: usize = 200;
 
 /// A called workflow that has passed its check.
 pub struct Callee {
+    pub name: String,
+    pub description: Option<String>,
     pub checked: Arc<Checked>,
     /// The node whose rows the caller's replace.
     pub entry: NodeId,
@@ -89,11 +91,35 @@ impl Scope<'_> {
         entry: Option<&str>,
         exit: Option<&str>,
     ) -> Option<Callee> {
-        let (input, callees) = (self.input()?, self.around.callees);
+        let (input, inputs) = (self.input()?, self.inputs()?);
+        let callee = self.called(setting, reference, (entry, exit), &inputs)?;
+        let Callee { checked, exit, name, .. } = &callee;
+        self.summarise(name);
+        let gives_one_row =
+            |node: &CheckedNode| node.whole_table || node.is_restored && node.shapes.contains_key(ONLY_ROW);
+        self.found.whole_table = checked
+            .graph
+            .main_chain(exit)
+            .map(|id| &checked.nodes[id])
+            .find(|node| gives_one_row(node) || node.makes_new_rows)
+            .is_some_and(gives_one_row);
+        self.found.makes_new_rows = checked.graph.main_chain(exit).any(|id| checked.nodes[id].makes_new_rows);
+        self.predict(&checked.nodes.get(exit)?.shapes.get(MAIN)?.attributed_to(self.node().as_str(), &input));
+        Some(callee)
+    }
+
+    /// As `callee`, with these `inputs`, for a node whose rows stay its own.
+    pub fn called(
+        &mut self,
+        setting: &str,
+        reference: &str,
+        (entry, exit): (Option<&str>, Option<&str>),
+        inputs: &Inputs,
+    ) -> Option<Callee> {
+        let callees = self.around.callees;
         let (key, CalledWorkflow { workflow, base }) =
             self.accept(setting, find(reference, &self.workflow.uses, self.around))?;
         let mut workflow = workflow.enabled().into_owned();
-        self.summarise(&workflow.name);
         callees.count.set(callees.count.get() + 1);
         if callees.stack.borrow().contains(&key) {
             return self.refuse(Some(setting), format!("\"{}\" ends up calling itself.", workflow.name));
@@ -109,7 +135,7 @@ impl Scope<'_> {
         workflow.variables.extend(self.variables().clone());
 
         let access = Access { base, ..self.around.access.clone() };
-        let entered = entry_outputs(&self.inputs()?);
+        let entered = entry_outputs(inputs);
         let mut restored =
             HashMap::from([(entry.clone(), Restored { outputs: entered, fingerprint: Default::default() })]);
         restored.extend(self.saved_inside(&graph, &entry));
@@ -123,26 +149,20 @@ impl Scope<'_> {
         for problem in &checked.problems {
             self.problem(Some(setting), format!("In \"{}\", {problem}", workflow.name));
         }
-        for inner in checked.nodes.values() {
-            self.depends_on(&inner.fingerprint);
-            self.found.asks |= inner.asks;
-            self.found.reads_clock |= inner.reads_clock;
-            self.found.models.extend(inner.models.iter().cloned());
-            self.sends(&inner.secrets);
-            self.found.reads.extend(inner.reads.iter().cloned());
-            self.found.writes.extend(inner.writes.iter().cloned());
-        }
-        let gives_one_row =
-            |node: &CheckedNode| node.whole_table || node.is_restored && node.shapes.contains_key(ONLY_ROW);
-        self.found.whole_table = checked
-            .graph
-            .main_chain(&exit)
-            .map(|id| &checked.nodes[id])
-            .find(|node| gives_one_row(node) || node.makes_new_rows)
-            .is_some_and(gives_one_row);
-        self.found.makes_new_rows = checked.graph.main_chain(&exit).any(|id| checked.nodes[id].makes_new_rows);
-        self.predict(&checked.nodes.get(&exit)?.shapes.get(MAIN)?.attributed_to(self.node().as_str(), &input));
-        Some(Callee { checked: Arc::new(checked), entry, exit })
+        checked.nodes.values().for_each(|inner| self.take_on(inner));
+        let Workflow { name, description, .. } = workflow;
+        Some(Callee { checked: Arc::new(checked), entry, exit, name, description })
+    }
+
+    /// Makes all that a node inside this one uses this one's own.
+    pub(super) fn take_on(&mut self, inner: &CheckedNode) {
+        self.depends_on(&inner.fingerprint);
+        self.found.asks |= inner.asks;
+        self.found.reads_clock |= inner.reads_clock;
+        self.found.models.extend(inner.models.iter().cloned());
+        self.sends(&inner.secrets);
+        self.found.reads.extend(inner.reads.iter().cloned());
+        self.found.writes.extend(inner.writes.iter().cloned());
     }
 
     /// What a resumed run saved of the called workflow's nodes, by the names that they have inside it.

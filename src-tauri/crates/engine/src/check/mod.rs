@@ -1,5 +1,6 @@
 //! Checking a workflow: everything that can be known about it without spending anything.
 
+mod aside;
 mod callee;
 mod labels;
 mod outline;
@@ -107,6 +108,8 @@ pub(crate) struct CheckedNode {
     pub notes: Vec<String>,
     pub variables: Vec<Variable>,
     pub generated: Map<String, Value>,
+    /// As [`Outline::inner`].
+    pub inner: IndexMap<String, NodeOutline>,
 }
 
 /// Tells whether a node would now do what it did in an earlier run.

@@ -17,6 +17,8 @@ use crate::workflow::NodeId;
 pub struct Outline {
     pub problems: Vec<Problem>,
     pub nodes: IndexMap<NodeId, NodeOutline>,
+    /// Each node that another holds in its settings as `outer/inner`, and what it takes in as `outer/inner/port`.
+    pub inner: IndexMap<String, NodeOutline>,
     /// The disabled nodes, and those that they cut off.
     pub skipped: Vec<NodeId>,
 }
@@ -50,6 +52,7 @@ impl Checked {
     pub fn outline(&self) -> Outline {
         Outline {
             problems: self.problems.clone(),
+            inner: self.nodes.values().flat_map(|node| node.inner.clone()).collect(),
             skipped: self.skipped.clone(),
             nodes: self.nodes.iter().map(|(id, node)| (id.clone(), node.outline())).collect(),
         }
@@ -57,7 +60,7 @@ impl Checked {
 }
 
 impl CheckedNode {
-    fn outline(&self) -> NodeOutline {
+    pub(super) fn outline(&self) -> NodeOutline {
         let port = |Branch { port, label, .. }: &Branch| PortOutline {
             port: port.clone(),
             label: label.clone(),

@@ -15,7 +15,7 @@ use crate::models::{BuiltIn, Model};
 use crate::run::Routes;
 use crate::template::{Names, Template};
 use crate::web::StoredSecret;
-use crate::workflow::{Correction, MAIN, Node, NodeId, Workflow};
+use crate::workflow::{Correction, MAIN, Node, NodeId, Workflow, split_end};
 
 /// All that one node sees of the world while it is checked, and where it reports what it finds.
 ///
@@ -128,6 +128,26 @@ impl<'a> Scope<'a> {
     /// The value in `outcome`. An error becomes a problem with `setting`.
     pub fn accept<T>(&mut self, setting: &str, outcome: Result<T, impl ToString>) -> Option<T> {
         outcome.map_err(|error| self.problem(Some(setting), error.to_string())).ok()
+    }
+
+    /// Does `check`, and puts any problem that it finds down to `setting`.
+    pub fn within<T>(&mut self, setting: &str, check: impl FnOnce(&mut Self) -> T) -> T {
+        let known = self.problems.len();
+        let outcome = check(self);
+        self.problems[known..].iter_mut().for_each(|problem| problem.setting = Some(setting.to_owned()));
+        outcome
+    }
+
+    pub fn is_wired(&self, port: &str) -> bool {
+        self.workflow.edges.iter().any(|edge| split_end(&edge.from) == (self.node.id.as_str(), port))
+    }
+
+    /// Stands for the node and its settings, less those that do not bear on what it makes of a row.
+    pub fn settings_less(&self, left_out: &[&str]) -> String {
+        let mut settings: Vec<_> =
+            self.node.config.iter().filter(|(name, _)| !left_out.contains(&name.as_str())).collect();
+        settings.sort_by_key(|(name, _)| *name);
+        format!("{:x}", hash(&(self.node(), settings)))
     }
 
     /// Sets the line under the node's title.

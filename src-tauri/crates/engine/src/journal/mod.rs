@@ -9,6 +9,7 @@ mod ledger;
 mod reader;
 mod records;
 mod share;
+mod trace;
 mod writer;
 
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub(crate) use ledger::{Limit, Limits, Shortfall};
 pub use reader::AttemptView;
 pub(crate) use reader::Reader;
 pub(crate) use share::Share;
+pub use trace::{Expense, ToolState, ToolUse};
+pub(crate) use trace::{TraceEntry, TracePlace, Turn};
 pub(crate) use writer::Journal;
 
 use crate::run::RunId;

@@ -44,7 +44,7 @@ pub struct AttemptView {
 
 /// A view of the journal as it was when the reader was opened.
 pub struct Reader {
-    db: Connection,
+    pub(super) db: Connection,
     verdicts: usize,
     /// Every key that has a verdict, where it was quicker to read them all than to look each request up.
     keys: Option<ahash::HashSet<Key>>,
@@ -62,6 +62,12 @@ impl Reader {
         // One transaction for all the lookups, which is several times quicker than one for each.
         db.execute_batch("BEGIN DEFERRED")?;
         Ok(Reader { db, verdicts: latest as usize, keys: None })
+    }
+
+    /// The same reader for use all through a run. It holds no view open, which would keep the log from being emptied.
+    pub fn keeping_up(self) -> Result<Reader> {
+        self.db.execute_batch("COMMIT")?;
+        Ok(self)
     }
 
     /// How many verdicts there are, at most.

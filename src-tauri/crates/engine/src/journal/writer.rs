@@ -9,6 +9,7 @@ use tokio::sync::{Notify, oneshot};
 use super::effects::{self, Effect, Place};
 use super::ledger::Ledger;
 use super::records::{insert_attempt, insert_verdict, settle_attempt};
+use super::trace::{self, TraceEntry, TracePlace};
 use super::{Attempt, Booking, Key, Limits, Settlement, Shortfall, Verdict};
 use crate::{Error, Result};
 
@@ -20,6 +21,7 @@ enum Fact {
     Settled(Booking, Settlement),
     Concluded(Key, Verdict),
     Effect(Place, Option<Key>, Effect),
+    Traced(TracePlace, TraceEntry),
 }
 
 enum Entry {
@@ -85,6 +87,10 @@ impl Journal {
         };
         self.ask(|reply| Entry::Transact(Box::new(work), reply)).await?;
         outcome.await.expect("work that is committed has been done")
+    }
+
+    pub fn trace(&self, place: TracePlace, entry: TraceEntry) {
+        self.send(Entry::Fact(Fact::Traced(place, entry)));
     }
 
     /// Waits until everything queued so far is committed.
@@ -167,6 +173,7 @@ fn commit(
         match fact {
             Fact::Concluded(key, verdict) => insert_verdict(&transaction, *key, verdict)?,
             Fact::Effect(place, once, effect) => effects::write(&transaction, place, *once, effect)?,
+            Fact::Traced(place, entry) => trace::write(&transaction, place, entry)?,
             Fact::Settled(booking, settlement) => {
                 settle_attempt(&transaction, booking, settlement)?;
                 ledger.settle(booking, settlement);

@@ -37,6 +37,8 @@ pub(crate) trait Kind: DeserializeOwned + JsonSchema + 'static {
     const ABOUT: About;
     /// The settings that go into web requests, where a named secret can stand for a key.
     const SENDS: &[&str] = &[];
+    /// Whether it can be set up so that it only reads or computes, and so serve as a Brain's capability.
+    const CAN_ONLY_READ: bool = matches!(Self::ABOUT.category, Category::Table);
 
     /// Reports problems to `scope`, predicts the node's columns, and if all is well returns the step
     /// to run.
@@ -47,6 +49,9 @@ pub(crate) trait Kind: DeserializeOwned + JsonSchema + 'static {
     fn needs(_config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
         Vec::new()
     }
+
+    /// Adjusts the schema that was derived from its settings.
+    fn tailor(_schema: &mut Value) {}
 }
 
 /// A table for each output port.
@@ -66,6 +71,11 @@ pub(crate) trait Step: Send + Sync {
     /// Whether the same inputs always give the same outputs, so that the editor need not work them out again.
     fn is_pure(&self) -> bool {
         false
+    }
+
+    /// Why it cannot be a Brain's capability as it is set up, where its kind can be one.
+    fn overreach(&self) -> Option<&'static str> {
+        None
     }
 
     /// For looking into the question and the answer of one row, if the step asks a model.
@@ -167,6 +177,7 @@ type Needs = fn(&Map<String, Value>) -> Vec<(&'static str, Need)>;
 pub(crate) struct Registered {
     pub about: About,
     pub sends: &'static [&'static str],
+    pub can_only_read: bool,
     pub needs: Needs,
     schema: OnceLock<Value>,
     make_schema: fn() -> Value,
@@ -178,9 +189,14 @@ impl Registered {
         Registered {
             about: K::ABOUT,
             sends: K::SENDS,
+            can_only_read: K::CAN_ONLY_READ,
             needs: K::needs,
             schema: OnceLock::new(),
-            make_schema: settings::schema_of::<K>,
+            make_schema: || {
+                let mut schema = settings::schema_of::<K>();
+                K::tailor(&mut schema);
+                schema
+            },
             parse_and_check: |config, scope| match serde_json::from_value::<K>(config) {
                 Ok(settings) => settings.check(scope),
                 Err(error) => scope.refuse(None, format!("Its settings cannot be read: {error}.")),

@@ -22,6 +22,11 @@ pub enum Widget {
     Workflow,
     Script,
     Rows,
+    Query,
+    /// Nodes within the node, each with a `kind` and a `config`.
+    Capabilities,
+    /// All that an agent may reach, as one object.
+    Grants,
 }
 
 /// A flat schema with no references, which a form can draw from top to bottom.
@@ -73,6 +78,9 @@ pub fn drawn_by(schema: &Value, widget: Widget) -> impl Iterator<Item = &str> {
         Widget::Workflow => &["workflow"],
         Widget::Script => &["javascript"],
         Widget::Rows => &["rows"],
+        Widget::Query => &["sql"],
+        Widget::Capabilities => &["capabilities"],
+        Widget::Grants => &["grants"],
     };
     properties(schema)
         .filter(|(_, property)| names.iter().any(|name| property["x-widget"] == *name))
@@ -127,7 +135,7 @@ fn sound_settings(
 }
 
 fn is_group(property: &Value) -> bool {
-    property["x-widget"] == "group" || property["x-widget"] == "cascade"
+    ["group", "cascade", "grants"].iter().any(|name| property["x-widget"] == *name)
 }
 
 /// Each setting by its name, with those of a group in its place.

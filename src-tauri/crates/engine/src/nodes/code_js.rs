@@ -77,6 +77,7 @@ impl Kind for CodeJs {
         ],
     };
     const SENDS: &[&str] = &["code"];
+    const CAN_ONLY_READ: bool = true;
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let CodeJs { mode, code, columns, .. } = self;

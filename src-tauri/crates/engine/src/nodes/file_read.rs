@@ -90,6 +90,7 @@ impl Kind for FileRead {
             output: "id,price\n00123,\"1,00\"\n00124,NA\n",
         }],
     };
+    const CAN_ONLY_READ: bool = true;
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         if self.path.trim().is_empty() {

@@ -32,6 +32,7 @@ impl Kind for If {
             output: "status,total\npaid,250.00\n",
         }],
     };
+    const CAN_ONLY_READ: bool = true;
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let branches = vec![Branch::new("true"), Branch::new("false")];

@@ -121,6 +121,7 @@ impl Kind for HttpRequest {
         )],
     };
     const SENDS: &[&str] = &["url", "headers", "body"];
+    const CAN_ONLY_READ: bool = true;
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let is_unwired = scope.inputs().is_some() && scope.input().is_none();

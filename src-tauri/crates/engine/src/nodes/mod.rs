@@ -1,6 +1,8 @@
 //! The kinds of node, a file each.
 
+mod ai_agent;
 mod ai_ask;
+mod ai_brain;
 mod ai_classify;
 mod ai_decision;
 mod ai_extract;
@@ -40,7 +42,7 @@ pub(crate) use folder_read::ATTACHMENT;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 33] = [
+static KINDS: [Registered; 35] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
@@ -55,6 +57,8 @@ static KINDS: [Registered; 33] = [
     Registered::of::<Ai<ai_ask::Ask>>(),
     Registered::of::<Ai<ai_decision::Decision>>(),
     Registered::of::<Ai<ai_route::Route>>(),
+    Registered::of::<Ai<ai_brain::Brain>>(),
+    Registered::of::<Ai<ai_agent::Agent>>(),
     Registered::of::<table_columns::Columns>(),
     Registered::of::<table_sort::Sort>(),
     Registered::of::<table_limit::Limit>(),
@@ -90,6 +94,11 @@ pub(crate) fn find(name: &str) -> Option<&'static Registered> {
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     KINDS.iter().map(|kind| kind.about.kind)
+}
+
+/// The kinds that a Brain's capability can be.
+fn readers() -> impl Iterator<Item = &'static Registered> {
+    KINDS.iter().filter(|kind| kind.can_only_read)
 }
 
 /// Requires at least `least` of a `thing`, each with a name of its own.

@@ -34,6 +34,7 @@ impl Kind for New {
             "id,text\n1,a\n2,b\n",
         )],
     };
+    const CAN_ONLY_READ: bool = false;
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         let shape = scope.input()?;

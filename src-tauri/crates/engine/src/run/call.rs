@@ -32,6 +32,7 @@ pub struct Called {
     pub attempt: AttemptId,
     pub outcome: Result<Reply, Fault>,
     pub cost: Usd,
+    pub elapsed: Duration,
 }
 
 /// An attempt that is in the journal, with its worst case reserved.
@@ -57,7 +58,8 @@ impl Context {
             Err(_) => Err(Fault::new(FaultKind::Unreachable, "the run stopped before this was sent")),
         };
         permit.finish(&outcome);
-        let settlement = settlement(call.model, &outcome, began.elapsed());
+        let elapsed = began.elapsed();
+        let settlement = settlement(call.model, &outcome, elapsed);
         let (attempt, cost, rows) = (booking.first, settlement.charge.known(), booking.rows as u64);
         self.run.library.journal.settle(booking, settlement);
 
@@ -73,7 +75,7 @@ impl Context {
                 tracing::warn!(node = %self.node, model = %call.model.id, fault = ?fault.kind, "a call failed");
             }
         }
-        Ok(Called { attempt, outcome, cost })
+        Ok(Called { attempt, outcome, cost, elapsed })
     }
 
     pub fn account(&self, model: &Model) -> Account {

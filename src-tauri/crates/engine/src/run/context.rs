@@ -80,6 +80,11 @@ impl Context {
         self.run.course.is_fresh(&self.node)
     }
 
+    /// False where effects only say what they would do.
+    pub fn has_effects(&self) -> bool {
+        self.run.id.is_some() && self.run.course.has_effects()
+    }
+
     /// Whether this is a test of one node on some rows.
     pub fn has_focus(&self) -> bool {
         self.run.course.focus.is_some()
@@ -205,7 +210,7 @@ impl Context {
     }
 
     pub async fn write_table(&self, destination: &Destination, contents: Contents) -> Result<(), Halt> {
-        if self.run.id.is_none() || !self.run.course.has_effects() {
+        if !self.has_effects() {
             self.note(format!("Would write {} to {}.", counted(contents.rows(), "row"), destination.path().display()));
             return Ok(());
         }
@@ -226,13 +231,13 @@ impl Context {
             Halt::Stopped => return,
             Halt::Waiting(message) => {
                 self.state().record.wait.get_or_insert_with(|| message.clone());
-                return self.run.caller.iter().for_each(|caller| caller.cx.halt(halt.clone()));
+                return self.run.caller.iter().for_each(|caller| caller.halt(halt.clone()));
             }
             Halt::Paused(message) => Halt::Paused(named(message)),
             Halt::Failed(message) => Halt::Failed(named(message)),
         };
         match &self.run.caller {
-            Some(caller) => caller.cx.halt(cause),
+            Some(caller) => caller.halt(cause),
             None if self.mode() == Mode::Preview => {}
             None => self.control().halt(cause),
         }

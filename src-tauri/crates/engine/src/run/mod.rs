@@ -1,5 +1,6 @@
 //! Running a checked workflow. The runner knows no kind of node by name.
 
+mod aside;
 mod batches;
 mod board;
 mod call;
@@ -31,6 +32,7 @@ use parking_lot::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use aside::{Patience, SideEnd};
 pub(crate) use batches::Whereabouts;
 pub(crate) use board::Board;
 pub(crate) use call::{Call, Called, settlement};

@@ -1,11 +1,13 @@
 //! Running another workflow as one step of this one, under the same cap and the same Stop.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use rowmill_table::{RowStatus, Table};
 
+use super::aside::SideRun;
 use super::{Context, Course, Ending, Focus, Halt, Mode, Reach, Run};
-use crate::check::{Callee, entry_outputs};
+use crate::check::{Callee, Checked, entry_outputs};
 use crate::kind::ports::HELD;
 use crate::kind::{Inputs, Outputs};
 use crate::workflow::{MAIN, NodeId};
@@ -13,9 +15,9 @@ use crate::workflow::{MAIN, NodeId};
 /// What a run inside another knows of it.
 pub(super) struct Caller {
     pub cx: Context,
-    /// The node that gives `outputs` in place of its own.
-    pub entry: NodeId,
-    pub outputs: Outputs,
+    /// What some of its nodes give in place of their own outputs.
+    pub given: HashMap<NodeId, Outputs>,
+    pub side: Option<SideRun>,
 }
 
 impl Context {
@@ -29,18 +31,9 @@ impl Context {
             };
             Focus { node: callee.exit.clone(), rows, fresh: self.is_fresh(), pinned: false }
         });
-        let sample = outer.course.sample.clone().map(|sample| sample.inside(&self.node, &outer.checked.graph));
-        let course = Course { focus, sample, up_to: None, memo: None, ..outer.course.clone() };
-        let caller = Caller { cx: self.clone(), entry: callee.entry.clone(), outputs: entry_outputs(inputs) };
-        let inner = Run::new(
-            outer.id,
-            course,
-            callee.checked.clone(),
-            outer.control.clone(),
-            Arc::default(),
-            outer.library.clone(),
-        );
-        let inner = Arc::new(Run { caller: Some(caller), ..inner });
+        let given = HashMap::from([(callee.entry.clone(), entry_outputs(inputs))]);
+        let caller = Caller { cx: self.clone(), given, side: None };
+        let inner = self.inner_run(Course { focus, ..self.inner_course() }, &callee.checked, caller);
         self.state().inner = Some(inner.clone());
         inner.execute().await;
         self.state().inner = None;
@@ -73,6 +66,18 @@ impl Context {
         Ok(self.own_failures(&result.attributed_to(self.node.as_str(), &table), &table))
     }
 
+    pub(super) fn inner_course(&self) -> Course {
+        let Run { course, checked, .. } = &*self.run;
+        let sample = course.sample.clone().map(|sample| sample.inside(&self.node, &checked.graph));
+        Course { sample, up_to: None, memo: None, ..course.clone() }
+    }
+
+    pub(super) fn inner_run(&self, course: Course, checked: &Arc<Checked>, caller: Caller) -> Arc<Run> {
+        let Run { id, control, library, .. } = &*self.run;
+        let inner = Run::new(*id, course, checked.clone(), control.clone(), Arc::default(), library.clone());
+        Arc::new(Run { caller: Some(caller), ..inner })
+    }
+
     /// `result`, with each failure that was not in `input` put down to this node.
     fn own_failures(&self, result: &Table, input: &Table) -> Table {
         let known: std::collections::HashSet<_> = input.statuses().iter().filter_map(RowStatus::failure).collect();
@@ -85,12 +90,16 @@ impl Context {
 
     /// The node's id, after those of the nodes that called its workflow.
     pub fn path(&self) -> String {
-        self.run.caller.as_ref().map_or(self.node.to_string(), |caller| format!("{}/{}", caller.cx.path(), self.node))
+        match &self.run.caller {
+            None => self.node.to_string(),
+            Some(Caller { cx, side: None, .. }) => format!("{}/{}", cx.path(), self.node),
+            Some(Caller { cx, side: Some(side), .. }) => format!("{}/{:x}/{}", cx.path(), side.id.0, self.node),
+        }
     }
 
     /// Whether resuming would give the node the same rows. A called workflow's entry has its caller's.
     pub(super) fn has_final_inputs(&self) -> bool {
-        if let Some(caller) = self.run.caller.as_ref().filter(|caller| caller.entry == self.node) {
+        if let Some(caller) = self.run.caller.as_ref().filter(|caller| caller.given.contains_key(&self.node)) {
             return caller.cx.has_final_inputs();
         }
         let mut sources =
@@ -100,6 +109,10 @@ impl Context {
 
     /// The node of the outermost workflow that this one's calls are booked under.
     pub(super) fn booked_node(&self) -> &NodeId {
-        self.run.caller.as_ref().map_or(&self.node, |caller| caller.cx.booked_node())
+        &self.outermost().node
+    }
+
+    pub(super) fn outermost(&self) -> &Context {
+        self.run.caller.as_ref().map_or(self, |caller| caller.cx.outermost())
     }
 }

@@ -55,7 +55,9 @@ impl Context {
             (Mode::Real | Mode::Test, ..) => None,
         };
         let Some(request) = request else { return Ok(vec![Heard::Unasked; asks.len()]) };
-        let (deadline, mut heard) = (patience.map(|patience| Timestamp::now() + patience), Vec::new());
+        let (now, side) = (Timestamp::now(), self.side_run());
+        let left = side.map_or(patience, |side| side.shorten(patience, now));
+        let (deadline, mut heard) = (left.map(|left| now + left), Vec::new());
         while asks.len() > 0 {
             self.control().check()?;
             let some: Vec<Ask> = asks.by_ref().take(ASKS_AT_ONCE).collect();
@@ -64,6 +66,8 @@ impl Context {
                 None => store.hear(request, form, &some)?,
             });
         }
+        side.filter(|_| heard.iter().any(|heard| matches!(heard, Heard::Expired)))
+            .inspect(|side| side.saw_expiry(patience));
         if self.run_id().is_some() {
             let mut fresh = 0;
             for unasked in heard.iter_mut().filter(|heard| matches!(heard, Heard::Unasked)) {
@@ -77,7 +81,7 @@ impl Context {
 
     /// An agent may ask about a thousand rows, and gets one notice.
     fn call_attention(&self, form: &RequestForm, fresh: usize) {
-        if fresh == 0 || std::mem::replace(&mut self.state().has_called_attention, true) {
+        if fresh == 0 || std::mem::replace(&mut self.outermost().state().has_called_attention, true) {
             return;
         }
         let body = match form.kind {
@@ -101,7 +105,7 @@ impl Run {
 
     fn has_rows_to_come(&self, node: &NodeId) -> bool {
         self.checked.graph.with_upstream(node).into_iter().any(|id| {
-            let caller = self.caller.as_ref().filter(|caller| caller.entry == *id).map(|caller| &caller.cx);
+            let caller = self.caller.as_ref().filter(|caller| caller.given.contains_key(id)).map(|caller| &caller.cx);
             self.nodes.get(id).is_some_and(|state| state.lock().record.in_inbox > 0)
                 || caller.is_some_and(|cx| cx.run.has_rows_to_come(&cx.node))
         })

@@ -51,7 +51,7 @@ impl Context {
     }
 
     pub fn changes_records(&self) -> bool {
-        self.run.id.is_some() && self.run.course.has_effects()
+        self.has_effects()
     }
 
     /// Has `work` done in the journal's next commit, or else tells it that it is to write nothing.

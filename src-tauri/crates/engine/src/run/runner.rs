@@ -56,8 +56,8 @@ impl Run {
     }
 
     fn step_of(&self, id: &NodeId) -> Option<Arc<dyn Step>> {
-        match self.caller.as_ref().filter(|caller| caller.entry == *id) {
-            Some(caller) => Some(Arc::new(Given(caller.outputs.clone()))),
+        match self.caller.as_ref().and_then(|caller| caller.given.get(id)) {
+            Some(outputs) => Some(Arc::new(Given(outputs.clone()))),
             None => self.checked.nodes[id].step.clone(),
         }
     }
@@ -153,7 +153,7 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     }
 
     let record = complete_record(cx, ending, unrouted.as_ref(), &shown);
-    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored) {
+    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored && cx.side_run().is_none()) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
         if let Err(error) =
             run.library.store.save_node(id, &cx.path().as_str().into(), &record, &shown, &run.saved_parts)

@@ -1,6 +1,7 @@
 //! JavaScript in QuickJS, which has no files, no processes and no network but the `fetch` that it is given.
 
 mod clock;
+mod once;
 mod sandbox;
 mod step;
 mod values;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use once::Setting;
 pub(crate) use sandbox::{Limits, Program};
 pub(crate) use step::{Mode, ScriptStep};
 

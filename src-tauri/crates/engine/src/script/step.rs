@@ -232,4 +232,10 @@ impl Step for ScriptStep {
             }
         }))
     }
+
+    fn overreach(&self) -> Option<&'static str> {
+        self.client
+            .can_call()
+            .then_some("A script that may call hosts could change something there. Use a web request.")
+    }
 }

@@ -53,6 +53,8 @@ pub struct Export {
     pub secrets: Vec<String>,
     /// What it uses that could not be found, and so cannot go with it.
     pub missing: Vec<String>,
+    /// The agents whose grants were left out.
+    pub ungranted: Vec<String>,
     /// Where a key was left out.
     pub keys: Vec<String>,
     /// How many of the library's keys the keychain would not give, so that they could not be looked for.
@@ -72,6 +74,7 @@ impl Export {
         store: &Store,
     ) -> Result<Export> {
         let mut whole = gather(workflow, &Access::new(folder.to_owned(), true), store, Purpose::Export)?;
+        let ungranted = whole.all_nodes_mut().filter_map(|node| node.clear_grants().then(|| node.title())).collect();
         make_paths_relative(&mut whole, &resolve(folder));
         forget_unopened_files(&mut whole);
         let mut extras = Vec::new();
@@ -108,6 +111,7 @@ impl Export {
             ),
             parts: whole.uses.parts(),
             keys: keys.into_iter().collect(),
+            ungranted,
             unread_keys: 0,
             nodes: whole.nodes.len(),
             text: whole.to_json(),
@@ -159,7 +163,9 @@ fn drop_altered_score_rows(node: &mut Node) {
 
 fn make_paths_relative(whole: &mut Workflow, folder: &Path) {
     const WIDGETS: [Widget; 2] = [Widget::Read, Widget::Write];
-    let paths = whole.all_nodes().flat_map(|node| WIDGETS.into_iter().flat_map(|widget| node.texts(widget)));
+    let inner: Vec<_> = whole.all_nodes().flat_map(Node::inner_nodes).map(|(_, node)| node).collect();
+    let paths =
+        whole.all_nodes().chain(&inner).flat_map(|node| WIDGETS.into_iter().flat_map(|widget| node.texts(widget)));
     let paths: IndexSet<PathBuf> = paths.map(|(_, path)| resolve(path.as_ref())).collect();
     let (inside, outside): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.starts_with(folder));
     let mut names = HashMap::<PathBuf, String>::new();

@@ -28,7 +28,9 @@ fn first_model(node: &Node, bundles: &[&Bundle]) -> Option<(&'static str, String
 }
 
 pub fn asked_by(node: &Node, bundles: &[&Bundle]) -> impl Iterator<Item = (&'static str, String)> {
-    let fallbacks = node.texts(Widget::Fallbacks).map(|(setting, id)| (setting, id.to_owned()));
+    let first = node.settings(Widget::Model).next();
+    let of_roles = node.texts(Widget::Model).filter(move |(setting, _)| Some(*setting) != first);
+    let fallbacks = of_roles.chain(node.texts(Widget::Fallbacks)).map(|(setting, id)| (setting, id.to_owned()));
     let cheaper = node.config.get("economy").and_then(|economy| economy.pointer(CHEAP_STAGE)?.as_str());
     let cheaper = cheaper.filter(|id| !id.is_empty() && !is_built_in(id)).map(|id| ("economy", id.to_owned()));
     first_model(node, bundles).into_iter().chain(fallbacks).chain(cheaper).collect::<Vec<_>>().into_iter()

@@ -31,6 +31,8 @@ pub enum Need {
     Function(String),
     Workflow(String),
     Script,
+    /// The settings of the user's workflows, and how their runs went.
+    Library,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -45,7 +47,7 @@ pub enum NeedGroup {
 impl Need {
     pub(crate) fn group(&self) -> NeedGroup {
         match self {
-            Need::Read(_) | Need::Attach(_) => NeedGroup::Reads,
+            Need::Read(_) | Need::Attach(_) | Need::Library => NeedGroup::Reads,
             Need::Write(_) => NeedGroup::Writes,
             Need::ReadRecords(_) => NeedGroup::Reads,
             Need::ChangeRecords(_) | Need::SetStatus(_) => NeedGroup::Writes,
@@ -64,6 +66,7 @@ impl Need {
             Need::SetStatus(status) => format!("The status “{status}”, to the records that it sends"),
             Need::Attach(columns) => format!("Any image or PDF whose path is in {columns}"),
             Need::Search(columns) => format!("A web search for what is in {columns}"),
+            Need::Library => "Your workflows, and how their runs went".to_owned(),
             Need::PublicSites => "Any public site".to_owned(),
             Need::Secret(name) => format!("Your secret {name}"),
             Need::Tool(id) => format!("Your MCP tool {id}"),
@@ -88,6 +91,7 @@ impl fmt::Display for Need {
             Need::Model(id) => write!(f, "sends rows to {id}"),
             Need::Search(columns) => write!(f, "searches the web for {columns}"),
             Need::Host(host) => write!(f, "calls {host}"),
+            Need::Library => write!(f, "reads your workflows, and how their runs went"),
             Need::PublicSites => write!(f, "calls any public site"),
             Need::Secret(name) => write!(f, "uses the secret {name}"),
             Need::Tool(id) => write!(f, "calls your MCP tool {id}"),

@@ -70,6 +70,7 @@ impl Import {
         let mut workflow = gather(Workflow::read(path)?, &Access::new(folder.clone(), false), store, Purpose::Inspect)?;
         forget_unopened_files(&mut workflow);
         for node in workflow.all_nodes_mut() {
+            node.clear_grants();
             for widget in [Widget::Read, Widget::Write] {
                 // Links and `..` are followed, so that the review says where a path really leads. One that starts
                 // elsewhere is not even looked at, since it may name another computer.
@@ -207,6 +208,9 @@ fn gaps(whole: &Workflow, library: &Bundle) -> Vec<String> {
         }
         if node.settings(Widget::Rows).any(|rows| !node.config.contains_key(rows)) {
             gaps.insert(format!("“{title}” came without its rows. Type or paste your own."));
+        }
+        if node.settings(Widget::Grants).next().is_some() {
+            gaps.insert(format!("“{title}” comes with no grants. Tick what it may use."));
         }
         if node.texts(Widget::Preset).any(|(_, id)| whole.uses.preset(id).or(library.preset(id)).is_none()) {
             gaps.insert(format!("“{title}” came without its preset. Choose one of your own."));

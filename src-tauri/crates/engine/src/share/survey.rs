@@ -75,6 +75,9 @@ fn needs_of(node: &Node, own: &Bundle, library: &Bundle) -> Vec<(&'static str, N
         let users = users.map(|(name, _)| Need::Function((*name).into()));
         needs.extend([Need::Script].into_iter().chain(users).chain(secrets).map(|need| (setting, need)));
     }
+    for (setting, inner) in node.inner_nodes() {
+        needs.extend(needs_of(&inner, own, library).into_iter().map(|(_, need)| (setting, need)));
+    }
     let mut seen = HashSet::new();
     needs.retain(|(_, need)| seen.insert(need.clone()));
     needs

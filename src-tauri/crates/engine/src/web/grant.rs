@@ -41,11 +41,18 @@ pub(super) enum Route {
 }
 
 impl Reaches {
+    pub fn only(hosts: Vec<String>) -> Reaches {
+        Reaches { hosts, public_sites: false }
+    }
+
+    pub fn need_of(host: &str) -> Need {
+        Need::Host(host.parse::<Host>().map_or(host.to_owned(), |host| host.to_string()))
+    }
+
     /// What these settings ask for, with the host of the node's `own` address.
     pub fn needs(config: &Map<String, Value>, own: Option<(&'static str, Url)>) -> Vec<(&'static str, Need)> {
-        let as_host = |text: &str| text.parse::<Host>().map_or(text.to_owned(), |host| host.to_string());
         (own.into_iter().map(|(setting, url)| (setting, Need::Host(Host::of(&url).to_string()))))
-            .chain(texts_in(config.get("hosts")).map(|host| ("hosts", Need::Host(as_host(host)))))
+            .chain(texts_in(config.get("hosts")).map(|host| ("hosts", Reaches::need_of(host))))
             .chain((config.get("publicSites") == Some(&true.into())).then_some(("publicSites", Need::PublicSites)))
             .collect()
     }

@@ -161,4 +161,13 @@ impl Step for HttpStep {
         }
         Ok(main_output(blocking(move || results.table()).await))
     }
+
+    fn overreach(&self) -> Option<&'static str> {
+        if self.request.method.changes_the_world() {
+            return Some("Only a GET is sure to change nothing.");
+        }
+        let has_own_host =
+            RequestTemplate::fixed_origin(self.request.url.source()).is_ok_and(|origin| origin.is_some());
+        (!has_own_host).then_some("Write the host out in the address, so that no value can choose it.")
+    }
 }

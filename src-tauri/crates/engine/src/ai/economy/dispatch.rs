@@ -43,13 +43,12 @@ impl Asker<'_> {
             Ok(sink.conclude(job, self.ask(job, start).await?))
         };
         let work = async |jobs: &[&Job]| ask(jobs).await.inspect(|tally| *failed.lock() += tally.failed);
-        let at_once = self.question.models().iter().map(|model| model.connection.limiter.ceiling()).max().unwrap_or(1);
-        self.cx.work_through(sink.results, jobs, rows, at_once, &work).await?;
+        self.cx.work_through(sink.results, jobs, rows, self.most_at_once(), &work).await?;
         Ok(failed.into_inner())
     }
 
     /// Shows the verdicts that the journal has already, and takes their jobs out of `jobs`.
-    pub(super) fn show_known(
+    pub(in crate::ai) fn show_known(
         &self,
         jobs: &mut Vec<&Job>,
         known: &HashMap<Key, Verdict>,
@@ -62,7 +61,7 @@ impl Asker<'_> {
     }
 
     /// The rows that failed before the run began to wait. Asking again after each wait would never end.
-    async fn failed_before_the_wait(&self, jobs: &[&Job]) -> Result<HashMap<Key, Verdict>, Halt> {
+    pub(in crate::ai) async fn failed_before_the_wait(&self, jobs: &[&Job]) -> Result<HashMap<Key, Verdict>, Halt> {
         let Some((Wait { first_verdict, .. }, run)) = self.cx.waited().zip(self.cx.run_id()) else {
             return Ok(HashMap::default());
         };

@@ -204,6 +204,18 @@ CREATE TABLE verdict_by_key (key BLOB PRIMARY KEY, verdict INTEGER NOT NULL, ans
 CREATE TABLE last_indexed (verdict INTEGER NOT NULL) STRICT;
 INSERT INTO last_indexed VALUES (0);
 
+-- What an agent did about a row, entry by entry. The first entry has the key of the row's `request`.
+CREATE TABLE traces (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    work BLOB NOT NULL,
+    number INTEGER NOT NULL,
+    request BLOB,
+    entry TEXT NOT NULL,
+    UNIQUE (run, work, number)
+) STRICT;
+CREATE INDEX traces_by_request ON traces (request) WHERE request IS NOT NULL;
+
 -- Running totals of `attempts`. `held` is reserved for calls in flight, and `doubtful` is what was
 -- reserved for calls whose cost never became known.
 CREATE TABLE spend (

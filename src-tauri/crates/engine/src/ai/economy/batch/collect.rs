@@ -183,7 +183,12 @@ impl Asker<'_> {
             if let Charge::Known(cost) = &mut settlement.charge {
                 *cost = cost.halved();
             }
-            let called = Called { attempt: booking.first, outcome, cost: settlement.charge.known() };
+            let called = Called {
+                attempt: booking.first,
+                outcome,
+                cost: settlement.charge.known(),
+                elapsed: settlement.elapsed,
+            };
             let fates = match &called.outcome {
                 Ok(reply) => self.fates(reply, &order.keys, batch, jobs)?,
                 Err(fault) => order.keys.iter().map(|_| Fate::Next(Step::GiveUp(fault.clone()))).collect(),

@@ -87,8 +87,11 @@ impl Asker<'_> {
         };
         Ok(attachments.map(|attachments| {
             let purpose = if order.tries > 1 { Purpose::Retry } else { Purpose::First };
-            let trail =
-                Trail { rows: rows.iter().map(|row| (row.job, row.verdict.clone())).collect(), attachments, purpose };
+            let trail = Trail {
+                attachments,
+                purpose,
+                ..Trail::new(rows.iter().map(|row| (row.job, row.verdict.clone())).collect())
+            };
             let (call, mut request) = self.call(&self.candidates[0], &[Message::User(prompt)], &trail, by_tool);
             request.max_output_tokens = request.max_output_tokens.min(each.saturating_mul(rows.len() as u32));
             let attempt = self.cx.attempt(&call, &request);

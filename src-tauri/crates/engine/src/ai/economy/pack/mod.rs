@@ -117,7 +117,7 @@ impl Asker<'_> {
         let prompt = self.step.pack_prompt(self.subject, jobs)?;
         let share_size = Some(self.packing.share_size(&prompt, jobs.len()));
         let rows = jobs.iter().map(|&job| (job, Verdict { share_size, ..self.no_verdict() })).collect();
-        let mut trail = Trail { rows, attachments: Vec::new(), purpose: Purpose::First };
+        let mut trail = Trail::new(rows);
         let answers = self.send_pack(prompt, &mut trail).await?;
         // These are journalled before anything more is sent, so that no crash or pause can lose them.
         let (mut tallies, mut missed) = (Vec::new(), Vec::new());
