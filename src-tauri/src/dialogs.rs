@@ -15,10 +15,19 @@ fn dialog(window: &Window, title: &str, near: Option<&Path>) -> FileDialogBuilde
 }
 
 pub fn open_table(window: &Window, near: Option<&Path>) -> Option<PathBuf> {
-    let endings: Vec<String> =
-        Format::READABLE.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]).collect();
-    let endings: Vec<&str> = endings.iter().map(String::as_str).collect();
-    dialog(window, "Open a table", near).add_filter("Tables", &endings).blocking_pick_file()?.into_path().ok()
+    only(dialog(window, "Open a table", near), "Tables", &Format::READABLE).blocking_pick_file()?.into_path().ok()
+}
+
+pub fn open_documents(window: &Window) -> Vec<PathBuf> {
+    let endings = ["pdf", "docx", "md", "markdown", "txt", "text", "html", "htm"];
+    let chosen = only(dialog(window, "Add documents", None), "Documents", &endings).blocking_pick_files();
+    chosen.into_iter().flatten().filter_map(|file| file.into_path().ok()).collect()
+}
+
+/// GTK's filters tell capitals from small letters.
+fn only(dialog: FileDialogBuilder<Wry>, name: &str, endings: &[&str]) -> FileDialogBuilder<Wry> {
+    let endings: Vec<String> = endings.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]).collect();
+    dialog.add_filter(name, &Vec::from_iter(endings.iter().map(String::as_str)))
 }
 
 pub fn open_workflow(window: &Window) -> Option<PathBuf> {

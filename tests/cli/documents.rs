@@ -12,7 +12,7 @@ fn pdf(content: &str) -> Vec<u8> {
 }
 
 /// Two pages with this content, which may draw the picture `/Scan` or the form `/Loop`. That draws itself.
-fn pdf_of(content: &str, second: &str) -> Vec<u8> {
+pub fn pdf_of(content: &str, second: &str) -> Vec<u8> {
     let resources = "/Resources <</Font <</F 4 0 R>> /XObject <</Loop 6 0 R /Scan 9 0 R>>>>";
     let objects = [
         "<</Type /Catalog /Pages 2 0 R>>".to_owned(),

@@ -4,6 +4,7 @@ use scripted_provider::{Response, Site};
 use serde_json::{Value, json};
 
 use crate::desk::*;
+use crate::model_cache::share_models_with;
 
 /// Where an example calls this, a site of the test's own answers.
 const SITE: &str = "https://example.com";
@@ -22,6 +23,11 @@ fn every_kinds_examples_give_what_they_say() {
             desk.write("in.csv", example["input"].as_str().unwrap());
             let config: Value =
                 serde_json::from_str(&example["config"].as_str().unwrap().replace(SITE, &site.url)).unwrap();
+            if let Some(base) = config["knowledge"].as_str() {
+                share_models_with(&desk.home());
+                desk.write("office.md", "# Parking\nSpaces can be booked.\n# Pets\nAnimals must stay at home.");
+                desk.rowmill(&format!("knowledge add {base} office.md")).exits(0);
+            }
             let output = format!("it.{}>save", example["port"].as_str().unwrap());
             desk.workflow(
                 &[read("names.csv"), prompt("greet", json!({ "prompt": "Greet {{ row.name }}" }))],

@@ -18,6 +18,8 @@ mod examples;
 mod failures;
 mod files;
 mod keys;
+mod knowledge;
+mod knowledge_nodes;
 mod labels;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -154,6 +154,25 @@ fn urgent_tickets_go_to_a_person_and_only_the_others_get_a_draft_from_the_polici
 }
 
 #[test]
+fn from_a_fresh_library_each_question_is_answered_from_the_policy_that_covers_it() {
+    let desk = Desk::new();
+    crate::model_cache::share_models_with(&desk.home());
+    desk.script(Call::about_samples);
+    desk.rowmill(&format!("template {}", "answer-from-policies")).exits(0);
+    Outcome::from(desk.command(ROWMILL).args(["run", "Answer questions from policies"]).output().unwrap()).exits(0);
+
+    let workbook = desk.home().join("samples/answer-from-policies/policy-answers.xlsx");
+    let answers = lines(&sheets_of(&desk, workbook.to_str().unwrap())["Answers"], &["covered", "sources"]);
+    let sections =
+        ["Carrying leave", "Hotels", "stolen devices", "another country", "Gifts", "Parental", "Lost receipts"];
+    for (answer, section) in answers.iter().zip(sections) {
+        assert!(answer.starts_with("true") && answer.contains(section), "{section}: {answer}");
+    }
+    assert!(answers[7].starts_with("false"));
+    assert!(desk.provider.calls().iter().any(|call| call.prompt().contains("£190 in London")));
+}
+
+#[test]
 fn the_sample_companies_are_enriched_from_saved_pages_and_any_other_from_its_website() {
     let desk = open(Desk::new(), "enrich-companies");
     let site = Site::start(|visit| {

@@ -43,6 +43,8 @@ fn the_editors_types_match_the_engines() {
     visit!(RecordTable, RecordEdit, TableEdit, RecordDetail, RecordLabels, RunChanges, Undone);
     visit!(ImportSource, RecordImport, Imported);
     visit!(NamedSecret, SavedFunction, McpEntry, McpConnection);
+    visit!(BaseEntry, BaseContents, Hit, Updated);
+    visit!(NamedSecret, SavedFunction);
     visit!(Shelf, Export, TypedKey, Choices, ImportReview, Versions, ChangeView, Storage);
     let declarations: Vec<String> = types.1.into_values().collect();
     assert_current(

@@ -2,6 +2,7 @@
 
 mod compare;
 mod history;
+mod knowledge;
 mod mcp;
 mod records;
 mod runs;
@@ -66,6 +67,18 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         history::storage,
         history::count_old_runs,
         history::keep_runs_for,
+        knowledge::list_knowledge,
+        knowledge::knowledge_contents,
+        knowledge::knowledge_users,
+        knowledge::create_knowledge,
+        knowledge::rename_knowledge,
+        knowledge::delete_knowledge,
+        knowledge::choose_documents,
+        knowledge::add_knowledge,
+        knowledge::remove_knowledge,
+        knowledge::update_knowledge,
+        knowledge::stop_knowledge_update,
+        knowledge::search_knowledge,
         runs::quote_run,
         runs::start_run,
         runs::quote_resume,

@@ -2,6 +2,7 @@ import { Channel, invoke } from "@tauri-apps/api/core";
 import type * as T from "./types";
 
 type Id = { id: T.WorkflowId };
+type Base = { base: T.BaseId };
 type Run = { run: T.RunId };
 /** A null id is the whole library. */
 type Scope = { id: T.WorkflowId | null };
@@ -27,6 +28,19 @@ type Commands = {
   erase_workflow: [Id, null];
   check_workflow: [Id, T.Outline];
   preview_workflow: [Id, T.Preview | null];
+
+  list_knowledge: [undefined, T.BaseEntry[]];
+  knowledge_contents: [Base, T.BaseContents];
+  knowledge_users: [Base, string[]];
+  create_knowledge: [{ name: string; modelId: string | null }, T.BaseId];
+  rename_knowledge: [Base & { name: string }, null];
+  delete_knowledge: [Base, null];
+  choose_documents: [{ folder: boolean }, string[]];
+  add_knowledge: [Base & { paths: string[] }, null];
+  remove_knowledge: [Base & { path: string }, null];
+  update_knowledge: [Base, T.Updated];
+  stop_knowledge_update: [Base, null];
+  search_knowledge: [Base & { query: string }, T.Hit[]];
 
   plan_export: [Id & { extras: T.Extra[] }, T.Export];
   export_workflow: [Id & { extras: T.Extra[] }, string | null];

@@ -18,6 +18,35 @@ isList: boolean, byModel: string | null, fixed: string | null, confirmed: string
 export type AttemptView = { purpose: Purpose, model: string, sentAt: string, elapsedMs: number | null, inputTokens: number | null, outputTokens: number | null, costUsd: Usd | null, reply: string | null, error: string | null, rowsInCall: number, pack: PackText | null, batched: boolean, };
 
 /**
+ * A base's sources, and their files as they are now.
+ */
+export type BaseContents = { sources: Array<string>, files: Array<BaseFile>, isCurrent: boolean, };
+
+export type BaseEntry = { id: BaseId, name: string, 
+/**
+ * The built-in model that it is embedded by.
+ */
+modelId: string, 
+/**
+ * Those that are searched, in full or in part.
+ */
+files: number, passages: number, 
+/**
+ * Set while this process updates it.
+ */
+indexing: Indexing | null, };
+
+export type BaseFile = { path: string, name: string, state: BaseFileState, passages: number, 
+/**
+ * Why some or all of it is left out.
+ */
+flaw: string | null, };
+
+export type BaseFileState = "leftOut" | "partial" | "waiting" | "indexed";
+
+export type BaseId = number;
+
+/**
  * `id` is its `modelId`. `folder` is set where the user chose one.
  */
 export type BuiltInEntry = { id: string, title: string, downloadBytes: number, present: boolean, folder: string | null, };
@@ -390,6 +419,20 @@ signature: string, help: string, example: string,
  */
 result: string, };
 
+export type Hit = { 
+/**
+ * Its text in stretches, of which every second one is a keyword.
+ */
+stretches: Array<string>, 
+/**
+ * Its file's path within the folder that was added.
+ */
+file: string, 
+/**
+ * The headings above it, if it has any.
+ */
+section: string, text: string, };
+
 export type ImportReview = { name: string, description: string | null, nodes: number, lines: Array<ReviewLine>, 
 /**
  * What comes with it, by the names that it would have in the library.
@@ -413,6 +456,19 @@ export type ImportSource = { rows: number, columns: Array<string>, keys: Array<s
  * `edit` undoes it, and is null where nothing changed.
  */
 export type Imported = { table: RecordTableId, created: number, updated: number, unchanged: number, edit: ActionId | null, notes: Array<string>, };
+
+/**
+ * How far an update has come.
+ */
+export type Indexing = { 
+/**
+ * While this is set, `done` and `total` are bytes of the built-in model, and otherwise files.
+ */
+downloading: boolean, done: number, total: number, 
+/**
+ * The path of the file in hand.
+ */
+file: string | null, shareOfFile: number, };
 
 export type InputPort = { name: string, description: string, required: boolean, 
 /**
@@ -507,6 +563,7 @@ variable: string | null, };
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
 export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" } | { "type": "library" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "knowledge", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" };
 
 export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 
@@ -620,6 +677,16 @@ skipped: Array<NodeId>, };
  */
 export type PackText = { system: string | null, prompt: string, };
 
+export type Passage = { 
+/**
+ * Its file's path within the folder that was added.
+ */
+file: string, 
+/**
+ * The headings above it, if it has any.
+ */
+section: string, text: string, };
+
 /**
  * `columns` is empty where they are not known yet.
  */
@@ -679,7 +746,11 @@ export type Progress = { costUsd: Usd | null, nodes: { [key in NodeId]: NodeProg
 
 export type PromptPart = { text: string, inserted: boolean, };
 
-export type PromptView = { system: string | null, parts: Array<PromptPart>, tokens: number, lowUsd: Usd | null, highUsd: Usd | null, };
+export type PromptView = { system: string | null, parts: Array<PromptPart>, 
+/**
+ * Those of a knowledge base that are in it, the best first.
+ */
+passages: Array<Passage>, tokens: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
 export type Provider = { name: string, kind: ProviderKind, baseUrl: string, 
 /**
@@ -1091,6 +1162,16 @@ left: number,
  * The first of those.
  */
 conflicts: Array<RecordChange>, };
+
+export type Updated = { 
+/**
+ * Files that were new or changed.
+ */
+read: number, removed: number, 
+/**
+ * Passages whose text the base had not seen.
+ */
+embedded: number, stopped: boolean, };
 
 /**
  * Dollars. Wherever an amount is null it is unknown, and must never read as $0.

@@ -1,4 +1,5 @@
 import { type ComponentType, type ReactNode, useState } from "react";
+import { KNOWLEDGE } from "@/knowledge/part";
 import { RECORDS } from "@/records/part";
 
 /** What a part of the Data screen has open, by its id. Null where that is left to the part. */
@@ -11,7 +12,7 @@ export type DataPart = {
   Pane: ComponentType<PartProps>;
 };
 
-const PARTS: DataPart[] = [RECORDS];
+const PARTS: DataPart[] = [RECORDS, KNOWLEDGE];
 
 export function DataTab(): ReactNode {
   const [chosen, setChosen] = useState<{ part?: DataPart; id: number | null }>({ part: PARTS[0], id: null });

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { JsonValue, Node } from "@/api/types";
 import { CascadeWidget } from "@/economy/CascadeWidget";
+import { KnowledgeWidget } from "@/knowledge/KnowledgeWidget";
 import { useProblems } from "@/workflow/analysis";
 import { edit, kindOf } from "@/workflow/document";
 import { configure } from "@/workflow/nodes";
@@ -65,6 +66,7 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   columns: ColumnsWidget,
   orderedColumns: ColumnsWidget,
   workflow: WorkflowWidget,
+  knowledge: KnowledgeWidget,
   inputColumn: InputColumnWidget,
   formulas: FormulasWidget,
   renames: RenamesWidget,

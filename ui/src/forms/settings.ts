@@ -23,6 +23,8 @@ export type Setting = {
   port: string | undefined;
   /** The other settings that it depends on, each with the values for which it applies. */
   when: JsonObject;
+  /** Another setting, without which it has no effect. */
+  needs: string;
   /** The kinds that it is for, where the schema is shared with others. */
   kinds: JsonValue[];
   /** How a column's menu offers a node with this set to that column, if it does. */
@@ -49,7 +51,8 @@ export function outermost(setting: string | null | undefined): string {
 }
 
 /** Whether the other settings, as set or by default, are such that this one has any effect. */
-export function applies({ when }: Setting, settings: Setting[], config: Node["config"]): boolean {
+export function applies({ when, needs }: Setting, settings: Setting[], config: Node["config"]): boolean {
+  if (needs && !config[needs]) return false;
   return settings.every(
     ({ name, default: usual }) => !(name in when) || asList(when[name]).includes(config[name] ?? usual ?? null),
   );
@@ -88,6 +91,7 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     ),
     port: asText(property["x-port"]) || undefined,
     when: isObject(property["x-when"]) ? property["x-when"] : {},
+    needs: asText(property["x-with"]),
     kinds: asList(property["x-kinds"]),
     offer: asText(property["x-offer"]),
     minimum: bound(property.minimum),

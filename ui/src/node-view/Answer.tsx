@@ -3,6 +3,7 @@ import { useCommand } from "@/api/queries";
 import type { RowView, TableRef } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Field, FORM_GRID } from "@/components/Field";
+import { Sources } from "@/knowledge/Passages";
 import { count } from "@/lib/format";
 import { testRows } from "@/run/testRows";
 import { Attempts, attemptFacts } from "@/table/Attempts";
@@ -43,6 +44,7 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
             </>
           )}
         </Field>
+        {!fixing && !showsRaw && <Sources detail={detail} />}
       </div>
       <div hidden={Boolean(answer) && fixing} className="flex shrink-0 flex-wrap gap-2 px-4 pb-3 [&>button]:px-2.5">
         {answer && <AnswerActions {...answer} fixing={fixing} onFixing={onFixing} />}

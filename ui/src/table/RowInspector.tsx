@@ -5,6 +5,7 @@ import type { NodeId, RowView, TableRef } from "@/api/types";
 import { IconButton } from "@/components/Button";
 import { Field, FORM_GRID } from "@/components/Field";
 import { Message } from "@/components/Status";
+import { Sources } from "@/knowledge/Passages";
 import { count, plural } from "@/lib/format";
 import { MAIN } from "@/workflow/wires";
 import { Attempts } from "./Attempts";
@@ -60,6 +61,7 @@ function Detail({ table, row, columns, answerer, fixing, onFixing }: DetailProps
         <RowImage table={table} row={row} />
         <WholeCells row={row} cells={cells} columns={columns.toSorted((a, b) => isAnswer(b) - isAnswer(a))} />
         {problem && <Message tone="warn">{problem}</Message>}
+        <Sources detail={detail} />
         {detail?.prompt && (
           <Field
             label={detail.attempts.length > 0 ? "Prompt as sent" : "Prompt to be sent"}

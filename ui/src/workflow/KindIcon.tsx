@@ -1,6 +1,7 @@
 import {
   ArrowDownWideNarrow,
   Blend,
+  BookOpen,
   BookPlus,
   BookUser,
   Box,
@@ -76,6 +77,7 @@ const OWN_ICONS: Record<string, LucideIcon> = {
   "flow.merge": Merge,
   "flow.variables": Variable,
   "flow.call": Workflow,
+  "knowledge.search": BookOpen,
   "http.request": Globe,
 };
 

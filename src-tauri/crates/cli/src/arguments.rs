@@ -110,6 +110,11 @@ pub enum Command {
     },
     /// List the templates, or add one to the library
     Template { id: Option<String> },
+    /// Keep and search knowledge bases: documents that AI nodes ground their answers in
+    Knowledge {
+        #[command(subcommand)]
+        action: Option<crate::knowledge::Action>,
+    },
     /// Describe the kinds of node and their settings
     Nodes { kind: Option<String> },
     /// Connect and manage model providers
@@ -137,7 +142,7 @@ pub struct WorkflowArguments {
     /// Ask again, even where an answer is known
     #[arg(long)]
     fresh: bool,
-    /// Let a file reach outside its own folder, call the web, and use your secrets, functions, records and workflows. Allows an imported workflow for good
+    /// Let a file reach outside its own folder, call the web, and use your secrets, functions, records, knowledge bases and workflows. Allows an imported workflow for good
     #[arg(long)]
     trust: bool,
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod budget;
 mod compare;
 mod function;
+mod knowledge;
 mod mcp;
 mod model;
 mod print;
@@ -97,6 +98,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Secret { action } => secret::manage(&open()?, action, json).await?,
         Command::Mcp { action } => mcp::manage(&open()?, action, json).await?,
         Command::Function { action } => function::manage(&open()?, action, json)?,
+        Command::Knowledge { action } => return knowledge::manage(&open()?, action, json).await,
         Command::Suggest { job, node, unsure } => model::suggest(&open()?, job, &node, unsure, json).await?,
         Command::Model { id, folder } => model::manage(&open()?, id.as_deref(), folder.as_deref(), json)?,
         Command::Template { id: None } => template::list(json),

@@ -76,9 +76,7 @@ async fn follow(engine: &Engine, mut run: RunHandle, wait: bool, json: bool) -> 
 
 /// Runs to the end, with a progress bar, and with Ctrl+C as Stop.
 pub async fn watch(run: RunHandle) -> Result<RunReport> {
-    let style =
-        ProgressStyle::with_template("{prefix} {bar:30} {human_pos}/{human_len} {msg}").expect("the template is valid");
-    let (bar, stop) = (ProgressBar::no_length().with_style(style), run.stopper());
+    let (bar, stop) = (progress_bar(), run.stopper());
     let listener = tokio::spawn(async move {
         while tokio::signal::ctrl_c().await.is_ok() {
             stop();
@@ -102,18 +100,25 @@ async fn until_due(engine: &Engine, run: RunId) -> Result<()> {
     }
 }
 
+pub fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:30} {human_pos}/{human_len} {msg}");
+    ProgressBar::no_length().with_style(style.expect("the template is valid"))
+}
+
+/// Without a name for the `work`, the count is of the built-in model's bytes.
+pub fn show_count(bar: &ProgressBar, work: Option<String>, done: usize, total: usize) {
+    let (prefix, unit) = work.map_or(("Fetching the built-in model (MB)".to_owned(), 1_000_000), |work| (work, 1));
+    bar.set_prefix(prefix);
+    bar.set_length(total as u64 / unit);
+    bar.set_position(done as u64 / unit);
+}
+
 fn show(bar: &ProgressBar, progress: &Progress) {
     let Some((id, node)) = progress.nodes.iter().find(|(_, node)| !node.finished && node.total > 0) else { return };
     let failed = (node.failed > 0).then(|| format!("{} failed", thousands(node.failed)));
     let left = node.seconds_left.map(|seconds| format!("{seconds:.0} s left"));
-    let (prefix, unit) = if node.downloading {
-        ("Fetching the built-in model (MB)".to_owned(), 1_000_000)
-    } else {
-        (node.stage.map_or(id.to_string(), |stage| format!("{id} ({stage})")), 1)
-    };
-    bar.set_prefix(prefix);
-    bar.set_length(node.total as u64 / unit);
-    bar.set_position(node.done as u64 / unit);
+    let work = (!node.downloading).then(|| node.stage.map_or(id.to_string(), |stage| format!("{id} ({stage})")));
+    show_count(bar, work, node.done, node.total);
     bar.set_message(
         [Some(print::cost(progress.cost_usd)), failed, left].into_iter().flatten().collect::<Vec<_>>().join(" · "),
     );

@@ -8,6 +8,8 @@ use crate::{Error, folder, vector};
 
 /// Enough to repay fetching the weights from memory, and few enough for a batch to stay in a core's cache.
 const BATCH_TOKENS: usize = 512;
+/// Far more than a token has on average.
+const AMPLE_TOKEN_BYTES: usize = 16;
 
 /// Turns texts into vectors of unit length, which lie close together when the texts mean the same.
 ///
@@ -32,7 +34,19 @@ impl Embedder {
 
     /// A vector or an error for each text, so that one which is too long fails alone.
     pub fn embed_each(&self, texts: &[&str]) -> Vec<Result<Vec<f32>, Error>> {
-        let texts: Vec<_> = texts.iter().map(|text| self.tokenizer.windows(text)).collect();
+        self.embed_windows(texts.iter().map(|text| self.tokenizer.windows(text, usize::MAX)).collect())
+    }
+
+    /// A vector for the first `tokens` tokens of each text, however long it is.
+    pub fn embed_openings(&self, texts: &[&str], tokens: usize) -> Result<Vec<Vec<f32>>, Error> {
+        let windows = |text: &&str| {
+            let text = text.trim_start();
+            self.tokenizer.windows(&text[..text.floor_char_boundary(tokens * AMPLE_TOKEN_BYTES)], tokens)
+        };
+        self.embed_windows(texts.iter().map(windows).collect()).into_iter().collect()
+    }
+
+    fn embed_windows(&self, texts: Vec<Result<Vec<Window>, Error>>) -> Vec<Result<Vec<f32>, Error>> {
         let windows: Vec<&Window> = texts.iter().flatten().flatten().collect();
         let sums: Result<Vec<_>, _> = batches(&windows).into_par_iter().map(|batch| self.bert.sums(batch)).collect();
         match sums {

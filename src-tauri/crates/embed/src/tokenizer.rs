@@ -43,8 +43,8 @@ impl Tokenizer {
         }
     }
 
-    /// The whole text, as one window or more.
-    pub fn windows(&self, text: &str) -> Result<Vec<Window>, Error> {
+    /// The text, up to `most` tokens of it, as one window or more.
+    pub fn windows(&self, text: &str, most: usize) -> Result<Vec<Window>, Error> {
         let characters = text.chars().count();
         if characters > MAX_CHARACTERS {
             return Err(Error::TooLong { characters });
@@ -54,6 +54,7 @@ impl Tokenizer {
             EncodeOptions::no_specials().with_encode_special_tokens(true).without_padding().without_truncation();
         let encodings = self.inner.encode(text, &options).wait().map_err(|error| Error::unusable(&self.path, error))?;
         let tokens = encodings.first().map_or(&[][..], |encoding| encoding.ids());
+        let tokens = &tokens[..tokens.len().min(most)];
         Ok(split_evenly(tokens, self.room).map(|part| [&self.opening, part, &self.closing].concat()).collect())
     }
 }

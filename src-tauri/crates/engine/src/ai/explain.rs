@@ -1,5 +1,8 @@
 //! What a node would ask about one row, for the editor to show.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use rowmill_llm::Usd;
 use rowmill_table::{RowStatus, Table};
 use serde::Serialize;
@@ -13,6 +16,7 @@ use super::step::{AiStep, unmade};
 use super::subject::Subject;
 use crate::journal::{Key, PackText, Reader, Verdict};
 use crate::kind::{Inputs, Moment};
+use crate::knowledge::Passage;
 use crate::run::Reach;
 use crate::template::PromptPart;
 
@@ -21,6 +25,8 @@ use crate::template::PromptPart;
 pub struct PromptView {
     pub system: Option<String>,
     pub parts: Vec<PromptPart>,
+    /// Those of a knowledge base that are in it, the best first.
+    pub passages: Vec<Arc<Passage>>,
     pub tokens: u64,
     pub low_usd: Option<Usd>,
     pub high_usd: Option<Usd>,
@@ -77,6 +83,7 @@ impl AiStep {
     }
 
     fn explain_row(&self, question: &Question, subject: &Subject, row: usize) -> Result<Explanation, String> {
+        self.look_up_passages(subject, row, true).map_err(|error| error.to_string())?;
         let request = self.request_for(question, subject, row).map_err(|flaw| flaw.to_string())?;
         let earlier =
             (0..if question.varies() { row } else { 0 }).filter(|&row| subject.rows.statuses()[row].is_usable());
@@ -84,9 +91,10 @@ impl AiStep {
             .filter(|&row| self.request_for(question, subject, row).is_ok_and(|other| other.key == request.key))
             .count();
         let (system, overhead) = question.overhead();
-        let tokens = overhead + request.tokens;
+        let (fewest, more) = request.filled.awaited_tokens.clone().map_or((0, 0), RangeInclusive::into_inner);
+        let tokens = overhead + request.tokens + more;
         let (low_usd, high_usd) = Estimator::default().range(
-            &[(Size { least: tokens, most: tokens, is_certain: true }, 1)],
+            &[(Size { least: tokens - more + fewest, most: tokens, is_certain: true }, 1)],
             question,
             &self.limits,
             Terms::default(),
@@ -98,7 +106,9 @@ impl AiStep {
                 .parts(&request.filled, &subject.bindings, subject.template_row(row))
                 .map_err(|error| unmade(&error))?,
         };
-        let prompt = PromptView { system: system.map(|text| text.to_string()), parts, tokens, low_usd, high_usd };
+        let passages = self.passages(subject, row).unwrap_or_default().to_vec();
+        let prompt =
+            PromptView { system: system.map(|text| text.to_string()), parts, passages, tokens, low_usd, high_usd };
         let key = question.key_of_repeat(request.key, repeats as u64);
         Ok(Explanation { prompt, key, ruling_key: Docket::new(self, question).ruling_key(key) })
     }

@@ -1,5 +1,7 @@
 //! What is said to a model about one row.
 
+use std::ops::RangeInclusive;
+
 use serde_json::Value;
 
 use crate::check::Scope;
@@ -93,6 +95,8 @@ pub struct Filled {
     pub prompt: String,
     /// The part of it that is the row's own text.
     pub text: String,
+    /// Set where its passages are yet to be found, to how many tokens they may have.
+    pub awaited_tokens: Option<RangeInclusive<u64>>,
 }
 
 pub(super) fn block(label: &str, text: &str) -> String {
@@ -177,7 +181,19 @@ impl Message {
                 (text, sections)
             }
         };
-        Ok(Filled { prompt: sections.join("\n\n"), text })
+        Ok(Filled { prompt: sections.join("\n\n"), text, awaited_tokens: None })
+    }
+
+    /// What is particular to the row, without the wording around it.
+    pub(super) fn own_text(&self, bindings: &Bindings, row: Option<usize>) -> Result<String, RenderError> {
+        match self {
+            Message::Marked { content, .. } => content.render(bindings, row),
+            Message::Verbatim(template) if template.is_fixed() => template.render(bindings, row),
+            Message::Verbatim(template) => {
+                let inserted = template.render_parts(bindings, row)?.into_iter().filter(|part| part.inserted);
+                Ok(Vec::from_iter(inserted.map(|part| part.text)).join("\n"))
+            }
+        }
     }
 
     /// What a pack is to say about the row: the pieces of a prompt that it may share with other rows, and a text that

@@ -34,8 +34,8 @@ impl AiStep {
         subject: &Subject,
         needs_all: bool,
     ) -> Result<Option<Arc<Prepared>>, Halt> {
-        // An attachment can change with no change to the table.
-        if !(cx.can_keep() && self.per_row && self.attachments.is_none()) {
+        // An attachment or a passage can change with no change to the table.
+        if !(cx.can_keep() && self.per_row && self.attachments.is_none() && self.grounding.is_none()) {
             return Ok(None);
         }
         let known = cx.kept::<Prepared>().filter(|known| known.question == question.key(""));

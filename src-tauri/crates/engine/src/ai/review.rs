@@ -89,7 +89,9 @@ impl AiStep {
     /// The columns that make a difference to what is asked about the only row of `one`.
     pub(super) fn columns_read(&self, one: &Table, inputs: &Inputs, moment: &Moment) -> Vec<String> {
         let prompt = |table: Table| {
-            self.message.render(&self.bindings(table, inputs, moment), Some(0), None).ok().map(|filled| filled.prompt)
+            let bindings = self.bindings(table, inputs, moment);
+            let query = self.grounding.as_ref().and_then(|it| it.query(&self.message, &bindings, Some(0)).ok());
+            self.message.render(&bindings, Some(0), None).ok().map(|filled| (filled.prompt, query))
         };
         let usual = prompt(one.clone());
         let is_read = |column: &&Column| {

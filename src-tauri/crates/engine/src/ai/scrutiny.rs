@@ -117,6 +117,7 @@ impl Scrutiny<'_> {
             let search = self.step.search.as_deref();
             let searched = search.and_then(|search| search.known_answer(&self.inputs, self.moment, *row));
             let subject = self.step.subject(&self.inputs, searched.as_ref(), Reach::ALL, self.moment);
+            self.step.look_up_passages(&subject, *row, true)?;
             let Ok(request) = self.step.request_for(&self.question, &subject, *row) else { return Ok(None) };
             if request.is_empty {
                 return Ok(Some(Bill { cost: Some(Usd::ZERO), elapsed_ms: None, is_discounted: false }));

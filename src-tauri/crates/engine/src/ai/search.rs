@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use rowmill_table::{Cell, ColumnType, Field, Heading, Table};
+use rowmill_table::{Cell, Cells, ColumnType, Field, Heading, Table};
 use serde_json::Value;
 
 use super::economy::Economy;
@@ -58,6 +58,7 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
         branching: None,
         attachments: None,
         search: None,
+        grounding: None,
         corrections: Vec::new(),
         pinned: Vec::new(),
         labels: main.labels.clone(),
@@ -72,13 +73,27 @@ pub fn step(scope: &mut Scope, columns: &[String], purpose: &str, main: &AiStep)
     }))
 }
 
-/// `answered`, with the pages that its search drew on. `searched` is None during a check.
-pub fn with_sources(answered: &Table, node: &NodeId, prefix: &str, searched: Option<&Table>) -> Table {
+/// `answered`, with the documents that are `cited` for each row, and the pages that its search drew on.
+pub fn with_sources(
+    answered: &Table,
+    node: &NodeId,
+    prefix: &str,
+    searched: Option<&Table>,
+    cited: impl Fn(usize) -> Vec<String>,
+) -> Table {
     let field = Field { name: SOURCES.to_owned(), kind: ColumnType::Json };
     let heading = Heading::for_fields(answered.names(), node.as_str(), prefix, &[field]).remove(0);
-    let sources = searched.and_then(|searched| searched.field(node.as_str(), SOURCES));
-    let cell = |row: usize| {
-        sources.filter(|_| answered.statuses()[row].is_ok()).map_or(Cell::Missing, |column| column.cell(row))
-    };
-    answered.with_column(heading, ColumnType::Json, (0..answered.len()).map(cell).collect())
+    let (pages, mut cells) = (searched.and_then(|searched| searched.field(node.as_str(), SOURCES)), Cells::default());
+    for (row, status) in answered.statuses().iter().enumerate() {
+        let pages = pages.map_or(Cell::Null, |column| column.cell(row));
+        match status.is_ok().then(|| cited(row)) {
+            None => cells.push(Cell::Missing),
+            Some(documents) if documents.is_empty() => cells.push(pages),
+            Some(documents) => {
+                let all = [documents, serde_json::from_str(pages.text()).unwrap_or_default()].concat();
+                cells.push(Cell::Json(&Value::from(all).to_string()));
+            }
+        }
+    }
+    answered.with_column(heading, ColumnType::Json, cells)
 }

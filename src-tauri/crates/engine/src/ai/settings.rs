@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 use super::attachments::Attachments;
 use super::economy::Economy;
 use super::economy::cascade::with_stages;
+use super::grounding::{self, GroundingSettings};
 use super::question::{Manner, Respondent};
 use super::step::{AiStep, Limits};
 use super::{AiKind, Brief, RunOn, search};
@@ -39,6 +40,8 @@ pub struct Ai<K> {
     model_id: Option<String>,
     #[serde(flatten)]
     own: K,
+    #[serde(flatten)]
+    grounding: GroundingSettings,
     /// Once for the whole table gives a single row.
     #[serde(default)]
     #[schemars(title = "Call the model", extend("default" = "entry"))]
@@ -139,6 +142,8 @@ impl<K: AiKind> Kind for Ai<K> {
         let preset = scope.preset("agentId", self.agent_id.as_deref().unwrap_or(DEFAULT_PRESET));
         let respondent = self.respondent(scope, &preset.clone().unwrap_or_default());
         let attachments = self.attachments(scope, respondent.as_ref());
+        let grounding = self.grounding.check(scope, matches!(respondent, Some(Respondent::BuiltIn(_))));
+        let has_sources = self.grounding.is_on() || !self.web_search.is_empty();
         let Brief { message, frame, fields, branching, temperature, is_open_ended, conduct } = self.own.brief(scope)?;
         if fields.iter().any(|field| field.name == "confidence") {
             let is_computed = matches!(respondent, Some(Respondent::BuiltIn(_)));
@@ -153,7 +158,7 @@ impl<K: AiKind> Kind for Ai<K> {
         let base = if per_row { scope.input() } else { Some(Table::of_rows(scope.node().as_str(), [])) };
         let shape = base.map(|base| RowResults::new(base, scope.node(), &prefix, &fields).table());
         let shape = shape.map(|shape| {
-            if self.web_search.is_empty() { shape } else { search::with_sources(&shape, scope.node(), &prefix, None) }
+            if has_sources { search::with_sources(&shape, scope.node(), &prefix, None, |_| Vec::new()) } else { shape }
         });
         let shape = shape.map(|shape| match self.economy.cascade {
             Some(_) => with_stages(&shape, scope.node(), &prefix, vec![Cell::Missing; shape.len()]),
@@ -175,9 +180,13 @@ impl<K: AiKind> Kind for Ai<K> {
         let is_slow = is_open_ended || !per_row || self.thinking || is_local;
         let own_words =
             [message.fixed_text(), vec![preset.instructions, self.instructions.unwrap_or_default()]].concat();
-        let rule = message.data_rule(!self.web_search.is_empty()).map(str::to_owned);
-        let guidance =
-            own_words.iter().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()).chain(rule).collect();
+        let rules = grounding.as_ref().map(|_| grounding::RULE).into_iter().chain(message.data_rule(has_sources));
+        let guidance = own_words
+            .iter()
+            .map(|text| text.trim().to_owned())
+            .filter(|text| !text.is_empty())
+            .chain(rules.map(str::to_owned))
+            .collect();
         let temperature = temperature.or(preset.temperature);
         let mut step = AiStep {
             manner: Manner {
@@ -208,6 +217,7 @@ impl<K: AiKind> Kind for Ai<K> {
             corrections: scope.corrections().to_vec(),
             pinned: scope.pinned_ids(),
             labels: scope.labels().clone(),
+            grounding,
             message,
             frame,
             fields,

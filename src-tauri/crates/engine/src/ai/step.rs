@@ -14,6 +14,7 @@ use super::brief::FrameMaker;
 use super::corrections::Placed;
 use super::economy::Economy;
 use super::economy::cascade::Cascade;
+use super::grounding::Grounding;
 use super::message::Filled;
 use super::question::{Manner, Question};
 use super::search::{FINDINGS, with_sources};
@@ -22,8 +23,9 @@ use super::survey::Survey;
 use super::{Branching, Mark, Message, RunOn, Standings};
 use crate::background::blocking;
 use crate::check::LabelColumns;
-use crate::kind::ports::CORRECTIONS;
+use crate::kind::ports::{CORRECTIONS, PASSAGES};
 use crate::kind::{Inputs, Moment, Outputs, Step, main_output};
+use crate::knowledge::sources;
 use crate::run::{Context, Halt, Mode, Reach, Routes, RowResults, failed_at};
 use crate::template::{Bindings, RenderError};
 use crate::workflow::{Correction, NodeId};
@@ -40,6 +42,7 @@ pub struct AiStep {
     pub(super) conduct: Option<Arc<Conduct>>,
     pub(super) attachments: Option<Attachments>,
     pub(super) search: Option<Arc<AiStep>>,
+    pub(super) grounding: Option<Grounding>,
     pub(super) corrections: Vec<Correction>,
     /// The ids of the node's pinned rows, whose corrections are not missed in its input.
     pub(super) pinned: Vec<RowId>,
@@ -91,6 +94,7 @@ impl AiStep {
             found => found.map(Cell::text).filter(|text| !text.is_empty()),
         };
         let filled = self.message.render(&subject.bindings, subject.template_row(row), findings)?;
+        let filled = self.grounded(filled, subject, row)?;
         Ok(if subject.seen.is_empty() { Filled { text: String::new(), ..filled } } else { filled })
     }
 
@@ -155,7 +159,12 @@ impl AiStep {
     }
 
     /// The input, or one row for the whole of it, with a column for each field.
-    async fn answer(self: &Arc<Self>, cx: &Context, inputs: &Inputs, lead: Lead) -> Result<(Table, Arc<Placed>), Halt> {
+    async fn answer(
+        self: &Arc<Self>,
+        cx: &Context,
+        inputs: &Inputs,
+        lead: Lead,
+    ) -> Result<(Table, Arc<Placed>, Arc<Subject>), Halt> {
         let question = self.question(inputs, &cx.moment()).map_err(Halt::Failed)?;
         let _turn = cx.take_turn(question.hash_with(self.message.source().as_bytes())).await?;
         let _lock = self.lock_batches(cx, &question).await?;
@@ -169,7 +178,7 @@ impl AiStep {
             self.buy(cx, Survey { reuse, ..survey.part(jobs) }).await?;
         }
         let (step, cx) = (self.clone(), cx.clone());
-        blocking(move || Ok((step.account_for_cascade(&cx, &survey, hindrance)?, survey.placed))).await
+        blocking(move || Ok((step.account_for_cascade(&cx, &survey, hindrance)?, survey.placed, survey.subject))).await
     }
 
     /// Says in the report how many answers are a person's, and how many corrections no longer hold.
@@ -208,17 +217,19 @@ impl Step for AiStep {
         if matches!(cx.reach(), Reach::First(0)) {
             cx.note("Run on is set to Test only, so no row was asked about.".to_owned());
         }
+        self.find_passages(&cx, &inputs).await?;
         let mut searched = None;
         if let Some(search) = &self.search {
             let (step, context, given) = (self.clone(), cx.clone(), inputs.clone());
             let needless = blocking(move || step.rows_not_asked(&context, &given)).await?;
             searched = Some(search.answer(&cx, &inputs, Lead { searched: None, needless }).await?.0);
         }
-        let (mut table, placed) =
+        let (mut table, placed, subject) =
             self.answer(&cx, &inputs, Lead { searched: searched.clone(), ..Lead::default() }).await?;
         Ok(blocking(move || {
-            if let Some(searched) = &searched {
-                table = with_sources(&table, &self.node, &self.prefix, Some(searched));
+            if searched.is_some() || self.grounding.is_some() {
+                let cited = |row| self.passages(&subject, row).map(|found| sources(&found)).unwrap_or_default();
+                table = with_sources(&table, &self.node, &self.prefix, searched.as_ref(), cited);
             }
             // A row that is only held back upstream is not gone.
             let has_every_row = cx.has_whole_input() && table.incompleteness().is_none();
@@ -227,6 +238,8 @@ impl Step for AiStep {
             let mut outputs = self.route(&table, &cx);
             self.conduct.iter().for_each(|conduct| conduct.complete(&mut outputs, &cx, &inputs));
             outputs.extend((!standings.0.is_empty()).then(|| (CORRECTIONS.to_owned(), standings.to_table())));
+            let kept = cx.run_id().and_then(|_| self.found_passages());
+            outputs.extend(kept.map(|passages| (PASSAGES.to_owned(), passages)));
             outputs
         })
         .await)

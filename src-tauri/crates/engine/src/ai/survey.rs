@@ -1,6 +1,7 @@
 //! The first pass over a node's rows: everything that can be settled without a call.
 
 use std::collections::hash_map::Entry;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ahash::{HashMap, HashSet};
@@ -242,14 +243,21 @@ impl Surveyor<'_> {
     /// A row that is not due only shows what is known about it.
     fn visit(&mut self, row: usize, is_due: bool) -> Result<(), Halt> {
         let Filling { step, question, subject, results } = *self.to;
+        if !is_due {
+            step.look_up_passages(subject, row, false)?;
+        }
         let request = step.request_for(question, subject, row);
-        let is_guess = subject.bindings.has_guessed() || subject.findings(row) == Some(Cell::Missing);
+        let awaited = request.as_ref().ok().and_then(|request| request.filled.awaited_tokens.clone());
+        let is_guess =
+            subject.bindings.has_guessed() || subject.findings(row) == Some(Cell::Missing) || awaited.is_some();
         let request = match request {
             Err(Flaw::Template(error @ RenderError::TooMuchWork)) => return Err(error.into()),
             // It depends on an answer that is yet to come, so all that can be told is its rough size.
             _ if is_guess => {
                 let prompt = request.map_or_else(|_| step.message.source(), |request| request.filled.prompt);
                 let [least, most] = [&without_guesses(&prompt), &prompt].map(|text| self.overhead + tokens_in(text));
+                let (fewest, more) = awaited.map_or((0, 0), RangeInclusive::into_inner);
+                let (least, most) = (least + fewest, most + more);
                 if is_due {
                     results.expect(row);
                     self.add_job(

@@ -40,12 +40,14 @@ impl Engine {
 
     /// Takes the model's files from `folder`, or without one goes back to downloading them.
     pub fn set_model_folder(&self, id: &str, folder: Option<&Path>) -> Result<()> {
-        let model = BuiltIn::named(id, self.store(), &self.library.models.loaded);
-        let model = model.unwrap_or_else(|| {
-            Err(Error::Refused(format!("{id} is not a built-in model, such as builtin/default.")))
-        })?;
+        let model = self.built_in(id)?;
         let folder = folder.map(resolve);
         folder.as_deref().map(Embedder::load).transpose().map_err(|error| Error::Refused(error.to_string()))?;
         self.store().save_model_folder(model.variant.name(), folder.as_deref())
+    }
+
+    pub(super) fn built_in(&self, id: &str) -> Result<BuiltIn> {
+        BuiltIn::named(id, self.store(), &self.library.models.loaded)
+            .unwrap_or_else(|| Err(Error::Refused(format!("{id} is not a built-in model, such as builtin/default."))))
     }
 }

@@ -188,6 +188,7 @@ impl Engine {
         let around = Surroundings {
             store: self.store(),
             models: &self.library.models,
+            knowledge: &self.library.knowledge,
             access: &frozen.access,
             sources,
             callees: &callees,

@@ -9,6 +9,7 @@ mod documents;
 mod economies;
 mod inspect;
 mod job;
+mod knowledge;
 mod mcp;
 mod preview;
 mod providers;
@@ -40,6 +41,7 @@ pub use discovery::{PriceList, ProviderKindInfo, provider_kinds};
 pub use economies::{Economies, EconomyQuote, EconomyRequest};
 pub use inspect::RowDetail;
 pub use job::{Job, RunRequest, Target};
+pub use knowledge::{BaseContents, BaseEntry, BaseFile, BaseFileState};
 pub use mcp::McpEntry;
 pub use preview::{NodePreview, NodeState, Preview};
 pub use providers::{ModelEntry, ProviderEntry};
@@ -57,6 +59,8 @@ pub use workflows::WorkflowEntry;
 use self::session::Session;
 use crate::desktop::Desktop;
 use crate::journal::Journal;
+use crate::knowledge::Knowledge;
+use crate::models::Models;
 use crate::run::Library;
 use crate::store::{Settings, Store, WorkflowId};
 use crate::{Error, Result};
@@ -86,8 +90,10 @@ impl Engine {
             tracing::warn!("interrupted runs could not be marked as paused");
         }
         let journal = Arc::new(Journal::new(store.connect()?));
+        let models = Arc::<Models>::default();
+        let knowledge = Arc::new(Knowledge::new(store.clone(), models.clone()));
         let engine = Engine {
-            library: Library { store, journal, models: Arc::default(), desktop: Desktop::Absent },
+            library: Library { store, journal, models, desktop: Desktop::Absent, knowledge },
             sessions: Arc::default(),
         };
         engine.tidy();

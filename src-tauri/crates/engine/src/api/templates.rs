@@ -9,12 +9,14 @@ use ts_rs::TS;
 
 use super::Engine;
 use crate::error::unknown;
-use crate::kind::Category;
+use crate::kind::{Category, Widget};
 use crate::store::WorkflowId;
 use crate::workflow::{Node, Workflow};
 use crate::{Error, Result, nodes};
 
 static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../workflows");
+/// The folder of its sample data that a template's knowledge base is made from.
+const DOCUMENTS: &str = "documents";
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -48,7 +50,8 @@ pub fn templates() -> Vec<TemplateEntry> {
 }
 
 impl Engine {
-    /// Adds a copy of a template to the library, and puts its sample data in the library's folder.
+    /// Adds a copy of a template to the library, and puts its sample data in the library's folder. A knowledge base
+    /// that it needs is made too, and indexed by the first test or run.
     pub fn create_from_template(&self, id: &str) -> Result<WorkflowId> {
         let (_, workflow) = gallery()
             .find(|(other, _)| *other == id)
@@ -57,6 +60,11 @@ impl Engine {
         GALLERY.get_dir(id).into_iter().try_for_each(|data| unpack(data, &samples)).map_err(|error| {
             Error::Failed(format!("The sample data could not be written to {}: {error}.", samples.display()))
         })?;
+        for (_, name) in workflow.nodes.iter().flat_map(|node| node.texts(Widget::Knowledge)) {
+            if self.knowledge_base_named(name).is_err() {
+                self.add_knowledge(self.create_knowledge_base(name, None)?, &[samples.join(id).join(DOCUMENTS)])?;
+            }
+        }
         // What it writes keeps its bare name, and so lands beside whichever file the user has it read.
         self.create_workflow(&workflow.reading_from(&samples))
     }

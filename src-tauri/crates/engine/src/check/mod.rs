@@ -2,6 +2,7 @@
 
 mod aside;
 mod callee;
+mod knowledge;
 mod labels;
 mod outline;
 mod pinned;
@@ -31,6 +32,7 @@ use crate::error::unknown;
 use crate::files::{Access, Sources, listing};
 use crate::kind::ports::{Branch, CTX, ERROR, ONLY_ROW};
 use crate::kind::{Inputs, Outputs, Step};
+use crate::knowledge::Knowledge;
 use crate::models::{Model, Models};
 use crate::run::route_failures;
 use crate::store::Store;
@@ -44,6 +46,7 @@ use crate::{Error, Problem, Result, nodes};
 pub(crate) struct Surroundings<'a> {
     pub store: &'a Store,
     pub models: &'a Models,
+    pub knowledge: &'a Arc<Knowledge>,
     pub access: &'a Access,
     pub sources: &'a Sources,
     pub callees: &'a Callees,
@@ -117,7 +120,7 @@ pub(crate) struct CheckedNode {
 pub(crate) struct Fingerprint {
     /// Of its settings, and the file or the model that they lead to.
     pub own: u64,
-    /// Of everything before it.
+    /// Of everything before it, and the documents that it searches.
     pub upstream: u64,
     /// Of the answers that were fixed by hand.
     pub fixes: u64,
@@ -151,8 +154,8 @@ fn check_once(drawn: &Workflow, around: &Surroundings) -> Checked {
 
         let sources = || wires.iter().map(|wire| (&wire.from.port, &nodes[&wire.from.node]));
         checked.step = checked.step.filter(|_| sources().all(|(_, source)| source.step.is_some()));
-        checked.fingerprint.upstream =
-            scope::hash(&sources().map(|(port, source)| (port, source.fingerprint)).collect::<Vec<_>>());
+        let wired = Vec::from_iter(sources().map(|(port, source)| (port, source.fingerprint)));
+        checked.fingerprint.upstream = scope::hash(&(checked.fingerprint.upstream, wired));
         match around.restored.get(id) {
             Some(restored) => checked.fingerprint = restored.fingerprint,
             None => add_usual_ports(&mut checked, id, &graph),

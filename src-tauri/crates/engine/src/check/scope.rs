@@ -317,13 +317,17 @@ impl<'a> Scope<'a> {
         };
         Some(self.accept(setting, model).inspect(|model| {
             self.depends_on(&model.identity());
-            if !model.is_chosen && !model.is_present() {
-                self.detail(format!(
-                    "The built-in model ({} MB) is fetched from huggingface.co when it is first used.",
-                    model.variant.download_bytes() / 1_000_000
-                ));
-            }
+            self.tell_of_download(model);
         }))
+    }
+
+    pub(super) fn tell_of_download(&mut self, model: &BuiltIn) {
+        if !model.is_chosen && !model.is_present() {
+            self.detail(format!(
+                "The built-in model ({} MB) is fetched from huggingface.co when it is first used.",
+                model.variant.download_bytes() / 1_000_000
+            ));
+        }
     }
 
     /// Says that the node's answers hold for one run only.

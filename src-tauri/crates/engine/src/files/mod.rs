@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 
 pub(crate) use access::{Access, resolve};
 pub(crate) use destination::Destination;
-pub(crate) use sources::{Document, Extracted, Request, Sources};
+pub(crate) use sources::{Document, Extracted, Request, Sources, scanned};
 
 /// Changes whenever a file is edited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -34,6 +34,11 @@ impl Stamp {
 pub(crate) fn file_name(path: impl AsRef<Path>) -> String {
     let path = path.as_ref();
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// `path` from `folder` on, where it lies inside, so that no more of this computer's layout reaches a prompt.
+pub(crate) fn within(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Writes a hidden file beside `path`, which can then take its place in one step.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rowmill_document::{DocumentKind, Text};
+use rowmill_table::counted;
 use rowmill_table::read::{self, Loaded, Options};
 
 use super::Stamp;
@@ -63,7 +64,7 @@ impl Sources {
                 let unread = batch.iter().filter(|document| !held.contains_key(document));
                 let reading: Vec<_> = unread.map(|document| (document, threads.spawn(|| document.extract()))).collect();
                 for (document, thread) in reading {
-                    held.insert(document.clone(), thread.join().unwrap_or_else(|_| Err("it is damaged".to_owned())));
+                    held.insert(document.clone(), thread.join().expect("a panic is caught"));
                 }
             });
             for document in batch {
@@ -86,7 +87,16 @@ impl Sources {
 }
 
 impl Document {
-    fn extract(&self) -> Extracted {
-        rowmill_document::text_of(&self.path, self.kind).map(Arc::new).map_err(|error| error.to_string())
+    pub fn extract(&self) -> Extracted {
+        let read = std::panic::catch_unwind(|| rowmill_document::text_of(&self.path, self.kind));
+        read.map_err(|_| "it is damaged")?.map(Arc::new).map_err(|error| error.to_string())
     }
+}
+
+/// Words for the pages of a PDF that are only pictures, if it has any.
+pub fn scanned(pages: &[u32]) -> Option<String> {
+    const SHOWN: usize = 10;
+    let shown = Vec::from_iter(pages.iter().take(SHOWN).map(u32::to_string)).join(", ");
+    let more = if pages.len() > SHOWN { " and more" } else { "" };
+    (!pages.is_empty()).then(|| format!("{} with a picture and no text: {shown}{more}", counted(pages.len(), "page")))
 }

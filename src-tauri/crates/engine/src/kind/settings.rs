@@ -20,6 +20,8 @@ pub enum Widget {
     Model,
     Fallbacks,
     Workflow,
+    /// The name of a knowledge base, or a list of them.
+    Knowledge,
     Script,
     Rows,
     Query,
@@ -76,6 +78,7 @@ pub fn drawn_by(schema: &Value, widget: Widget) -> impl Iterator<Item = &str> {
         Widget::Model => &["model"],
         Widget::Fallbacks => &["models"],
         Widget::Workflow => &["workflow"],
+        Widget::Knowledge => &["knowledge"],
         Widget::Script => &["javascript"],
         Widget::Rows => &["rows"],
         Widget::Query => &["sql"],

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rowmill_embed::{Embedder, Variant};
-use tokio::sync::Mutex;
 
 use super::provider::BUILT_IN;
 use crate::background::blocking;
@@ -62,18 +62,25 @@ impl BuiltIn {
 
     /// Downloads it first where that is needed, telling `progress` the bytes done and due.
     pub async fn load(&self, progress: impl FnMut(u64, u64) + Send) -> Result<Arc<Embedder>> {
-        let failed =
-            |error: rowmill_embed::Error| Error::Failed(format!("The built-in model is not available. {error}"));
-        let mut loaded = self.loaded.lock().await;
+        if !self.is_chosen && !self.is_present() {
+            rowmill_embed::download(self.variant, &self.folder, progress).await.map_err(unavailable)?;
+        }
+        let model = self.clone();
+        blocking(move || model.open()).await
+    }
+
+    /// As `load`, where it may block and must download nothing.
+    pub fn open(&self) -> Result<Arc<Embedder>> {
+        let mut loaded = self.loaded.lock();
         if let Some(embedder) = loaded.get(&self.folder) {
             return Ok(embedder.clone());
         }
-        if !self.is_chosen && !self.is_present() {
-            rowmill_embed::download(self.variant, &self.folder, progress).await.map_err(failed)?;
-        }
-        let folder = self.folder.clone();
-        let embedder = Arc::new(blocking(move || Embedder::load(&folder)).await.map_err(failed)?);
+        let embedder = Arc::new(Embedder::load(&self.folder).map_err(unavailable)?);
         loaded.insert(self.folder.clone(), embedder.clone());
         Ok(embedder)
     }
+}
+
+fn unavailable(error: rowmill_embed::Error) -> Error {
+    Error::Failed(format!("The built-in model is not available. {error}"))
 }

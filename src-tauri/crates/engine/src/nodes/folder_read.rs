@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::sync::Arc;
 
 use rowmill_document::Text;
@@ -7,13 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::check::Scope;
-use crate::files::{Document, Extracted, file_name};
+use crate::files::{Document, Extracted, file_name, scanned, within};
 use crate::kind::{About, Category, Example, Kind, Step};
 use crate::workflow::MAIN;
 
 /// The column that holds the path of each file that a model can be shown, and is empty for the others.
 pub const ATTACHMENT: &str = "attachment";
-const PAGES_SHOWN: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -97,20 +95,10 @@ impl FolderRead {
             Ok(_) if is_attached && document.kind.is_attachable() => None,
             Ok(Text { words: None, .. }) if document.kind.is_attachable() => Some(format!("has no text. {cure}")),
             Ok(Text { words: None, .. }) => Some("has no text. If it holds pictures, save it as a PDF.".to_owned()),
-            Ok(Text { scanned_pages, .. }) if scanned_pages.is_empty() || self.skip_scanned_pages => None,
+            Ok(_) if self.skip_scanned_pages => None,
             Ok(Text { scanned_pages, .. }) => {
-                let shown: Vec<_> = scanned_pages.iter().take(PAGES_SHOWN).map(u32::to_string).collect();
-                let more = if scanned_pages.len() > PAGES_SHOWN { " and more" } else { "" };
-                let (count, shown) = (counted(scanned_pages.len(), "page"), shown.join(", "));
-                Some(format!(
-                    "has {count} with a picture and no text: {shown}{more}. {cure} Or turn on Skip pages with no text."
-                ))
+                scanned(scanned_pages).map(|pages| format!("has {pages}. {cure} Or turn on Skip pages with no text."))
             }
         }
     }
-}
-
-/// `path` from `folder` on, where it lies inside, so that no more of this computer's layout reaches a prompt.
-fn within(folder: &Path, path: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

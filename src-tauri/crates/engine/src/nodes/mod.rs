@@ -22,6 +22,7 @@ mod flow_switch;
 mod flow_variables;
 mod folder_read;
 mod http_request;
+mod knowledge_search;
 mod records_find;
 mod records_save;
 mod table_columns;
@@ -42,7 +43,7 @@ pub(crate) use folder_read::ATTACHMENT;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 35] = [
+static KINDS: [Registered; 36] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
@@ -73,6 +74,7 @@ static KINDS: [Registered; 35] = [
     Registered::of::<flow_merge::Merge>(),
     Registered::of::<flow_variables::Variables>(),
     Registered::of::<flow_call::Call>(),
+    Registered::of::<knowledge_search::KnowledgeSearch>(),
     Registered::of::<http_request::HttpRequest>(),
     Registered::of::<code_js::CodeJs>(),
     Registered::of::<trigger_manual::Manual>(),

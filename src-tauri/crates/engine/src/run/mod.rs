@@ -11,6 +11,7 @@ mod dispatch;
 mod effect;
 mod fetch;
 mod finished;
+mod knowledge;
 mod memo;
 mod nested;
 mod people;
@@ -54,6 +55,7 @@ use crate::check::{CalledWorkflow, Checked};
 use crate::desktop::Desktop;
 use crate::files::Access;
 use crate::journal::Journal;
+use crate::knowledge::Knowledge;
 use crate::mcp::Sessions;
 use crate::models::Models;
 use crate::store::sql::row_id;
@@ -117,6 +119,7 @@ pub(crate) struct Library {
     pub journal: Arc<Journal>,
     pub models: Arc<Models>,
     pub desktop: Desktop,
+    pub knowledge: Arc<Knowledge>,
 }
 
 /// One pass through a workflow: a preview, a quote, a test or a real run.

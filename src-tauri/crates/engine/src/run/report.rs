@@ -84,6 +84,8 @@ pub(super) struct NodeState {
     pub work: Option<Work>,
     pub stage: Option<(&'static str, Arc<RowResults>)>,
     pub download: Option<(u64, u64)>,
+    /// Work ahead of its rows: a word for it, and how much is done of how much.
+    pub errand: Option<(&'static str, usize, usize)>,
     pub longest_output: Option<u64>,
     /// The workflow that the node is running, if it calls one.
     pub inner: Option<Arc<Run>>,
@@ -117,6 +119,9 @@ impl NodeState {
     fn progress(&self) -> NodeProgress {
         let idle =
             NodeProgress { finished: self.ended, waiting: self.record.wait.is_some(), ..NodeProgress::default() };
+        if let Some((stage, done, total)) = self.errand.filter(|_| self.download.is_none()) {
+            return NodeProgress { stage: Some(stage), done, total, ..idle };
+        }
         match (self.download, &self.work, &self.inner) {
             (Some((done, total)), ..) => {
                 NodeProgress { downloading: true, done: done as usize, total: total as usize, ..idle }

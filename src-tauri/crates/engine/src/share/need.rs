@@ -27,6 +27,7 @@ pub enum Need {
     Secret(String),
     /// An MCP tool, as `connection/tool`.
     Tool(String),
+    Knowledge(String),
     /// One of the user's own, as is `Workflow`.
     Function(String),
     Workflow(String),
@@ -47,7 +48,7 @@ pub enum NeedGroup {
 impl Need {
     pub(crate) fn group(&self) -> NeedGroup {
         match self {
-            Need::Read(_) | Need::Attach(_) | Need::Library => NeedGroup::Reads,
+            Need::Read(_) | Need::Attach(_) | Need::Knowledge(_) | Need::Library => NeedGroup::Reads,
             Need::Write(_) => NeedGroup::Writes,
             Need::ReadRecords(_) => NeedGroup::Reads,
             Need::ChangeRecords(_) | Need::SetStatus(_) => NeedGroup::Writes,
@@ -70,6 +71,7 @@ impl Need {
             Need::PublicSites => "Any public site".to_owned(),
             Need::Secret(name) => format!("Your secret {name}"),
             Need::Tool(id) => format!("Your MCP tool {id}"),
+            Need::Knowledge(name) => format!("Your knowledge base “{name}”"),
             Need::Function(name) => format!("Your function {name}"),
             Need::Workflow(name) => format!("Your workflow “{name}”"),
             Need::Script => "JavaScript of its own, in a sandbox".to_owned(),
@@ -95,6 +97,7 @@ impl fmt::Display for Need {
             Need::PublicSites => write!(f, "calls any public site"),
             Need::Secret(name) => write!(f, "uses the secret {name}"),
             Need::Tool(id) => write!(f, "calls your MCP tool {id}"),
+            Need::Knowledge(name) => write!(f, "searches your knowledge base \"{name}\""),
             Need::Function(name) => write!(f, "runs your function {name}"),
             Need::Workflow(name) => write!(f, "runs \"{name}\" from your library"),
             Need::Script => write!(f, "runs JavaScript of its own, in a sandbox"),

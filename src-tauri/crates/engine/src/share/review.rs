@@ -190,6 +190,8 @@ impl Import {
             },
             Need::Tool(id) if store.tool(id).is_err() => "You have no such tool. Add its connection in Settings.",
             Need::Tool(_) => "It could do all that this tool does, as you.",
+            Need::Knowledge(name) if store.base_named(name).is_err() => "You have no knowledge base of that name.",
+            Need::Knowledge(_) => "It could pass on anything that these documents say.",
             Need::Function(name) if store.function_code(name).is_err() => "You have no function of that name.",
             Need::Workflow(name) if store.workflow_named(name).is_err() => "You have no workflow of that name.",
             Need::Workflow(_) => "It could do all that this workflow of yours does, with rows of its own.",

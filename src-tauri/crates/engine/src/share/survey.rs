@@ -62,6 +62,7 @@ fn needs_of(node: &Node, own: &Bundle, library: &Bundle) -> Vec<(&'static str, N
     let each =
         |widget, need: fn(String) -> Need| node.texts(widget).map(move |(setting, text)| (setting, need(text.into())));
     let mut needs: Vec<_> = each(Widget::Read, Need::Read).chain(each(Widget::Write, Need::Write)).collect();
+    needs.extend(each(Widget::Knowledge, Need::Knowledge));
     needs.extend(models::asked_by(node, &[own, library]).map(|(setting, id)| (setting, Need::Model(id))));
     needs.extend(nodes::find(&node.kind).into_iter().flat_map(|kind| (kind.needs)(&node.config)));
     for (setting, name) in node.texts(Widget::Workflow).filter(|(_, name)| own.workflow(name).is_none()) {

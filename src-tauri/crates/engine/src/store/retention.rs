@@ -31,6 +31,7 @@ const EXPIRE: &str = "
     DELETE FROM requests WHERE run IN going;
     DELETE FROM attempts WHERE run IN going;
     DELETE FROM traces WHERE run IN going;
+    DELETE FROM knowledge_searches WHERE run IS NULL;
     DELETE FROM effects WHERE run IN going AND (once IS NULL OR standing = 'void');
     DELETE FROM record_actions WHERE run IN going AND NOT EXISTS (SELECT 1 FROM record_changes WHERE action = record_actions.id);
     UPDATE record_actions SET place = NULL, outcome = NULL WHERE run IN going;
@@ -47,6 +48,7 @@ const ERASE: &str = r#"
     DELETE FROM awaited WHERE run IN going OR batch NOT IN (SELECT id FROM batches);
     DELETE FROM run_nodes WHERE run IN going;
     DELETE FROM verdicts WHERE run IN going;
+    DELETE FROM knowledge_searches WHERE run IN going;
     DELETE FROM verdict_by_key;
     UPDATE last_indexed SET verdict = 0;
     UPDATE effects SET outcome = '{"Err":"This call was made before, by a workflow that has been erased."}' WHERE run IN going;"#;

@@ -117,7 +117,8 @@ impl Crew<'_> {
             (None, None) => {
                 let mut trail =
                     Trail { attachments: attachments.to_vec(), time_left, ..Trail::of(job, asker.no_verdict()) };
-                let verdict = asker.ask_along(&Filled { prompt, text: String::new() }, &mut trail).await?;
+                let verdict =
+                    asker.ask_along(&Filled { prompt, text: String::new(), awaited_tokens: None }, &mut trail).await?;
                 self.cx.conclude(key, verdict.clone());
                 (verdict, time_left - trail.time_left)
             }

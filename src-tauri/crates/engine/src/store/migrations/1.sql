@@ -312,3 +312,58 @@ CREATE TABLE record_changes (
 ) STRICT;
 CREATE INDEX record_changes_by_action ON record_changes (action);
 CREATE INDEX record_changes_by_record ON record_changes (record);
+
+-- Each base also has an FTS5 table over its passages, `passage_words_<id>`. `revision` rises when they change.
+CREATE TABLE knowledge_bases (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    model TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- The files and folders that the user added.
+CREATE TABLE knowledge_sources (
+    base INTEGER NOT NULL REFERENCES knowledge_bases ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    PRIMARY KEY (base, path)
+) STRICT, WITHOUT ROWID;
+
+-- `version` is a digest of the file's size and time when it was read. `flaw` says why any of it is not searched.
+CREATE TABLE knowledge_files (
+    id INTEGER PRIMARY KEY,
+    base INTEGER NOT NULL REFERENCES knowledge_bases ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    version BLOB NOT NULL,
+    passages INTEGER NOT NULL,
+    flaw TEXT,
+    UNIQUE (base, path)
+) STRICT;
+
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY,
+    file INTEGER NOT NULL REFERENCES knowledge_files ON DELETE CASCADE,
+    digest BLOB NOT NULL,
+    section TEXT NOT NULL,
+    text TEXT NOT NULL
+) STRICT;
+CREATE INDEX passages_by_file ON passages (file, id, digest);
+
+-- By the digest of what was embedded, so that a passage keeps its vector when its file is edited or moved.
+CREATE TABLE passage_vectors (
+    base INTEGER NOT NULL REFERENCES knowledge_bases ON DELETE CASCADE,
+    digest BLOB NOT NULL,
+    vector BLOB NOT NULL,
+    UNIQUE (base, digest)
+) STRICT;
+
+-- `found` lists the passages that the query found at `revision`. `run` is null where only a preview has asked.
+CREATE TABLE knowledge_searches (
+    base INTEGER NOT NULL REFERENCES knowledge_bases ON DELETE CASCADE,
+    query BLOB NOT NULL,
+    vector BLOB NOT NULL,
+    revision INTEGER NOT NULL,
+    found TEXT NOT NULL,
+    run INTEGER,
+    UNIQUE (base, query)
+) STRICT;
