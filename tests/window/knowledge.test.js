@@ -1,14 +1,26 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { story } from "./support/app.js";
+import { BUILD } from "./support/processes.js";
 
 const { app, step } = story();
 const FILES = { css: "[aria-label=Files]" };
 
+/** The app under test can download nothing, so the command line fills the shared folder if that is still empty. */
+function provideModel() {
+  const [models, scratch] = [process.env.ROWMILL_TEST_MODELS, join(app.folder, "scratch")];
+  for (const folder of [models, scratch]) mkdirSync(folder, { recursive: true });
+  for (const home of [app.home, scratch]) symlinkSync(models, join(home, "models"));
+  const env = { ...process.env, ROWMILL_HOME: scratch };
+  execFileSync(join(BUILD, "rowmill"), ["knowledge", "add", "Any", app.writeFile("any.txt", "Any.")], {
+    env,
+    stdio: "pipe",
+  });
+}
+
 step("a dropped folder becomes a base, and each file shows its state", async () => {
-  // The tests of the command line have fetched the built-in model.
-  symlinkSync(join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "rowmill-tests"), join(app.home, "models"));
+  provideModel();
   mkdirSync(join(app.folder, "handbook"));
   app.writeFile("handbook/office.md", "# Pets\nAnimals must stay at home.\n# Parking\nBook a space with form PK-7.");
   app.writeFile("handbook/broken.docx", "not a zip");
