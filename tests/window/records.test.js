@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { assertAccessible } from "./support/accessibility.js";
 import { story } from "./support/app.js";
 
 const { app, step } = story();
@@ -31,6 +32,7 @@ step("a cell is edited by typing, and the edit is in the record's history until 
   await columnIs("tags", ["late; vip", ""]);
   await app.press("Space");
   await app.shows(/Added the tag “vip” You/, { css: "[aria-label=History]" });
+  await assertAccessible(app, "a table of records");
   await app.press("Escape", "Control+z");
   await columnIs("tags", ["", ""]);
 });

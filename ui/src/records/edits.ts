@@ -6,7 +6,7 @@ import { plural } from "@/lib/format";
 import { parseTsv } from "@/lib/tsv";
 import type { Column } from "@/table/columns";
 import type { Selection } from "@/table/grid/Grid";
-import { type RowSource, type Span, spanQuery } from "@/table/rows";
+import { idsAt, type RowSource } from "@/table/rows";
 import { askFor } from "./AskDialog";
 import { recordsChanged } from "./tables";
 
@@ -57,13 +57,9 @@ export function addRecord(table: RecordTable, onAdded: () => void): void {
 /** Some cells of a table's grid. */
 export type Block = { table: RecordTable; source: RowSource; selection: Selection; columns: Column[] };
 
-function rowsAt(source: RowSource, span: Span): Promise<RowId[]> {
-  return call("row_ids", { table: source.table, query: spanQuery(source, span) });
-}
-
 export async function fill({ table, source, selection, columns }: Block, cells: string[][]): Promise<void> {
   const names = columns.slice(selection.left, selection.right + 1).map(({ name }) => name);
-  await editRecords(table, { type: "set", rows: await rowsAt(source, selection), columns: names, cells });
+  await editRecords(table, { type: "set", rows: await idsAt(source, selection), columns: names, cells });
 }
 
 /** As in a spreadsheet: from the top left cell on, and repeated to fill a larger selection. */
@@ -78,13 +74,13 @@ export async function paste(block: Block, rowCount: number, text: string): Promi
 }
 
 export async function setDeleted({ table, source, selection }: Block, deleted: boolean): Promise<void> {
-  const rows = await rowsAt(source, selection);
+  const rows = await idsAt(source, selection);
   const title = `${deleted ? "Deleted" : "Restored"} ${plural(rows.length, "record")}`;
   await editRecords(table, { type: deleted ? "delete" : "restore", rows }, title);
 }
 
 export async function setStatus({ table, source, selection }: Block): Promise<void> {
-  const rows = await rowsAt(source, selection);
+  const rows = await idsAt(source, selection);
   askFor({
     title: `Set the status of ${plural(rows.length, "record")}`,
     action: "Set",
@@ -94,7 +90,7 @@ export async function setStatus({ table, source, selection }: Block): Promise<vo
 }
 
 export async function changeTags({ table, source, selection }: Block): Promise<void> {
-  const rows = await rowsAt(source, selection);
+  const rows = await idsAt(source, selection);
   askFor({
     title: `Change the tags of ${plural(rows.length, "record")}`,
     action: "Change",

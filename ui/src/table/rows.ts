@@ -5,8 +5,10 @@ import {
   useQueries,
   useQuery,
 } from "@tanstack/react-query";
-import { query } from "@/api/queries";
-import type { NodeId, RowQuery, RowView, RowWindow, TableRef, View } from "@/api/types";
+import { call } from "@/api/commands";
+import { query, queryClient } from "@/api/queries";
+import type { NodeId, RowId, RowQuery, RowView, RowWindow, TableRef, View } from "@/api/types";
+import { range } from "@/lib/numbers";
 import { useDebounced } from "@/lib/useDebounced";
 import { useWorkflow, useWorkflowId } from "@/workflow/document";
 import { type End, MAIN, sourcesOf } from "@/workflow/wires";
@@ -51,6 +53,18 @@ function pageQuery(source: RowSource | null, page: number): UseQueryOptions<RowW
   if (!source) return { queryKey: ["no table", page], queryFn: () => null };
   const { table, view } = source;
   return query("read_rows", { table, query: { ...view, offset: page * PAGE_SIZE, limit: PAGE_SIZE } });
+}
+
+/** The ids of the rows at these positions. A few are taken from the screen, since their table may have changed. */
+export async function idsAt(source: RowSource, span: Span): Promise<RowId[]> {
+  const shownAt = (position: number): RowId | undefined =>
+    queryClient.getQueryData<RowWindow>(pageQuery(source, Math.floor(position / PAGE_SIZE)).queryKey)?.rows[
+      position % PAGE_SIZE
+    ]?.id;
+  const shown = span.bottom - span.top < PAGE_SIZE ? range(span.top, span.bottom + 1).map(shownAt) : [undefined];
+  return shown.every((id) => id !== undefined)
+    ? shown
+    : call("row_ids", { table: source.table, query: spanQuery(source, span) });
 }
 
 /** The first rows, with the table's columns and counts. Null while there is no such table. */

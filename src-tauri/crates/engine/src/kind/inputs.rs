@@ -1,6 +1,6 @@
 use rowmill_table::{RowStatus, Table};
 
-use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, VARIABLES};
+use super::ports::{CTX, HELD, LOOKUPS, ONLY_ROW, RECORDS_READ, VARIABLES};
 use crate::check::LabelColumns;
 use crate::workflow::{MAIN, NodeId, Source, Wire};
 
@@ -49,6 +49,11 @@ impl Inputs {
         self.tables_at(HELD)
     }
 
+    /// The output of each node upstream that read records.
+    pub fn records_read(&self) -> impl Iterator<Item = &Table> {
+        self.tables_at(RECORDS_READ)
+    }
+
     /// The output of each node upstream that gives just one row.
     pub fn only_rows(&self) -> impl Iterator<Item = &Table> {
         self.tables_at(ONLY_ROW)
@@ -66,7 +71,9 @@ impl Inputs {
 
     /// Whether a table that templates see in full still has answers to come.
     pub fn are_provisional(&self) -> bool {
-        self.0.iter().any(|input| input.port != MAIN && input.port != HELD && input.table.has_pending())
+        self.0
+            .iter()
+            .any(|input| ![MAIN, HELD, RECORDS_READ].contains(&input.port.as_str()) && input.table.has_pending())
     }
 
     /// A lookup table with rows that are all failed or not run.

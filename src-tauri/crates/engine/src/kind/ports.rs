@@ -17,6 +17,8 @@ pub const OTHERWISE: &str = "otherwise";
 
 /// Rows that took no branch because they had failed or were not run.
 pub const HELD: &str = "#held";
+/// Rows as they left a node that read records, to tell which of their cells have changed since.
+pub const RECORDS_READ: &str = "#recordsRead";
 pub const VARIABLES: &str = "#variables";
 /// A node's output, where that is a single row.
 pub const ONLY_ROW: &str = "#row";

@@ -50,6 +50,8 @@ const FILE_NAME: &str = "rowmill.db";
 const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/1.sql"))];
 /// Long enough for another process to finish its largest write.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+/// More than one commit of the journal uses.
+const STATEMENTS_KEPT: usize = 64;
 
 pub(crate) struct Store {
     home: PathBuf,
@@ -113,6 +115,7 @@ fn private_file() -> OpenOptions {
 fn connect(home: &Path) -> rusqlite::Result<Connection> {
     let mut db = Connection::open(home.join(FILE_NAME))?;
     db.busy_timeout(BUSY_TIMEOUT)?;
+    db.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
     db.set_transaction_behavior(TransactionBehavior::Immediate);
     // Otherwise SQLite plans a lookup anew for each key that is bound to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{MAIN, Node, NodeId, Workflow, split_end};
 use crate::error::unknown;
 use crate::kind::Category;
-use crate::kind::ports::{CTX, HELD, is_hidden};
+use crate::kind::ports::{CTX, HELD, RECORDS_READ, is_hidden};
 use crate::{Problem, nodes};
 
 /// An output port.
@@ -27,7 +27,7 @@ pub struct Wire {
 impl Wire {
     /// Whether it carries the rows that its target works on, and not a table that is only consulted.
     pub fn brings_rows(&self) -> bool {
-        self.port == MAIN || self.port == HELD
+        [MAIN, HELD, RECORDS_READ].contains(&self.port.as_str())
     }
 }
 

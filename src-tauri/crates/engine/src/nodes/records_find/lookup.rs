@@ -16,7 +16,7 @@ pub struct Pair {
     #[schemars(title = "Column", extend("x-widget" = "inputColumn"))]
     column: String,
     /// The key if left empty.
-    #[schemars(title = "Field of the record")]
+    #[schemars(title = "Field, or else the key")]
     field: String,
 }
 

@@ -13,8 +13,8 @@ pub use self::lookup::FOUND;
 use self::lookup::{Lookup, Pair};
 use crate::check::Scope;
 use crate::kind::plain::{column, plain};
-use crate::kind::ports::InputPort;
-use crate::kind::{About, Category, Example, Kind, Step, main_output};
+use crate::kind::ports::{InputPort, RECORDS_READ};
+use crate::kind::{About, Category, Example, Kind, Outputs, Step};
 use crate::records::{Query, record_column};
 use crate::run::{Context, Halt};
 use crate::share::Need;
@@ -23,10 +23,10 @@ use crate::workflow::{MAIN, NodeId, texts_in};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RecordsFind {
-    /// A table on the library's Data screen.
+    /// A table on the library's Data tab.
     #[schemars(title = "Table", extend("x-widget" = "recordTable"))]
     table: String,
-    /// Where rows are wired in, each gets the first record that matches it. With no pair here, by the key.
+    /// Each row that is wired in gets the first record that matches it. If left empty, by the column with the same name as the key.
     #[serde(default)]
     #[schemars(title = "Look up by", extend("x-widget" = "recordLookup"))]
     on: Vec<Pair>,
@@ -100,21 +100,29 @@ impl Kind for RecordsFind {
         let find = Find { table: self.table, query, shape: with_blanks(&records, &named), shown };
 
         let Some(input) = scope.inputs()?.at(MAIN).cloned() else {
-            scope.predict(&find.as_source(&find.shape, scope.node()));
+            predict(&find.as_source(&find.shape, scope.node()), scope);
             return plain(move |cx, _| {
                 let found = find.as_source(&find.read(cx)?, cx.node());
                 cx.note(format!("Found {} in {}.", counted(found.len(), "record"), find.table));
-                Ok(main_output(found))
+                Ok(outputs(found))
             });
         };
         let lookup = scope.accept("on", Lookup::new(self.on, &input, &find.shape, &find.shown))?;
-        scope.predict(&lookup.join(&input, &find.shape, None, scope.node()).ok()?.0);
+        predict(&lookup.join(&input, &find.shape, None, scope.node()).ok()?.0, scope);
         plain(move |cx, inputs| {
             let (table, note) = lookup.join(&inputs.main(), &find.read(cx)?, cx.earlier_rows()?.as_ref(), cx.node())?;
             cx.note(note);
-            Ok(main_output(table))
+            Ok(outputs(table))
         })
     }
+}
+
+fn outputs(table: Table) -> Outputs {
+    [MAIN, RECORDS_READ].into_iter().map(|port| (port.to_owned(), table.clone())).collect()
+}
+
+fn predict(shape: &Table, scope: &mut Scope) {
+    outputs(shape.clone()).iter().for_each(|(port, shape)| scope.predict_port(port, shape));
 }
 
 /// The key, the status and the tags.
