@@ -34,6 +34,7 @@ mod reading;
 mod real_models;
 mod records;
 mod records_in_runs;
+mod records_undo;
 mod replies;
 mod reuse;
 mod scripts;

@@ -1,4 +1,4 @@
-//! Finding and saving records in a workflow, `statusOnDispatch`, and undoing a run.
+//! Finding and saving records in a workflow, and `statusOnDispatch`.
 
 use scripted_provider::{Call, Response};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ fn find(settings: Value) -> (&'static str, &'static str, Value) {
     of_contacts("find", "records.find", settings)
 }
 
-fn keep(settings: Value) -> (&'static str, &'static str, Value) {
+pub fn keep(settings: Value) -> (&'static str, &'static str, Value) {
     of_contacts("keep", "records.save", settings)
 }
 
@@ -172,24 +172,4 @@ fn a_renamed_table_is_still_the_one_that_a_workflow_saves_to() {
     desk.rowmill("records rename contacts people").exits(0);
     desk.run("--trust").exits(0);
     assert_eq!(desk.records("people", "email").len(), 4);
-}
-
-#[test]
-fn an_undo_restores_the_records_and_points_out_those_that_were_edited_since() {
-    let desk = Desk::with_contacts();
-    desk.write("in.csv", "email,name\nada@x.test,Ada L\nbo@x.test,Bob\ndi@x.test,Di\ned@x.test,Ed\n");
-    desk.workflow(&[read("in.csv"), keep(json!({ "status": "seen", "removeTags": "vip" }))], &["in>keep"]);
-    let run = desk.run("--trust").exits(0).run_id();
-    desk.rowmill("records set contacts bo@x.test name=Robert").exits(0);
-    desk.rowmill("records set contacts ed@x.test code=7").exits(0);
-
-    let outcome = desk.rowmill(&format!("undo {run} --json")).exits(3).says(&["Undid 5 changes", "left 2"]).json();
-    let left = Vec::from_iter(outcome["conflicts"].as_array().unwrap().iter().map(|change| &change["key"]));
-    assert_eq!(left, ["bo@x.test", "ed@x.test"]);
-    assert_eq!(desk.records("contacts", "name"), ["Ada", "Robert", "Cy", "Ed"]);
-    assert_eq!(desk.records("contacts", "status"), ["new", "new", "won", "seen"]);
-    assert_eq!(desk.records("contacts --tag vip", "name"), ["Ada"]);
-    assert_eq!(desk.history("contacts di@x.test"), ["keep: Created the record", "Undo: Deleted the record"]);
-    assert_eq!(desk.rowmill(&format!("undo {run} --json")).exits(3).json()["undone"], 0);
-    desk.rowmill("undo 99").exits(2).says(&["no run 99"]);
 }
