@@ -43,6 +43,15 @@ fn a_run_searches_the_files_as_they_are_and_pays_only_for_rows_whose_passages_ch
 }
 
 #[test]
+fn a_run_that_is_resumed_keeps_the_passages_that_it_had() {
+    let desk = grounded();
+    desk.run("--trust --budget 0.000001").exits(4);
+    desk.write("docs/hr/money.md", MONEY.replace("25th", "first"));
+    desk.rowmill("resume 1 --budget 1").exits(0);
+    assert!(desk.provider.calls().iter().any(|call| call.prompt().contains("arrive on the 25th")));
+}
+
+#[test]
 fn a_missing_or_empty_base_is_a_problem_and_nothing_is_sent() {
     let desk = grounded();
     std::fs::remove_dir_all(desk.path("docs/hr")).unwrap();

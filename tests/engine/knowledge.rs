@@ -49,7 +49,7 @@ async fn a_preview_embeds_only_its_first_rows_and_after_a_run_and_a_restart_show
 
     editor.engine.delete_workflow(editor.id).unwrap();
     editor.engine.erase_workflow(editor.id).unwrap();
-    assert_eq!(editor.count("knowledge_searches"), 0);
+    assert_eq!([editor.count("knowledge_searches"), editor.count("run_passages")], [0, 0]);
 }
 
 #[tokio::test]
@@ -93,7 +93,12 @@ async fn a_stopped_update_keeps_its_work_and_is_taken_up_again_only_when_asked()
 #[tokio::test]
 async fn workflows_follow_a_base_that_is_renamed() {
     let (editor, base) = grounded(1).await;
+    editor.add("agent", "ai.agent", json!({ "assignment": "Look", "grants": { "knowledge": ["rules"] } }), Some("ask"));
     editor.engine.rename_knowledge_base(base, " House rules ").unwrap();
+    assert_eq!(
+        editor.engine.open_workflow(editor.id).unwrap().nodes[2].config["grants"]["knowledge"][0],
+        "House rules"
+    );
     assert_eq!(editor.engine.open_workflow(editor.id).unwrap().nodes[1].config["knowledge"], "House rules");
     assert_eq!(editor.engine.outline(Job::of_saved(editor.id)).await.unwrap().problems, []);
 }

@@ -21,8 +21,7 @@ pub async fn knowledge_contents(engine: Shared<'_>, base: BaseId) -> Answer<Base
 /// The names of the workflows that search the base.
 #[command]
 pub async fn knowledge_users(engine: Shared<'_>, base: BaseId) -> Answer<Vec<String>> {
-    aside(engine, move |engine| Ok(engine.knowledge_users(base)?.into_iter().map(|(_, user)| user.name).collect()))
-        .await
+    aside(engine, move |engine| engine.knowledge_users(base)).await
 }
 
 #[command]

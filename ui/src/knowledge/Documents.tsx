@@ -36,6 +36,7 @@ export function Documents({
     estimateSize: () => LINE_HEIGHT,
     overscan: 10,
   });
+  const drawn = lines.getVirtualItems();
   return (
     <div className="flex flex-col">
       <ul aria-label="Added files and folders" className="max-h-36 shrink-0 overflow-y-auto border-b bg-sunken py-1">
@@ -54,18 +55,12 @@ export function Documents({
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else that takes the focus. */}
       <section ref={scroller} aria-label="Files" tabIndex={0} className="min-h-0 overflow-y-auto -outline-offset-2">
-        <ul className="relative" style={{ height: lines.getTotalSize() }}>
-          {lines.getVirtualItems().map(({ key, index, start }) => {
+        <ul style={{ height: lines.getTotalSize(), paddingTop: drawn[0]?.start }}>
+          {drawn.map(({ key, index }) => {
             const file = files[index];
             return (
               file && (
-                <li
-                  key={key}
-                  ref={lines.measureElement}
-                  data-index={index}
-                  className="absolute inset-x-0 border-b px-4 py-1.5"
-                  style={{ top: start }}
-                >
+                <li key={key} ref={lines.measureElement} data-index={index} className="border-b px-4 py-1.5">
                   <div className="flex justify-between gap-3">
                     <span title={file.path} className="truncate">
                       {file.name}

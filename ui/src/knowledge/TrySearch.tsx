@@ -20,7 +20,7 @@ export function TrySearch({ base }: { base: BaseEntry }): ReactNode {
   const body = (): ReactNode => {
     if (base.passages === 0) return <EmptyState title="Nothing is indexed yet" />;
     if (words === "") {
-      const hint = "Ask as a row would. To use this base, choose it under Knowledge in any AI node.";
+      const hint = "To use this base, choose it under Knowledge in any AI node.";
       return <EmptyState title="See what a question finds" hint={hint} />;
     }
     if (error) return <EmptyState title="The search failed" hint={error.message} />;

@@ -26,7 +26,8 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
 
   return (
     <div className="flex h-full flex-col">
-      <div className={`${FORM_GRID} min-h-0 overflow-y-auto px-4 py-3`}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus. */}
+      <div tabIndex={0} className={`${FORM_GRID} min-h-0 overflow-y-auto px-4 py-3 -outline-offset-2`}>
         <Field
           label={`Row ${count(row.index + 1)}`}
           aside={latest && <span className="truncate">{attemptFacts(latest)}</span>}

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rowmill_table::Table;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,7 +13,8 @@ use crate::background::blocking;
 use crate::check::Scope;
 use crate::kind::Inputs;
 use crate::knowledge::{Finder, Found, MOST_PASSAGES, USUAL_PASSAGES, quoted};
-use crate::run::{Context, Halt, Reach};
+use crate::run::{Context, Halt, Reach, RunId};
+use crate::store::Store;
 use crate::template::{Bindings, RenderError, Template};
 
 pub const RULE: &str = "Passages from the user's documents come first, each beneath its source. Base your answer on those \
@@ -94,11 +94,15 @@ impl AiStep {
         Ok(Filled { prompt: format!("{}\n\n{}", block(LABEL, &text), filled.prompt), awaited_tokens, ..filled })
     }
 
-    /// Finds the passages of the rows that are to be asked about.
+    /// Finds the passages of the rows that are to be asked about. A run that is resumed keeps those that it had, or an
+    /// edit to a document would have it buy its batches again, and start its agents over.
     pub(super) async fn find_passages(self: &Arc<Self>, cx: &Context, inputs: &Inputs) -> Result<(), Halt> {
         let Some(Grounding { finder, .. }) = &self.grounding else { return Ok(()) };
         let (step, context, inputs) = (self.clone(), cx.clone(), inputs.clone());
         let due = blocking(move || {
+            if let Some(run) = context.resumes() {
+                step.recall_passages(context.moment().store, run, &context.path())?;
+            }
             let subject = step.subject(&inputs, None, context.reach(), &context.moment());
             let reach = if step.per_row { context.reach() } else { Reach::ALL };
             let mut due = Vec::new();
@@ -110,7 +114,8 @@ impl AiStep {
             }
             Ok::<_, Halt>(due)
         });
-        cx.find_passages(finder, due.await?).await
+        cx.find_passages(finder, due.await?).await?;
+        cx.keep_passages(finder).await
     }
 
     /// Looks up the passages of a row that is only shown. With `may_search` it finds them too, where that needs no
@@ -122,13 +127,17 @@ impl AiStep {
         finder.find(&[query], may_search && finder.model.is_present(), &mut usize::from(may_search), None)
     }
 
-    /// All the passages that it has found, if it has a knowledge base.
-    pub(super) fn found_passages(&self) -> Option<Table> {
-        self.grounding.as_ref().map(|grounding| grounding.finder.to_table())
+    /// Has it use the passages that the node at this path had in `run`.
+    pub fn recall_passages(&self, store: &Store, run: RunId, node: &str) -> crate::Result<()> {
+        if let Some(Grounding { finder, .. }) = &self.grounding {
+            store.run_passages(run, node)?.inspect(|kept| finder.recall(kept));
+        }
+        Ok(())
     }
 
-    /// Has it use the passages that another step, or a past run, found.
-    pub fn recall_passages(&self, kept: &Table) {
-        self.grounding.iter().for_each(|grounding| grounding.finder.recall(kept));
+    pub(super) fn share_passages_of(&self, other: &AiStep) {
+        if let Some((own, others)) = self.grounding.as_ref().zip(other.grounding.as_ref()) {
+            own.finder.recall(&others.finder.recollection());
+        }
     }
 }

@@ -40,8 +40,6 @@ pub struct Ai<K> {
     model_id: Option<String>,
     #[serde(flatten)]
     own: K,
-    #[serde(flatten)]
-    grounding: GroundingSettings,
     /// Once for the whole table gives a single row.
     #[serde(default)]
     #[schemars(title = "Call the model", extend("default" = "entry"))]
@@ -50,6 +48,8 @@ pub struct Ai<K> {
     #[serde(default)]
     #[schemars(title = "Run on", extend("x-widget" = "runOn"))]
     run_on: RunOn,
+    #[serde(flatten)]
+    grounding: GroundingSettings,
     /// Extra guidance, which is sent apart from the rows.
     #[schemars(title = "Instructions", extend("x-tab" = "settings", "x-widget" = "textarea"))]
     instructions: Option<String>,

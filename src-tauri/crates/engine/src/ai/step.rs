@@ -23,7 +23,7 @@ use super::survey::Survey;
 use super::{Branching, Mark, Message, RunOn, Standings};
 use crate::background::blocking;
 use crate::check::LabelColumns;
-use crate::kind::ports::{CORRECTIONS, PASSAGES};
+use crate::kind::ports::CORRECTIONS;
 use crate::kind::{Inputs, Moment, Outputs, Step, main_output};
 use crate::knowledge::sources;
 use crate::run::{Context, Halt, Mode, Reach, Routes, RowResults, failed_at};
@@ -238,8 +238,6 @@ impl Step for AiStep {
             let mut outputs = self.route(&table, &cx);
             self.conduct.iter().for_each(|conduct| conduct.complete(&mut outputs, &cx, &inputs));
             outputs.extend((!standings.0.is_empty()).then(|| (CORRECTIONS.to_owned(), standings.to_table())));
-            let kept = cx.run_id().and_then(|_| self.found_passages());
-            outputs.extend(kept.map(|passages| (PASSAGES.to_owned(), passages)));
             outputs
         })
         .await)

@@ -13,7 +13,6 @@ use crate::ai::{AiStep, Judgement, PromptView, Review, TraceView};
 use crate::check::{Checked, Restored};
 use crate::files::Sources;
 use crate::journal::{AttemptView, Key, Reader, Verdict};
-use crate::kind::ports::PASSAGES;
 use crate::kind::{Inputs, Moment};
 use crate::run::RunId;
 use crate::workflow::{Correction, Graph, MAIN, Wire};
@@ -137,9 +136,8 @@ impl Engine {
             let problem = checked.problems.iter().find(|problem| problem.node.as_ref() == Some(&at.node));
             return Ok(Err(problem.map(|problem| problem.message.clone())));
         };
-        if at.run.is_some() {
-            self.table(&TableRef { port: PASSAGES.to_owned(), ..at.clone() })?
-                .inspect(|kept| step.recall_passages(kept));
+        if let Some(run) = at.run {
+            step.recall_passages(self.store(), run, at.node.as_str())?;
         }
         let table_on = |Wire { from, port }: &Wire| match at.pinned && port == MAIN {
             true => node.pinned.clone(),

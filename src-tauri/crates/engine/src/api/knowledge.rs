@@ -12,7 +12,7 @@ use crate::files::resolve;
 use crate::kind::Widget;
 use crate::knowledge::{Base, BaseId, Hit, Indexing, MOST_PASSAGES, SearchBy, Updated};
 use crate::store::{Shelf, WorkflowId};
-use crate::workflow::{Node, Workflow};
+use crate::workflow::Workflow;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -92,16 +92,33 @@ impl Engine {
         Ok(BaseContents { sources: self.store().base_sources(id)?, files, is_current: changes.is_empty() })
     }
 
-    /// The library's workflows that search the base.
-    pub fn knowledge_users(&self, id: BaseId) -> Result<Vec<(WorkflowId, Workflow)>> {
-        let (base, store) = (self.store().base(id)?, self.store());
-        let searches = |node: &Node| node.texts(Widget::Knowledge).any(|(_, name)| base.is_named(name));
+    /// The names of the library's workflows that search the base.
+    pub fn knowledge_users(&self, id: BaseId) -> Result<Vec<String>> {
+        let base = self.store().base(id)?;
+        Ok(self.calling(&base, &base.name)?.into_iter().map(|(_, workflow)| workflow.name).collect())
+    }
+
+    /// The workflows that search `base`, as they would be were it called `name`.
+    fn calling(&self, base: &Base, name: &str) -> Result<Vec<(WorkflowId, Workflow)>> {
         // One that cannot be read must not keep the base from being renamed.
-        let all = store
-            .workflows(Shelf::Ready)?
-            .into_iter()
-            .filter_map(|head| Some((head.id, store.workflow(head.id).ok()?)));
-        Ok(all.filter(|(_, workflow)| workflow.all_nodes().any(searches)).collect())
+        let heads = self.store().workflows(Shelf::Ready)?.into_iter();
+        let mut all = Vec::from_iter(heads.filter_map(|head| Some((head.id, self.store().workflow(head.id).ok()?))));
+        all.retain_mut(|(_, workflow)| {
+            let mut searches = false;
+            let mut change = |named: &str| {
+                searches |= base.is_named(named);
+                if base.is_named(named) { name } else { named }.to_owned()
+            };
+            for node in workflow.all_nodes_mut() {
+                node.rewrite(Widget::Knowledge, &mut change);
+                let granted = node.config.get_mut("grants").and_then(|all| all.get_mut("knowledge")?.as_array_mut());
+                for entry in granted.into_iter().flatten().filter(|entry| entry.is_string()) {
+                    *entry = change(entry.as_str().unwrap_or_default()).into();
+                }
+            }
+            searches
+        });
+        Ok(all)
     }
 
     /// `model_id` names a built-in model, or is left out for the English one.
@@ -112,17 +129,9 @@ impl Engine {
 
     /// The library's workflows follow the new name.
     pub fn rename_knowledge_base(&self, id: BaseId, name: &str) -> Result<()> {
-        let (old, users) = (self.store().base(id)?, self.knowledge_users(id)?);
+        let users = self.calling(&self.store().base(id)?, name.trim())?;
         self.store().rename_base(id, name)?;
-        for (user, mut workflow) in users {
-            for node in workflow.all_nodes_mut() {
-                node.rewrite(Widget::Knowledge, |named| {
-                    if old.is_named(named) { name.trim() } else { named }.to_owned()
-                });
-            }
-            self.store().save_workflow(user, &workflow)?;
-        }
-        Ok(())
+        users.iter().try_for_each(|(user, workflow)| self.store().save_workflow(*user, workflow).map(drop))
     }
 
     /// The documents themselves are left alone.

@@ -32,8 +32,6 @@ pub const PUT_OFF: &str = "#putOff";
 
 /// How the node's corrections stand, with a row for each.
 pub const CORRECTIONS: &str = "#corrections";
-/// The passages that went into the node's prompts.
-pub const PASSAGES: &str = "#passages";
 
 pub fn is_hidden(port: &str) -> bool {
     port.starts_with('#')

@@ -10,6 +10,8 @@ const PASSAGE_CHARS: usize = 800;
 pub const THEN: &str = " › ";
 /// A longer line is text, whatever it starts with.
 const HEADING_CHARS: usize = 120;
+/// A shorter line was broken on purpose.
+const WRAPPED_BYTES: usize = 60;
 
 #[derive(Debug, PartialEq)]
 pub struct Piece {
@@ -30,13 +32,28 @@ pub fn cut(text: &str, kind: DocumentKind) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for (headings, body) in &parts {
         let section = headings[usize::from(has_title && headings.len() > 1)..].join(THEN);
-        pieces.extend(splitter.chunks(body).map(|text| Piece {
+        let is_wrapped = matches!(kind, DocumentKind::Markdown | DocumentKind::Text | DocumentKind::Pdf);
+        let body = if is_wrapped { unwrapped(body) } else { (*body).to_owned() };
+        pieces.extend(splitter.chunks(&body).map(|text| Piece {
             section: section.clone(),
             text: text.to_owned(),
             in_context: [headings.as_slice(), &[text]].concat().join("\n"),
         }));
     }
     pieces
+}
+
+/// Joins the lines of a paragraph that were broken only to fit a page, where a passage would otherwise end.
+fn unwrapped(text: &str) -> String {
+    let (mut joined, mut lines) = (String::with_capacity(text.len()), text.split('\n').peekable());
+    while let Some(line) = lines.next() {
+        let next = lines.peek().copied().unwrap_or_default();
+        let is_prose = line.len() >= WRAPPED_BYTES && ![line, next].iter().any(|line| line.contains(['\t', '|']));
+        let is_unfinished = line.ends_with(|last: char| last.is_alphanumeric() || last == ',');
+        let goes_on = next.starts_with(|first: char| first.is_lowercase() || is_unfinished && first.is_alphabetic());
+        joined.extend([line, if is_prose && goes_on { " " } else { "\n" }]);
+    }
+    joined
 }
 
 /// Each stretch of text, with the headings above it. A heading with nothing beneath it is its own text.
@@ -78,6 +95,13 @@ mod tests {
         let pieces = cut(text, DocumentKind::Markdown);
         assert_eq!(Vec::from_iter(pieces.iter().map(|piece| &piece.section)), ["Leave", "Sick › Pay", "Other"]);
         assert_eq!(pieces[1].in_context, "Leave\nSick\nPay\nIn full.\n```\n# no heading\n```");
+    }
+
+    #[test]
+    fn a_wrapped_sentence_is_joined_and_a_list_is_not() {
+        let long = "Requests are made in the staff portal, well ahead of the leave";
+        let pieces = cut(&format!("{long}\nitself.\n- {long}\n- Sick days\nare apart"), DocumentKind::Pdf);
+        assert_eq!(pieces[0].text, format!("{long} itself.\n- {long}\n- Sick days\nare apart"));
     }
 
     #[test]

@@ -8,9 +8,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use parking_lot::Mutex;
-use rowmill_table::{Cell, Cells, ColumnType, Heading, RowId, Table};
+use serde::{Deserialize, Serialize};
 
 use super::{Base, Changes, Digest, Knowledge, Passage, digest, index, quoted};
 use crate::Result;
@@ -44,6 +44,14 @@ struct Held {
     found: ahash::HashMap<Digest, Found>,
     passages: HashSet<Arc<Passage>>,
     tokens: Option<RangeInclusive<u64>>,
+}
+
+/// What a finder knows, with each passage once.
+#[derive(Serialize, Deserialize)]
+pub struct Recollection {
+    passages: Vec<Arc<Passage>>,
+    /// The digest of each query, and the places of its passages.
+    found: Vec<(u128, Vec<usize>)>,
 }
 
 impl Finder {
@@ -97,8 +105,9 @@ impl Finder {
         let unknown = queries.iter().filter(|query| self.is_current() && self.known(query).is_none());
         let unknown: IndexMap<Digest, &str> = unknown.map(|query| (digest(&self.identity, query), &**query)).collect();
         let (mut due, mut reused) = (Vec::new(), Vec::new());
-        for (key, query) in unknown {
-            match store.saved_search(base, &key, self.count)? {
+        let saved = store.saved_searches(base, unknown.keys(), self.count)?;
+        for ((key, query), saved) in unknown.into_iter().zip(saved) {
+            match saved {
                 Some(SavedSearch::Holds(passages)) => {
                     self.hold(key, passages);
                     reused.push(key);
@@ -136,33 +145,20 @@ impl Finder {
         held.found.entry(key).or_insert(found);
     }
 
-    /// All that is known, for a run to keep: a row for each passage, with the queries that found it and at what rank.
-    pub fn to_table(&self) -> Table {
-        let mut uses = IndexMap::<Arc<Passage>, Vec<(u128, usize)>>::new();
-        for (key, found) in &self.held.lock().found {
-            for (rank, passage) in found.iter().enumerate() {
-                uses.entry(passage.clone()).or_default().push((u128::from_le_bytes(*key), rank));
-            }
-        }
-        // In a fixed order, so that runs which found the same share their saved table.
-        uses.sort_keys();
-        uses.values_mut().for_each(|queries| queries.sort_unstable());
-        let mut cells = Cells::default();
-        uses.iter().for_each(|entry| cells.push(Cell::Text(&serde_json::to_string(&entry).expect("it is plain data"))));
-        let heading = Heading { name: "passage".to_owned(), origin: String::new(), field: String::new() };
-        Table::of_rows("", (0..uses.len() as u64).map(RowId)).with_column(heading, ColumnType::Text, cells)
+    /// All that is known.
+    pub fn recollection(&self) -> Recollection {
+        let mut passages = IndexSet::new();
+        let mut places = |found: &Found| found.iter().map(|passage| passages.insert_full(passage.clone()).0).collect();
+        let found =
+            self.held.lock().found.iter().map(|(key, found)| (u128::from_le_bytes(*key), places(found))).collect();
+        Recollection { passages: passages.into_iter().collect(), found }
     }
 
-    /// Knows what a past run did, whatever has become of the base since.
-    pub fn recall(&self, table: &Table) {
-        let mut found = IndexMap::<u128, Vec<(usize, Arc<Passage>)>>::new();
-        let cells = table.columns().iter().flat_map(|column| (0..table.len()).map(|row| column.cell(row)));
-        for (passage, uses) in cells.flat_map(|cell| serde_json::from_str::<(Arc<Passage>, Vec<_>)>(cell.text())) {
-            uses.into_iter().for_each(|(key, rank)| found.entry(key).or_default().push((rank, passage.clone())));
-        }
-        self.held.lock().found.extend(found.into_iter().map(|(key, mut ranked)| {
-            ranked.sort();
-            (key.to_le_bytes(), ranked.into_iter().map(|(_, passage)| passage).collect())
-        }));
+    /// Knows what another finder did, whatever has become of the base since.
+    pub fn recall(&self, Recollection { passages, found }: &Recollection) {
+        let known = |(key, places): &(u128, Vec<usize>)| {
+            (key.to_le_bytes(), places.iter().filter_map(|place| passages.get(*place).cloned()).collect())
+        };
+        self.held.lock().found.extend(found.iter().map(known));
     }
 }

@@ -20,7 +20,7 @@ use ts_rs::TS;
 
 pub(crate) use changes::Changes;
 pub(crate) use cut::Piece;
-pub(crate) use finder::{Finder, Found};
+pub(crate) use finder::{Finder, Found, Recollection};
 pub(crate) use index::Ranking;
 pub use index::{Hit, SearchBy};
 pub use update::{Indexing, Updated};

@@ -59,6 +59,13 @@ impl Context {
         .await
     }
 
+    /// Saves with the run, if this is one, all that `finder` knows.
+    pub async fn keep_passages(&self, finder: &Arc<Finder>) -> Result<(), Halt> {
+        let Some(run) = self.run_id() else { return Ok(()) };
+        let (store, node, finder) = (self.run.library.store.clone(), self.path(), finder.clone());
+        Ok(blocking(move || store.save_run_passages(run, &node, &finder.recollection())).await?)
+    }
+
     /// False where that is more than a preview or a quote should take on.
     async fn bring_up_to_date(&self, finder: &Finder) -> Result<bool, Halt> {
         let Finder { knowledge, base, changes, .. } = finder;

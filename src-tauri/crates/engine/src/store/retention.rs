@@ -32,6 +32,7 @@ const EXPIRE: &str = "
     DELETE FROM attempts WHERE run IN going;
     DELETE FROM traces WHERE run IN going;
     DELETE FROM knowledge_searches WHERE run IS NULL;
+    DELETE FROM run_passages WHERE run IN going;
     DELETE FROM effects WHERE run IN going AND (once IS NULL OR standing = 'void');
     DELETE FROM record_actions WHERE run IN going AND NOT EXISTS (SELECT 1 FROM record_changes WHERE action = record_actions.id);
     UPDATE record_actions SET place = NULL, outcome = NULL WHERE run IN going;

@@ -19,7 +19,6 @@ use crate::ai::step::AiStep;
 use crate::ai::survey::Survey;
 use crate::background::blocking;
 use crate::journal::Verdict;
-use crate::kind::ports::PASSAGES;
 use crate::kind::{Inputs, Outputs, Step};
 use crate::run::{Context, Halt};
 
@@ -74,7 +73,7 @@ impl Step for EconomyTrial {
         let baseline = blocking(move || Baseline::read(ai(&plain), &context, &given)).await?;
         for candidate in &self.candidates {
             let step = ai(&candidate.step);
-            outputs.get(PASSAGES).inspect(|found| step.recall_passages(found));
+            step.share_passages_of(ai(&self.plain));
             let offer = match &step.cascade {
                 _ if step.economy.batch => Some(candidate.batch()),
                 // The sample is asked about without what a search would have found.

@@ -367,3 +367,6 @@ CREATE TABLE knowledge_searches (
     run INTEGER,
     UNIQUE (base, query)
 ) STRICT;
+
+-- The passages in each node's prompts, so that a run is resumed and shown with those that it had.
+CREATE TABLE run_passages (run INTEGER NOT NULL, node TEXT NOT NULL, passages TEXT NOT NULL, UNIQUE (run, node)) STRICT;
