@@ -49,7 +49,8 @@ fn every_kinds_examples_give_what_they_say() {
                 desk.rowmill("records import contacts contacts.csv --key email").exits(0);
             }
             desk.workflow(&nodes, &wires);
-            desk.run("--trust").exits(0);
+            let run = desk.run("--trust");
+            if run.json()["inInbox"] == 0 { run } else { desk.rowmill("inbox approve 1 --rest") }.exits(0);
             assert_eq!(desk.read("out.csv").replace(&site.url, SITE), example["output"], "{}", example["title"]);
         }
     }

@@ -3,6 +3,7 @@
 mod agent_bounds;
 mod agents;
 mod ai_kinds;
+mod approvals;
 mod bad_input;
 mod batches;
 mod brain;

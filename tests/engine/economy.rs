@@ -18,11 +18,10 @@ async fn batched(tickets: usize) -> Editor {
 }
 
 impl Editor {
-    async fn pick_up_due_runs(&self) -> Vec<RunStatus> {
+    pub async fn pick_up_due_runs(&self, now: Timestamp) -> Vec<RunStatus> {
         let mut statuses = Vec::new();
-        for due in self.engine.due_runs(Timestamp::now()).await.unwrap() {
-            statuses
-                .push(self.engine.pick_up(due.run, Timestamp::now()).await.unwrap().finish(drop).await.unwrap().status);
+        for due in self.engine.due_runs(now).await.unwrap() {
+            statuses.push(self.engine.pick_up(due.run, now).await.unwrap().finish(drop).await.unwrap().status);
         }
         statuses
     }
@@ -49,9 +48,9 @@ async fn a_waiting_run_comes_due_when_its_batch_ends_also_after_a_restart() {
     assert_eq!(editor.run().await.status, RunStatus::Waiting);
     assert_eq!(editor.state("ask").await.0, NodeState::Waiting);
     editor.reopen();
-    assert_eq!(editor.pick_up_due_runs().await, []);
+    assert_eq!(editor.pick_up_due_runs(Timestamp::now()).await, []);
     editor.provider.end_batches(Ending::Completed);
-    assert_eq!(editor.pick_up_due_runs().await, [RunStatus::Done]);
+    assert_eq!(editor.pick_up_due_runs(Timestamp::now()).await, [RunStatus::Done]);
     assert_eq!(editor.answers(&editor.at("ask")), ["About ticket 0", "About ticket 1", "About ticket 2"]);
     assert_eq!(editor.provider.batch_sizes(), [2]);
 }
@@ -63,7 +62,7 @@ async fn a_superseded_run_keeps_its_answers_and_leaves_the_newer_file_alone() {
     editor.set("ask", json!({ "prompt": "Anew {{ row.text }}", "economy": {} }));
     assert_eq!(editor.run().await.status, RunStatus::Done);
     editor.provider.end_batches(Ending::Completed);
-    assert_eq!(editor.pick_up_due_runs().await, [RunStatus::Stopped]);
+    assert_eq!(editor.pick_up_due_runs(Timestamp::now()).await, [RunStatus::Stopped]);
     assert!(std::fs::read_to_string(editor.path("out.csv")).unwrap().contains("Anew ticket 0"));
     editor.set("ask", json!({ "prompt": "About {{ row.text }}" }));
     assert_eq!(editor.run().await.calls, 0);
@@ -86,6 +85,6 @@ async fn a_batch_in_a_called_workflow_makes_its_caller_wait() {
     });
     assert_eq!(editor.run().await.status, RunStatus::Waiting);
     editor.provider.end_batches(Ending::Completed);
-    assert_eq!(editor.pick_up_due_runs().await, [RunStatus::Done]);
+    assert_eq!(editor.pick_up_due_runs(Timestamp::now()).await, [RunStatus::Done]);
     assert!(std::fs::read_to_string(editor.path("out.csv")).unwrap().contains("In ticket 1"));
 }

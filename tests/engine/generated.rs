@@ -45,6 +45,7 @@ fn the_editors_types_match_the_engines() {
     visit!(NamedSecret, SavedFunction, McpEntry, McpConnection);
     visit!(BaseEntry, BaseContents, Hit, Updated);
     visit!(NamedSecret, SavedFunction);
+    visit!(InboxEntry, AskView);
     visit!(Shelf, Export, TypedKey, Choices, ImportReview, Versions, ChangeView, Storage);
     let declarations: Vec<String> = types.1.into_values().collect();
     assert_current(

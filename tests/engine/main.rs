@@ -8,6 +8,7 @@ mod documents;
 mod economy;
 mod editor;
 mod generated;
+mod inbox;
 mod knowledge;
 mod library;
 #[path = "../cli/model_cache.rs"]

@@ -5,6 +5,7 @@ import { ErrorBoundary } from "@/components/ErrorBoundary";
 import { Toaster } from "@/components/Toaster";
 
 import { useScreen } from "@/editor/navigation";
+import { Inbox } from "@/inbox/Inbox";
 import { Library } from "@/library/Library";
 import { useBatchWatch } from "@/run/batches";
 import { SettingsDialogs } from "@/settings/SettingsDialogs";
@@ -22,7 +23,9 @@ export function App(): ReactNode {
   useBatchWatch();
   return (
     <ErrorBoundary>
-      {screen === "editor" ? <Editor key={workflow} /> : <Library />}
+      {screen === "library" && <Library />}
+      {screen === "editor" && <Editor key={workflow} />}
+      {screen === "inbox" && <Inbox />}
       <AppActions />
       <SharingDialogs />
       <VersionsDialog />

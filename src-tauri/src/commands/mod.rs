@@ -2,6 +2,7 @@
 
 mod compare;
 mod history;
+mod inbox;
 mod knowledge;
 mod mcp;
 mod records;
@@ -96,6 +97,15 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::spending,
         runs::save_spending,
         runs::save_receipt,
+        inbox::inbox,
+        inbox::read_asks,
+        inbox::next_open,
+        inbox::decide,
+        inbox::edit_ask,
+        inbox::answer_ask,
+        inbox::release_request,
+        inbox::go_on,
+        inbox::withdraw_run,
         compare::comparison,
         compare::start_comparison,
         compare::adopt_variant,

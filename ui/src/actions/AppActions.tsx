@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { closeWindow } from "@/api/window";
 import { mayQuit } from "@/editor/quitting";
+import { openInbox } from "@/inbox/requests";
 import { startFrom, startFromChosenFile } from "@/library/actions";
 import { openSettings } from "@/settings/dialogs";
 import { openImport } from "@/sharing/dialogs";
@@ -16,6 +17,7 @@ export function AppActions(): ReactNode {
     newWorkflow: () => startFrom([]),
     openFile: startFromChosenFile,
     import: () => openImport(),
+    inbox: () => openInbox(),
     settings: openSettings,
     quit: async () => (await mayQuit()) && closeWindow(),
     commands: () => setOpen("commands"),

@@ -21,6 +21,12 @@ const GESTURES: Record<string, Line[]> = {
     ["Fix an answer", "F2"],
     ["Sort or filter a column", "Alt+↓"],
   ],
+  Inbox: [
+    ["Approve, reject or edit a row", "A, R, E"],
+    ["Undo a decision", "Z"],
+    ["Approve the rest", "Shift+A"],
+    ["Continue with these", "C"],
+  ],
 };
 
 const SECTIONS: [string, Line[]][] = [

@@ -16,6 +16,7 @@ const CATALOGUE = {
   export: { title: "Export…", chords: ["Mod+E"] },
   versions: { title: "Versions…" },
   library: { title: "Go to the library", chords: ["Mod+L"] },
+  inbox: { title: "Go to the Inbox", chords: ["Mod+J"] },
   settings: { title: "Settings…", chords: ["Mod+,"] },
   quit: { title: "Quit", chords: ["Mod+Q"] },
 
@@ -62,7 +63,7 @@ export const ACTIONS: Record<ActionId, Action> = CATALOGUE;
 
 /** The menu bar: each menu's groups of actions. */
 export const MENUS: Record<string, ActionId[][]> = {
-  File: [["newWorkflow", "openFile", "library"], ["import", "export", "versions"], ["settings"], ["quit"]],
+  File: [["newWorkflow", "openFile", "library", "inbox"], ["import", "export", "versions"], ["settings"], ["quit"]],
   Edit: [
     ["undo", "redo"],
     ["cut", "copy", "paste", "duplicate", "remove"],

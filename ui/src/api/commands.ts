@@ -4,6 +4,7 @@ import type * as T from "./types";
 type Id = { id: T.WorkflowId };
 type Base = { base: T.BaseId };
 type Run = { run: T.RunId };
+type Request = { request: T.RequestId };
 /** A null id is the whole library. */
 type Scope = { id: T.WorkflowId | null };
 type Connection = { provider: T.Provider; key: string | null };
@@ -76,6 +77,16 @@ type Commands = {
   save_receipt: [Run, string | null];
   spending: [Scope & { days: number }, T.Spending];
   save_spending: [Scope & { days: number }, string | null];
+
+  inbox: [undefined, T.InboxEntry[]];
+  read_asks: [Request & { first: number; limit: number }, T.AskView[]];
+  next_open: [Request & { after: number }, number | null];
+  decide: [Request & { rows: number[] | null; decision: T.Decision | null }, [T.Decision | null, number[]][]];
+  edit_ask: [Request & { row: number; column: string; text: string }, null];
+  answer_ask: [Request & { row: number; text: string }, null];
+  release_request: [Request, number];
+  go_on: [Run & { progress: ProgressChannel }, T.RunReport | null];
+  withdraw_run: [Run, T.RunReport];
 
   comparison: [Id & { node: T.NodeId }, T.Comparison];
   start_comparison: [Id & { node: T.NodeId; progress: ProgressChannel }, T.RunReport];

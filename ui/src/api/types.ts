@@ -12,6 +12,23 @@ export type AnswerField = { field: string, column: string, choices: Array<string
 isList: boolean, byModel: string | null, fixed: string | null, confirmed: string | null, };
 
 /**
+ * An ask, as it stands. `edits` holds the new text of each cell that was changed.
+ */
+export type AskView = { number: number, edits: { [key in string]: string }, answer: string, decision: Decision | null, released: boolean, 
+/**
+ * One for each of the form's columns.
+ */
+cells: Array<string>, 
+/**
+ * Empty in an approval.
+ */
+question: string, 
+/**
+ * Answers to pick from. The person may also write another.
+ */
+choices: Array<string>, };
+
+/**
  * `elapsedMs` is null for a call whose outcome has not arrived, which was possibly billed. Where the call was about
  * several rows, the tokens and the cost are this row's share.
  */
@@ -258,6 +275,8 @@ fixed?: { [key in string]: JsonValue },
  */
 confirmed?: { [key in string]: JsonValue }, };
 
+export type Decision = "approved" | "rejected" | "answered" | "timedOut";
+
 /**
  * How one set of answers fares against another, on the rows that both are scored on.
  */
@@ -458,6 +477,35 @@ export type ImportSource = { rows: number, columns: Array<string>, keys: Array<s
 export type Imported = { table: RecordTableId, created: number, updated: number, unchanged: number, edit: ActionId | null, notes: Array<string>, };
 
 /**
+ * A request. `approved` and `rejected` count the decisions that are not released yet.
+ */
+export type InboxEntry = { id: RequestId, run: RunId, status: RunStatus, 
+/**
+ * Null for a run of a file.
+ */
+workflow: WorkflowId | null, 
+/**
+ * The workflow's.
+ */
+name: string, node: string, askedAt: string, 
+/**
+ * When the first of its open asks times out.
+ */
+deadline: string | null, 
+/**
+ * Whether its workflow has been run again since.
+ */
+isOvertaken: boolean, total: number, open: number, approved: number, rejected: number, kind: RequestKind, 
+/**
+ * What the canvas calls the node.
+ */
+title: string, instructions: string, columns: Array<string>, 
+/**
+ * Those of `columns` that a person may change.
+ */
+editable: Array<string>, };
+
+/**
  * How far an update has come.
  */
 export type Indexing = { 
@@ -562,7 +610,7 @@ variable: string | null, };
  *
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
-export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "knowledge", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" } | { "type": "library" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "knowledge", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" } | { "type": "library" } | { "type": "notices" };
 
 export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
 
@@ -631,6 +679,10 @@ export type NodeProgress = { finished: boolean,
  */
 waiting: boolean, 
 /**
+ * For a person.
+ */
+inInbox: number, 
+/**
  * While this is set, `done` and `total` are bytes of the built-in model.
  */
 downloading: boolean, 
@@ -643,13 +695,13 @@ export type NodeReport = { lastRunCostUsd: Usd | null, calls: number, reused: nu
 /**
  * The rows that left by each port.
  */
-ports: { [key in string]: number }, heldBack: number, 
+ports: { [key in string]: number }, heldBack: number, inInbox: number, 
 /**
  * The file that it saved.
  */
 written?: string, notes: Array<string>, cascade?: CascadeReport, error: string | null, rows: number, failed: number, notRun: number, };
 
-export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "waiting" | "failed";
+export type NodeState = "needsSetup" | "blocked" | "ready" | "done" | "partial" | "stale" | "paused" | "waiting" | "inInbox" | "failed";
 
 /**
  * Text on the canvas, for whoever reads the workflow.
@@ -849,6 +901,10 @@ revision: number, deleted: boolean, };
 
 export type RecordTableId = number;
 
+export type RequestId = number;
+
+export type RequestKind = "approval" | "question";
+
 export type Review = { fields: Array<AnswerField>, 
 /**
  * Whether the row has a correction, lapsed or not.
@@ -954,7 +1010,7 @@ possiblyBilledUsd: Usd,
  */
 batches: number, reservedUsd: Usd, 
 /**
- * How many rows it left waiting for a person.
+ * How many rows it left waiting for a person. One that has stopped or failed has none in the Inbox.
  */
 inInbox: number, 
 /**

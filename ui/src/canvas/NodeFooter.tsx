@@ -15,7 +15,7 @@ import type { NodeId, NodeProgress, NodeReport, NodeState } from "@/api/types";
 import { Status, type StatusLook } from "@/components/Status";
 import { cost, count, duration, facts, plural } from "@/lib/format";
 import { useNodeProgress } from "@/run/runs";
-import { progressLook } from "@/run/wording";
+import { IN_INBOX, progressLook } from "@/run/wording";
 import { useAnalysis, useNodeOutline, useNodePreview, useProblems } from "@/workflow/analysis";
 
 const STATES: Record<NodeState, StatusLook> = {
@@ -27,6 +27,7 @@ const STATES: Record<NodeState, StatusLook> = {
   stale: { icon: History, word: "Stale", tone: "warn" },
   paused: { icon: CirclePause, word: "Paused", tone: "warn" },
   waiting: { icon: Hourglass, word: "In a batch", tone: "accent" },
+  inInbox: IN_INBOX,
   failed: { icon: CircleX, word: "Failed", tone: "bad" },
 };
 
@@ -49,11 +50,14 @@ export function NodeFooter({ id }: { id: NodeId }): ReactNode {
   const preview = useNodePreview(id);
   const progress = useNodeProgress(id);
   const trial = useAnalysis((state) => state.trial);
+  const inInbox = useAnalysis((state) => state.preview?.lastRun?.nodes[id]?.inInbox ?? 0);
   const runOn = useNodeOutline(id)?.runOn ?? "all";
   const [problem] = useProblems(({ node }) => node === id);
 
   if (progress === "waiting") return <Footer look={STATES.blocked} />;
   if (progress?.waiting) return <Footer look={STATES.waiting} />;
+  if (progress?.finished && progress.inInbox > 0)
+    return <Footer look={IN_INBOX} text={plural(progress.inInbox, "row")} />;
   if (progress?.finished) return <Footer look={outcomeOf(progress.failed, progress.total - progress.done)} />;
   if (progress) return <ProgressFooter {...progress} />;
   if (trial) {
@@ -77,7 +81,7 @@ export function NodeFooter({ id }: { id: NodeId }): ReactNode {
       look={lookOf(state, failed)}
       reason={problem?.message ?? reason}
       text={facts(
-        !limited && rowsText(preview),
+        state === "inInbox" ? plural(inInbox, "row") : !limited && rowsText(preview),
         state !== "waiting" && lastRunCostUsd !== undefined && cost(lastRunCostUsd),
       )}
     >

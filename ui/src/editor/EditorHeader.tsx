@@ -6,6 +6,7 @@ import { Spacer, TopBar } from "@/components/Bars";
 import { Button, IconButton } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
 import { TabList } from "@/components/Tabs";
+import { InboxButton } from "@/inbox/InboxButton";
 import { facts, usd } from "@/lib/format";
 import { RunButton } from "@/run/RunButton";
 import { TrialButton } from "@/run/TrialButton";
@@ -36,6 +37,7 @@ export function EditorHeader(): ReactNode {
       />
       <Spacer />
       <Costs />
+      <InboxButton />
       <SettingsButton />
       <IconButton icon={History} label="Versions" onClick={openVersions} />
       <Button onClick={() => openExport()}>Export</Button>

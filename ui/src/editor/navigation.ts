@@ -9,7 +9,9 @@ import { useView } from "./view";
 
 const LAST_OPEN = "lastOpenWorkflow";
 
-export const useScreen = create<"library" | "editor">(() => "library");
+export type Screen = "library" | "editor" | "inbox";
+
+export const useScreen = create<Screen>(() => "library");
 
 export async function openWorkflow(id: WorkflowId): Promise<void> {
   await flush();

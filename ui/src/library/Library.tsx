@@ -6,6 +6,7 @@ import { Button } from "@/components/Button";
 import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
 import { DataTab } from "@/data/DataTab";
 import { openWorkflow } from "@/editor/navigation";
+import { InboxButton } from "@/inbox/InboxButton";
 import { RunsTab } from "@/runs/RunsTab";
 import { SettingsButton } from "@/settings/SettingsButton";
 import { SpendingTab } from "@/spending/SpendingTab";
@@ -27,6 +28,7 @@ export function Library(): ReactNode {
           tabs={{ workflows: "Workflows", data: "Data", runs: "Runs", spending: "Spending" }}
         />
         <Spacer />
+        <InboxButton />
         <SettingsButton />
       </TopBar>
       <TabPanel value="workflows">

@@ -7,7 +7,7 @@ import { Menu, MenuAt, type MenuItem } from "@/components/Menu";
 import { Status } from "@/components/Status";
 import { openWorkflow } from "@/editor/navigation";
 import { cost, dateTime, facts, plural } from "@/lib/format";
-import { RUN_STATUS, rowsOf } from "@/run/wording";
+import { rowsOf, runLook } from "@/run/wording";
 import { openExport } from "@/sharing/dialogs";
 import { openVersions } from "@/versions/dialog";
 import { duplicate, erase, nameOf, remove, rename } from "./actions";
@@ -47,7 +47,7 @@ export function WorkflowLine({ entry }: { entry: WorkflowEntry }): ReactNode {
           </span>
         </span>
         <span className="shrink-0 text-right text-muted">
-          {lastRun ? <Status {...RUN_STATUS[lastRun.status]} /> : "Not run yet"}
+          {lastRun ? <Status {...runLook(lastRun)} /> : "Not run yet"}
           {lastRun && <span className="block">{facts(plural(rowsOf(lastRun), "row"), cost(lastRun.costUsd))}</span>}
         </span>
       </button>

@@ -31,7 +31,7 @@ export function RunButton(): ReactNode {
           <ChevronDown />
         </Button>
       </RunMenu>
-      <ResumeButton primary report={resumable} />
+      {(resumable.status !== "waiting" || resumable.inInbox === 0) && <ResumeButton primary report={resumable} />}
     </>
   );
 }

@@ -62,6 +62,13 @@ export function pickUpRun(id: WorkflowId, run: RunId): Promise<RunReport> {
   return track(id, (progress) => call("pick_up_run", { run, progress }), showResults);
 }
 
+/** Goes on with a run that is in the Inbox. One of a file has no canvas to show it on. */
+export function goOn(id: WorkflowId | null, run: RunId): Promise<RunReport | null> {
+  const begin = (progress: ProgressChannel): Promise<RunReport | null> => call("go_on", { run, progress });
+  if (id === null) return begin(progressChannel(() => {}));
+  return track(id, begin, async () => (id === currentId() ? reanalyse() : undefined));
+}
+
 export function isRunning(id: WorkflowId): boolean {
   return useActiveRuns.getState()[id] !== undefined;
 }
@@ -93,7 +100,7 @@ async function track<Result>(
     return await begin(progressChannel((progress) => update(id, { progress })));
   } finally {
     clearInterval(refreshing);
-    refetch("list_runs", "list_workflows", "spending", "builtin_models");
+    refetch("inbox", "list_runs", "list_workflows", "spending", "builtin_models");
     await showResults().finally(() => useActiveRuns.setState({ [id]: undefined }));
   }
 }

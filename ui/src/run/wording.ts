@@ -1,4 +1,14 @@
-import { Check, CirclePause, CircleStop, CircleX, Contrast, Download, Hourglass, LoaderCircle } from "lucide-react";
+import {
+  Check,
+  CirclePause,
+  CircleStop,
+  CircleX,
+  Contrast,
+  Download,
+  Hourglass,
+  Inbox,
+  LoaderCircle,
+} from "lucide-react";
 import type { Estimate, NodeProgress, RunReport, RunStatus } from "@/api/types";
 import type { StatusLook } from "@/components/Status";
 import { cost, count, duration, facts, megabytes, plural, usd, usdRange } from "@/lib/format";
@@ -12,6 +22,12 @@ export const RUN_STATUS: Record<RunStatus, StatusLook> = {
   stopped: { icon: CircleStop, word: "Stopped", tone: "muted" },
   failed: { icon: CircleX, word: "Failed", tone: "bad" },
 };
+
+export const IN_INBOX: StatusLook = { icon: Inbox, word: "In the Inbox", tone: "accent" };
+
+export function runLook({ status, inInbox }: RunReport): StatusLook {
+  return status === "waiting" && inInbox > 0 ? { ...IN_INBOX, word: "Waiting for you" } : RUN_STATUS[status];
+}
 
 /** "310 reused · $0.08–0.14" */
 export function quoteTerms(estimate: Estimate): string {

@@ -8,11 +8,12 @@ import { Segmented } from "@/components/Segmented";
 import { Split } from "@/components/Split";
 import { Message, Status } from "@/components/Status";
 import { notifySaved } from "@/components/toasts";
+import { openInbox } from "@/inbox/requests";
 import { dateTime, facts, usd } from "@/lib/format";
 import { useRemembered } from "@/lib/remembered";
 import { RunChanges } from "@/records/RunChanges";
 import { cancelBatches } from "@/run/batches";
-import { RUN_STATUS, receipt } from "@/run/wording";
+import { receipt, runLook } from "@/run/wording";
 import { NodeReceipts } from "./NodeReceipts";
 import { PastTable } from "./PastTable";
 import { RunPicture } from "./RunPicture";
@@ -36,7 +37,7 @@ export function RunDetail({ report, children }: { report: RunReport; children: R
   return (
     <div className="flex min-w-0 flex-col">
       <PaneBar title={dateTime(report.startedAt)}>
-        <Status {...RUN_STATUS[status]} />
+        <Status {...runLook(report)} />
         <span className="truncate text-muted">
           {facts(receipt(report), savedUsd > 0 && `reuse saved ${usd(savedUsd)}`)}
         </span>
@@ -53,6 +54,7 @@ export function RunDetail({ report, children }: { report: RunReport; children: R
         {report.batches > 0 && status !== "running" && (
           <Button onClick={() => cancelBatches(report)}>Stop batch…</Button>
         )}
+        {report.inInbox > 0 && <Button onClick={() => openInbox(run)}>Open the Inbox</Button>}
         {children}
       </PaneBar>
       {problem && (

@@ -5,6 +5,7 @@ import type { Node, NodeId, NodeReport, Position, RunReport, Workflow } from "@/
 import { Status, type StatusLook } from "@/components/Status";
 import { classes } from "@/lib/classes";
 import { cost, count, facts, plural } from "@/lib/format";
+import { IN_INBOX } from "@/run/wording";
 import { around } from "@/workflow/box";
 import { KindIcon } from "@/workflow/KindIcon";
 import { NODE_SIZE, placeUnplaced, positionOf } from "@/workflow/layout";
@@ -20,6 +21,7 @@ const LEAST_SCALE = 0.65;
 function lookOf(result: NodeReport | undefined): StatusLook {
   if (!result) return { icon: CircleDashed, word: "Not reached", tone: "muted" };
   if (result.error) return { icon: CircleX, word: "Halted", tone: "bad" };
+  if (result.inInbox > 0) return { ...IN_INBOX, word: `${count(result.inInbox)} in the Inbox` };
   if (result.failed > 0) return { icon: Contrast, word: `${count(result.failed)} failed`, tone: "bad" };
   if (result.notRun > 0) return { icon: Contrast, word: `${count(result.notRun)} not run`, tone: "warn" };
   return { icon: Check, word: "Done", tone: "good" };

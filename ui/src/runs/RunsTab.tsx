@@ -4,7 +4,7 @@ import type { RunId, RunReport, WorkflowId } from "@/api/types";
 import { EmptyState } from "@/components/EmptyState";
 import { Status } from "@/components/Status";
 import { cost, dateTime, duration, facts, plural } from "@/lib/format";
-import { RUN_STATUS, rowsOf } from "@/run/wording";
+import { rowsOf, runLook } from "@/run/wording";
 import { RunDetail } from "./RunDetail";
 
 type Props = {
@@ -61,7 +61,7 @@ function RunLine({ report, named, current, onChoose }: LineProps): ReactNode {
     >
       <span className="truncate font-medium">{named ? report.name : when}</span>
       <span className="text-right">
-        <Status {...RUN_STATUS[report.status]} />
+        <Status {...runLook(report)} />
       </span>
       <span className="truncate text-muted">
         {named ? when : facts(plural(rowsOf(report), "row"), duration(report.elapsedMs))}

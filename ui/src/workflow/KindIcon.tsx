@@ -1,5 +1,6 @@
 import {
   ArrowDownWideNarrow,
+  Bell,
   Blend,
   BookOpen,
   BookPlus,
@@ -31,6 +32,7 @@ import {
   Tags,
   TextCursorInput,
   TextQuote,
+  UserCheck,
   Variable,
   WandSparkles,
   Workflow,
@@ -78,6 +80,8 @@ const OWN_ICONS: Record<string, LucideIcon> = {
   "flow.variables": Variable,
   "flow.call": Workflow,
   "knowledge.search": BookOpen,
+  "flow.approval": UserCheck,
+  notify: Bell,
   "http.request": Globe,
 };
 

@@ -10,7 +10,7 @@ use rowmill_engine::{Engine, Job, Price, ProviderKind, Result, RunId, RunOn, Run
 #[derive(Parser)]
 #[command(name = "rowmill", version)]
 #[command(
-    after_help = "Exit codes: 0 done; 1 failed; 2 wrong usage or invalid workflow; 3 rows failed or not run; 4 paused or stopped."
+    after_help = "Exit codes: 0 done; 1 failed; 2 wrong usage or invalid workflow; 3 rows failed or not run; 4 paused, waiting or stopped."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -26,7 +26,7 @@ pub enum Command {
     Run {
         #[command(flatten)]
         job: JobArguments,
-        /// Stay until the run's batches are answered
+        /// Stay until the run's batches, approvals and questions are answered
         #[arg(long)]
         wait: bool,
     },
@@ -39,12 +39,17 @@ pub enum Command {
         /// Send again the web and tool calls whose outcome is unknown
         #[arg(long)]
         resend: bool,
-        /// Stay until the run's batches are answered
+        /// Stay until the run's batches, approvals and questions are answered
         #[arg(long)]
         wait: bool,
     },
     /// Cancel the batches that a run waits for. What they have answered is kept
     Cancel { run: RunId },
+    /// List what waits for a person; approve, edit or reject rows, and answer agents' questions
+    Inbox {
+        #[command(subcommand)]
+        action: Option<crate::inbox::Action>,
+    },
     /// Find a workflow's problems without running it
     Check(JobArguments),
     /// Say what a run would cost

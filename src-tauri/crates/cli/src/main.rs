@@ -4,6 +4,7 @@ mod arguments;
 mod budget;
 mod compare;
 mod function;
+mod inbox;
 mod knowledge;
 mod mcp;
 mod model;
@@ -84,6 +85,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
             return run::resume(&open()?, run, budget, resend, wait, json).await;
         }
         Command::Cancel { run } => run::cancel(&open()?, run, json).await?,
+        Command::Inbox { action } => return inbox::manage(&open()?, action, json).await,
         Command::Compare(arguments) => return compare::compare(&open()?, arguments, json).await,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,

@@ -42,6 +42,27 @@ pub async fn cancel(engine: &Engine, run: RunId, json: bool) -> Result<()> {
     Ok(())
 }
 
+pub async fn go_on(engine: &Engine, run: RunId, json: bool) -> Result<Exit> {
+    if let Some(handle) = engine.go_on(run, Timestamp::now()).await? {
+        return follow(engine, handle, false, json).await;
+    }
+    let report = engine.run_report(run)?;
+    print::message(format!("Run {run} is going on in another program. To follow it: rowmill runs {run}"));
+    if json {
+        print::json(&report);
+    }
+    Ok(report.status.into())
+}
+
+pub async fn withdraw(engine: &Engine, run: RunId, json: bool) -> Result<Exit> {
+    let report = engine.withdraw(run).await?;
+    print::message(format!("Run {run} is out of the Inbox. To bring it back: rowmill resume {run}"));
+    if json {
+        print::json(&report);
+    }
+    Ok(Exit::Done)
+}
+
 async fn follow(engine: &Engine, mut run: RunHandle, wait: bool, json: bool) -> Result<Exit> {
     let (report, unsaved_result) = loop {
         let unsaved_result = run.unsaved_result();
@@ -61,6 +82,7 @@ async fn follow(engine: &Engine, mut run: RunHandle, wait: bool, json: bool) -> 
         RunStatus::Paused | RunStatus::Stopped if !report.test => {
             print::message(format!("To go on: rowmill resume {}", report.run))
         }
+        RunStatus::Waiting if report.in_inbox > 0 => print::message("To see what waits: rowmill inbox"),
         RunStatus::Waiting => {
             print::message(format!("To go on: rowmill resume {}, with --wait to stay until it is answered", report.run))
         }

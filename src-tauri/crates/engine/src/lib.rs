@@ -43,6 +43,7 @@ pub use compare::{
     VariantResult,
 };
 pub use error::{Error, Problem, Result};
+pub use inbox::{AskView, Decision, InboxEntry, RequestForm, RequestId, RequestKind, Shown, Undo};
 pub use jiff::Timestamp;
 pub use journal::{AttemptView, Expense, PackText, Purpose, ToolState, ToolUse};
 pub use kind::{Category, Example, KindInfo};

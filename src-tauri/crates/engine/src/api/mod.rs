@@ -7,6 +7,7 @@ mod conditions;
 mod discovery;
 mod documents;
 mod economies;
+mod inbox;
 mod inspect;
 mod job;
 mod knowledge;

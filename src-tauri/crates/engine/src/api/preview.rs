@@ -41,6 +41,7 @@ pub enum NodeState {
     Stale,
     Paused,
     Waiting,
+    InInbox,
     Failed,
 }
 
@@ -96,8 +97,11 @@ impl Engine {
             [] => self.dry_run(course, checked.clone(), control.clone()).await.ok(),
         };
         let last_run = self.runs(Some(id), 1)?.pop();
-        let past =
+        let mut past =
             last_run.as_ref().map(|report| self.store().node_records(report.run)).transpose()?.unwrap_or_default();
+        if last_run.as_ref().is_some_and(|report| report.in_inbox == 0) {
+            past.values_mut().for_each(|record| record.in_inbox = 0);
+        }
         let node = |(id, node): (&NodeId, &CheckedNode)| {
             let (state, reason) = match checked.problems.iter().any(|problem| problem.node.as_ref() == Some(id)) {
                 true => (NodeState::NeedsSetup, None),
@@ -170,6 +174,7 @@ fn state_of(node: &CheckedNode, shown: Option<&NodeRecord>, past: Option<&NodeRe
     let stale = |reason: &str| (NodeState::Stale, Some(reason.to_owned()));
     match past {
         _ if shown.ending == Ending::Failed => (NodeState::Failed, shown.error.clone()),
+        Some(past) if past.in_inbox > 0 => (NodeState::InInbox, past.awaits()),
         _ if is_answered => (NodeState::Done, None),
         None => (NodeState::Ready, None),
         Some(past) if past.fingerprint.own != node.fingerprint.own && !node.reads.is_empty() => {

@@ -6,6 +6,7 @@ use rowmill_table::{Format, counted};
 
 use super::{Stamp, stage};
 
+use crate::run::RunId;
 use crate::store::Store;
 use crate::{Error, Result};
 
@@ -59,12 +60,23 @@ impl Destination {
 
     /// Writes `contents` here, or beside the file here if that is complete and they are not. Returns
     /// where they went, and what to tell the user.
-    pub fn write(&self, contents: &Contents, store: &Store) -> Result<(PathBuf, String)> {
+    fn write(&self, contents: &Contents, store: &Store) -> Result<(PathBuf, String)> {
         self.check(store)?;
         let holds_more = matches!(occupant(&self.path, store)?, Occupant::Foreign | Occupant::Own { complete: true });
         let path = if contents.is_complete() || !holds_more { self.path.clone() } else { self.partial_path(store)? };
         let note = Destination { path: path.clone(), ..self.clone() }.replace(contents, store)?;
         Ok((path, note))
+    }
+
+    /// As `write`, except that a run which was overtaken while it waited leaves the newer file alone.
+    pub fn write_in(&self, run: RunId, contents: &Contents, store: &Store) -> Result<(PathBuf, String)> {
+        if !self.path.exists() || !store.is_written_since(&self.path, run)? {
+            return self.write(contents, store);
+        }
+        let ending = self.path.extension().unwrap_or_default().to_string_lossy();
+        let beside = Destination::new(false, self.path.with_extension(format!("run-{run}.{ending}")), self.format);
+        let (path, note) = beside.write(contents, store)?;
+        Ok((path, format!("{note} A later run has written {}, which is left as it is.", self.path.display())))
     }
 
     /// Writes `contents` here in one step, whatever is here now.

@@ -50,10 +50,11 @@ impl Store {
         Ok(self.db().query_row(query, params![run, node], |row| row.get(0)).optional()?)
     }
 
-    /// The node's request in the last run of its workflow that made one.
+    /// The node's request in the last run of its workflow that made one, and was not stopped.
     pub fn latest_request(&self, identity: &str, node: &str) -> Result<Option<RequestId>> {
         let query = "SELECT id FROM requests WHERE node = ?
-                     AND (SELECT frozen ->> 'identity' FROM runs WHERE id = run) = ? ORDER BY run DESC LIMIT 1";
+                     AND (SELECT frozen ->> 'identity' FROM runs WHERE id = run AND status != 'stopped') = ?
+                     ORDER BY run DESC LIMIT 1";
         Ok(self.db().query_row(query, [node, identity], |row| row.get(0)).optional()?)
     }
 

@@ -4,7 +4,13 @@
 //! then decided, which can be undone, and then released, which cannot. A node hears only of what is released.
 
 mod asks;
+mod listing;
 mod release;
+mod review;
+
+use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
 
 use indexmap::IndexMap;
 use jiff::SignedDuration;
@@ -12,9 +18,26 @@ use rowmill_table::RowId;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use listing::InboxEntry;
+pub use review::{AskView, Undo};
+
 use crate::store::sql::row_id;
 
 row_id!(RequestId);
+
+impl fmt::Display for RequestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for RequestId {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<RequestId, ParseIntError> {
+        text.parse().map(RequestId)
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -64,7 +87,7 @@ pub(crate) struct Ask {
     pub shown: Shown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Decision {
     Approved,

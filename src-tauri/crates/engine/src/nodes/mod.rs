@@ -15,6 +15,7 @@ mod ai_translate;
 mod code_js;
 mod file_read;
 mod file_write;
+mod flow_approval;
 mod flow_call;
 mod flow_if;
 mod flow_merge;
@@ -23,6 +24,7 @@ mod flow_variables;
 mod folder_read;
 mod http_request;
 mod knowledge_search;
+mod notify;
 mod records_find;
 mod records_save;
 mod table_columns;
@@ -43,7 +45,7 @@ pub(crate) use folder_read::ATTACHMENT;
 use crate::ai::Ai;
 use crate::kind::{KindInfo, Registered};
 
-static KINDS: [Registered; 36] = [
+static KINDS: [Registered; 38] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
@@ -75,11 +77,13 @@ static KINDS: [Registered; 36] = [
     Registered::of::<flow_variables::Variables>(),
     Registered::of::<flow_call::Call>(),
     Registered::of::<knowledge_search::KnowledgeSearch>(),
+    Registered::of::<flow_approval::Approval>(),
     Registered::of::<http_request::HttpRequest>(),
     Registered::of::<code_js::CodeJs>(),
     Registered::of::<trigger_manual::Manual>(),
     Registered::of::<file_write::FileWrite>(),
     Registered::of::<records_save::RecordsSave>(),
+    Registered::of::<notify::Notify>(),
 ];
 
 /// Steps that the engine runs for the editor, and that are never on a canvas.

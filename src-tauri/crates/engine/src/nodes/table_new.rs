@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use rowmill_table::{Keys, RowId, counted};
+use rowmill_table::{Keys, RowId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -55,12 +55,7 @@ impl Kind for New {
             );
             // A row with no key of its own is known by its id, or the first such row would hide all the others.
             let key = |row| keys.of_filled(row).map_or(table.ids()[row], |key| RowId(key as u64));
-            let outputs = cx.only_unfinished(&table, (0..table.len()).map(key).collect())?;
-            cx.note(format!(
-                "Left out {} that earlier runs finished.",
-                counted(table.len() - outputs[MAIN].len(), "row")
-            ));
-            Ok(outputs)
+            Ok(cx.only_unfinished(&table, (0..table.len()).map(key).collect())?)
         })
     }
 }

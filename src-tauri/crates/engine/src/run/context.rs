@@ -210,12 +210,12 @@ impl Context {
     }
 
     pub async fn write_table(&self, destination: &Destination, contents: Contents) -> Result<(), Halt> {
-        if !self.has_effects() {
+        let Some(run) = self.run.id.filter(|_| self.has_effects()) else {
             self.note(format!("Would write {} to {}.", counted(contents.rows(), "row"), destination.path().display()));
             return Ok(());
-        }
+        };
         let (destination, store) = (destination.clone(), self.run.library.store.clone());
-        let (path, note) = blocking(move || destination.write(&contents, &store)).await?;
+        let (path, note) = blocking(move || destination.write_in(run, &contents, &store)).await?;
         self.note(note);
         self.state().record.written = Some(path);
         Ok(())

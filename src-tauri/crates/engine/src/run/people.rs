@@ -103,7 +103,7 @@ impl Run {
         wires.filter(|wire| needs_every_row || wire.port != MAIN).any(|wire| self.has_rows_to_come(&wire.from.node))
     }
 
-    fn has_rows_to_come(&self, node: &NodeId) -> bool {
+    pub(super) fn has_rows_to_come(&self, node: &NodeId) -> bool {
         self.checked.graph.with_upstream(node).into_iter().any(|id| {
             let caller = self.caller.as_ref().filter(|caller| caller.given.contains_key(id)).map(|caller| &caller.cx);
             self.nodes.get(id).is_some_and(|state| state.lock().record.in_inbox > 0)

@@ -117,8 +117,12 @@ impl std::iter::Sum for Tally {
 
 impl NodeState {
     fn progress(&self) -> NodeProgress {
-        let idle =
-            NodeProgress { finished: self.ended, waiting: self.record.wait.is_some(), ..NodeProgress::default() };
+        let idle = NodeProgress {
+            finished: self.ended,
+            waiting: self.record.wait.is_some(),
+            in_inbox: self.record.in_inbox,
+            ..NodeProgress::default()
+        };
         if let Some((stage, done, total)) = self.errand.filter(|_| self.download.is_none()) {
             return NodeProgress { stage: Some(stage), done, total, ..idle };
         }
@@ -167,6 +171,8 @@ pub struct NodeProgress {
     pub finished: bool,
     /// For a batch.
     pub waiting: bool,
+    /// For a person.
+    pub in_inbox: usize,
     /// While this is set, `done` and `total` are bytes of the built-in model.
     pub downloading: bool,
     /// What `done` and `total` count, where it only leads up to the node's own work.
@@ -201,7 +207,7 @@ pub struct RunReport {
     /// How many batches it has yet to collect, and the most that its own can cost.
     pub batches: usize,
     pub reserved_usd: Usd,
-    /// How many rows it left waiting for a person.
+    /// How many rows it left waiting for a person. One that has stopped or failed has none in the Inbox.
     pub in_inbox: usize,
     /// What the reused answers had cost when they were first bought.
     pub saved_usd: Usd,
@@ -231,6 +237,7 @@ pub struct NodeReport {
     /// The rows that left by each port.
     pub ports: IndexMap<String, usize>,
     pub held_back: usize,
+    pub in_inbox: usize,
     /// The file that it saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -258,9 +265,12 @@ impl RunReport {
         for line in &lines {
             records.entry(line.label.as_str().into()).or_default();
         }
+        if !matches!(head.status, RunStatus::Running | RunStatus::Waiting | RunStatus::Paused) {
+            records.values_mut().for_each(|record| record.in_inbox = 0);
+        }
         let node = |(id, record): (NodeId, NodeRecord)| {
             let line = line_of(&lines, &id);
-            let NodeRecord { counts, reused, ports, held_back, written, notes, cascade, error, .. } = record;
+            let NodeRecord { counts, reused, ports, held_back, in_inbox, written, notes, cascade, error, .. } = record;
             let SpendLine { calls, input_tokens, output_tokens, .. } = line;
             (
                 id,
@@ -273,6 +283,7 @@ impl RunReport {
                     output_tokens,
                     ports,
                     held_back,
+                    in_inbox,
                     written,
                     notes,
                     cascade,

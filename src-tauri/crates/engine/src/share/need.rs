@@ -34,6 +34,7 @@ pub enum Need {
     Script,
     /// The settings of the user's workflows, and how their runs went.
     Library,
+    Notices,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -50,6 +51,7 @@ impl Need {
         match self {
             Need::Read(_) | Need::Attach(_) | Need::Knowledge(_) | Need::Library => NeedGroup::Reads,
             Need::Write(_) => NeedGroup::Writes,
+            Need::Notices => NeedGroup::Uses,
             Need::ReadRecords(_) => NeedGroup::Reads,
             Need::ChangeRecords(_) | Need::SetStatus(_) => NeedGroup::Writes,
             Need::Model(_) | Need::Search(_) | Need::Host(_) | Need::PublicSites => NeedGroup::Contacts,
@@ -74,6 +76,7 @@ impl Need {
             Need::Knowledge(name) => format!("Your knowledge base “{name}”"),
             Need::Function(name) => format!("Your function {name}"),
             Need::Workflow(name) => format!("Your workflow “{name}”"),
+            Need::Notices => "Desktop notices".to_owned(),
             Need::Script => "JavaScript of its own, in a sandbox".to_owned(),
         }
     }
@@ -100,6 +103,7 @@ impl fmt::Display for Need {
             Need::Knowledge(name) => write!(f, "searches your knowledge base \"{name}\""),
             Need::Function(name) => write!(f, "runs your function {name}"),
             Need::Workflow(name) => write!(f, "runs \"{name}\" from your library"),
+            Need::Notices => write!(f, "shows desktop notices"),
             Need::Script => write!(f, "runs JavaScript of its own, in a sandbox"),
         }
     }

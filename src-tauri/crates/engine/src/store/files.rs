@@ -8,6 +8,7 @@ use rusqlite::{OptionalExtension, params};
 use super::{Store, sql};
 use crate::Result;
 use crate::files::Stamp;
+use crate::run::RunId;
 
 impl Store {
     pub fn chosen_files(&self) -> Result<HashSet<PathBuf>> {
@@ -25,6 +26,13 @@ impl Store {
         let query = "SELECT complete FROM written_files WHERE path = ? AND bytes = ? AND modified_ns = ?";
         let params = params![path.to_string_lossy(), stamp.bytes, stamp.modified_ns];
         Ok(self.db().query_row(query, params, |row| row.get(0)).optional()?)
+    }
+
+    /// Whether a later run wrote the file while this one was waiting for a person.
+    pub fn is_written_since(&self, path: &Path, run: RunId) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT 1 FROM requests WHERE run = ?1)
+                     AND EXISTS (SELECT 1 FROM run_nodes WHERE run > ?1 AND record ->> 'written' = ?2)";
+        Ok(self.db().query_one(query, params![run, path.to_string_lossy()], |row| row.get(0))?)
     }
 
     /// Notes the file that is about to take the place of `present`, and forgets any older ones.

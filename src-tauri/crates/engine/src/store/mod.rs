@@ -6,6 +6,7 @@ mod finished;
 mod functions;
 mod keys;
 mod knowledge;
+mod notices;
 mod passages;
 mod prices;
 mod providers;

@@ -29,6 +29,8 @@ const EXPIRE: &str = "
     UPDATE verdicts SET attempt = NULL WHERE run IN going;
     DELETE FROM asks WHERE request IN (SELECT id FROM requests WHERE run IN going);
     DELETE FROM requests WHERE run IN going;
+    DELETE FROM claimed_rows WHERE run IN going;
+    DELETE FROM notices WHERE run IN going;
     DELETE FROM attempts WHERE run IN going;
     DELETE FROM traces WHERE run IN going;
     DELETE FROM knowledge_searches WHERE run IS NULL;

@@ -87,7 +87,7 @@ impl Store {
         self.try_lock_run(id)?.ok_or_else(|| Error::Refused(format!("Run {id} is under way already.")))
     }
 
-    fn try_lock_run(&self, id: RunId) -> Result<Option<RunLock>> {
+    pub fn try_lock_run(&self, id: RunId) -> Result<Option<RunLock>> {
         self.try_lock(&lock_name(id))
     }
 

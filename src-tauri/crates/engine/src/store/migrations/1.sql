@@ -82,6 +82,14 @@ CREATE TABLE run_nodes (
 -- The keys of the rows that runs have finished. `place` names a workflow and its node.
 CREATE TABLE finished_rows (place TEXT NOT NULL, key INTEGER NOT NULL, PRIMARY KEY (place, key)) STRICT, WITHOUT ROWID;
 
+-- The keys that a run had taken when it began to wait for a person. Other runs leave them alone while it lasts.
+CREATE TABLE claimed_rows (
+    place TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    PRIMARY KEY (place, run, key)
+) STRICT, WITHOUT ROWID;
+
 -- Pieces of saved tables. Each is kept once, however many runs share it.
 CREATE TABLE chunks (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, bytes BLOB NOT NULL) STRICT;
 
@@ -181,6 +189,15 @@ CREATE TABLE asks (
 ) STRICT;
 CREATE INDEX asks_by_decision ON asks (request, decision, released, number);
 CREATE INDEX asks_by_deadline ON asks (request, decision, deadline) WHERE deadline IS NOT NULL;
+
+-- The desktop notices that a run has shown, so that resuming it repeats none.
+CREATE TABLE notices (
+    run INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    row_id INTEGER NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (run, node, row_id, content)
+) STRICT, WITHOUT ROWID;
 
 -- How each request ended: `text` is its validated answer as JSON, or why it failed.
 CREATE TABLE verdicts (
