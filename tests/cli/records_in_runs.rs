@@ -173,3 +173,24 @@ fn a_renamed_table_is_still_the_one_that_a_workflow_saves_to() {
     desk.run("--trust").exits(0);
     assert_eq!(desk.records("people", "email").len(), 4);
 }
+
+#[test]
+fn rows_that_go_in_a_batch_a_pack_or_one_call_for_the_table_get_their_status_with_no_answer() {
+    for way in
+        [json!({ "economy": { "batch": true } }), json!({ "economy": { "pack": 3 } }), json!({ "mode": "payload" })]
+    {
+        let desk = Desk::with_contacts();
+        let url = desk.provider.url();
+        desk.rowmill(&format!(
+            "provider add mock --kind openai --model small --base-url {url} --key-env TEST_KEY --price 1,2"
+        ))
+        .exits(0);
+        desk.script(|_| Response::error(400, "invalid_request", "No."));
+        let mut asking = ai("ask", "ai.summarize", way.clone());
+        asking.2["statusOnDispatch"] = "asked".into();
+        desk.workflow(&[find(json!({})), asking], &["find>ask"]);
+        let run = desk.run("--trust");
+        assert!([3, 4].contains(&run.code), "{}", run.stderr);
+        assert_eq!(desk.records("contacts", "status"), ["asked"; 3], "{way}");
+    }
+}

@@ -5,6 +5,7 @@ import {
   useEffect,
   useEffectEvent,
   useId,
+  useLayoutEffect,
   useRef,
   useState,
 } from "react";
@@ -79,7 +80,8 @@ export function Grid(props: Props): ReactNode {
   const showRow = useEffectEvent(vertical.show);
   useEffect(() => showRow(position), [position]);
   const tell = useEffectEvent((selection: Selection) => props.onSelection?.(selection));
-  useEffect(() => tell({ top, bottom, left, right, column: cursor.column }), [top, bottom, left, right, cursor.column]);
+  // Told before the next key arrives, which may be typed into the cell.
+  useLayoutEffect(() => tell({ top, bottom, left, right, column: cursor.column }), [top, bottom, left, right, cursor.column]);
 
   const moveTo = (cell: Cell, from: Cell | null): void => {
     setAnchor(from);
