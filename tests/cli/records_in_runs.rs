@@ -194,3 +194,21 @@ fn rows_that_go_in_a_batch_a_pack_or_one_call_for_the_table_get_their_status_wit
         assert_eq!(desk.records("contacts", "status"), ["asked"; 3], "{way}");
     }
 }
+
+#[test]
+fn a_reviewers_edit_is_saved_and_the_cells_beside_it_do_not_overwrite_newer_values() {
+    let (desk, contacts) = (Desk::with_contacts(), json!({ "table": "contacts" }));
+    let nodes = [
+        ("find", "records.find", contacts.clone()),
+        ("review", "flow.approval", json!({ "edit": ["name"] })),
+        ("keep", "records.save", contacts),
+    ];
+    desk.workflow(&nodes, &["find>review", "review.approved>keep"]);
+    desk.run("--trust").exits(4);
+    desk.rowmill("records set contacts bo@x.test status=lost name=Bob").exits(0);
+    desk.rowmill("inbox edit 1 3 name Cyril").exits(0);
+    desk.rowmill("inbox reject 1 1").exits(0);
+    desk.rowmill("inbox approve 1 --rest").exits(0);
+    assert_eq!(desk.records("contacts", "name"), ["Ada", "Bob", "Cyril"]);
+    assert_eq!(desk.records("contacts", "status"), ["new", "lost", "won"]);
+}

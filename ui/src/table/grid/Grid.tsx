@@ -81,7 +81,10 @@ export function Grid(props: Props): ReactNode {
   useEffect(() => showRow(position), [position]);
   const tell = useEffectEvent((selection: Selection) => props.onSelection?.(selection));
   // Told before the next key arrives, which may be typed into the cell.
-  useLayoutEffect(() => tell({ top, bottom, left, right, column: cursor.column }), [top, bottom, left, right, cursor.column]);
+  useLayoutEffect(
+    () => tell({ top, bottom, left, right, column: cursor.column }),
+    [top, bottom, left, right, cursor.column],
+  );
 
   const moveTo = (cell: Cell, from: Cell | null): void => {
     setAnchor(from);
