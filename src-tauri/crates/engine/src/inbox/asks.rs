@@ -40,6 +40,10 @@ impl Ask {
 impl Store {
     /// The node's request in that run, which is made if there is none.
     pub fn open_request(&self, run: RunId, node: &str, form: &RequestForm) -> Result<RequestId> {
+        // People type a request's number, and an insert that meets a conflict would use one up.
+        if let Some(request) = self.request_at(run, node)? {
+            return Ok(request);
+        }
         let query = "INSERT INTO requests (run, node, form, asked_at) VALUES (?1, ?2, ?3, ?4)
                      ON CONFLICT DO UPDATE SET form = ?3 RETURNING id";
         Ok(self.db().query_one(query, params![run, node, Json(form), sql::now()], |row| row.get(0))?)

@@ -87,7 +87,8 @@ impl Store {
                 (SELECT coalesce(max(number), 0) {own}), {open}, {approved}, {rejected}, q.has_news
              {LIVE} ORDER BY q.id"
         );
-        let entries = sql::all(&self.db(), &query, [], |row| Ok((read_entry(row)?, row.get::<_, bool>(14)?)))?;
+        // Counting a long request must not hold up the next decision on it.
+        let entries = sql::all(&self.connect()?, &query, [], |row| Ok((read_entry(row)?, row.get::<_, bool>(14)?)))?;
         let is_due =
             |(entry, has_news): &(InboxEntry, bool)| *has_news || entry.open + entry.approved + entry.rejected > 0;
         Ok(entries.into_iter().filter(is_due).map(|(entry, _)| entry).collect())
