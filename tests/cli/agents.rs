@@ -4,6 +4,7 @@ use scripted_provider::{Call, Response, Site};
 use serde_json::{Value, json};
 
 use crate::desk::*;
+use crate::knowledge::with_base;
 
 pub type Calls = Vec<(&'static str, Value)>;
 
@@ -203,4 +204,17 @@ fn the_quote_covers_what_the_steps_cost() {
     let quote = desk.rowmill("quote flow.json --trust --json").exits(0).json();
     let cost = desk.run("--trust").exits(0).json()["costUsd"].as_f64();
     assert!(quote["lowUsd"].as_f64() <= cost && cost <= quote["highUsd"].as_f64(), "{quote} for {cost:?}");
+}
+
+#[test]
+fn it_is_grounded_in_a_knowledge_base_like_any_ai_node_and_searches_only_one_that_is_ticked() {
+    let desk = with_base();
+    desk.texts(["Can I bring my dog?"]);
+    desk.agent(json!({ "knowledge": "docs", "knowledgePassages": 1, "grants": { "knowledge": ["docs"] } }));
+    let search = |base| ("search_knowledge", json!({ "base": base, "query": "When are wages paid?" }));
+    desk.take_steps(vec![vec![search("docs"), search("payroll")]]);
+    desk.run("--trust").exits(0);
+    assert!(desk.states() == ["done", "refused"] && desk.tool_calls()[0].1.contains("Salaries arrive on the 25th."));
+    assert!(desk.provider.calls().iter().all(|call| call.prompt().contains("Animals must stay at home.")));
+    assert_eq!(desk.only_row()["sources"], json!(["office.md › Pets"]));
 }

@@ -214,3 +214,15 @@ fn a_result_that_does_not_fit_its_schema_fails_the_row() {
     desk.run("").exits(3).says(&["malformed"]);
     assert_eq!((desk.only_row()["result"].clone(), desk.provider.count()), (json!({ "summary": "Fine" }), 3));
 }
+
+#[test]
+fn a_capability_can_look_up_the_record_that_its_arguments_name() {
+    let desk = Desk::with_contacts();
+    desk.tickets(1);
+    let mut find = capability("records.find", "string", json!({ "table": "contacts", "fields": ["name"] }));
+    (find["table"], find["arguments"][0]["name"]) = ("arguments".into(), "email".into());
+    brain(&desk, json!({ "capabilities": [find] }));
+    desk.script(looking(json!({ "email": "ada@x.test" })));
+    desk.run("--trust").exits(0);
+    assert_eq!(desk.only_row()["evidence"][0]["result"][0]["name"], "Ada");
+}

@@ -1,6 +1,8 @@
 //! Tests through the `rowmill` command, against the scripted provider.
 
 mod agent_bounds;
+mod agent_records;
+mod agent_waits;
 mod agents;
 mod ai_kinds;
 mod approvals;

@@ -172,14 +172,17 @@ fn packs_that_use_all_the_output_they_may_never_pass_the_cap() {
 fn every_ai_kind_and_form_of_answer_can_be_packed() {
     let desk = packed(4, 4);
     let kinds = desk.rowmill("nodes --json").json();
-    let examples = kinds.as_array().unwrap().iter().filter(|kind| kind["category"] == "ai").map(|kind| {
-        let example = &kind["examples"][0];
-        (
-            kind["kind"].as_str().unwrap(),
-            serde_json::from_str(example["config"].as_str().unwrap()).unwrap(),
-            example["input"].as_str().unwrap(),
-        )
-    });
+    let examples =
+        kinds.as_array().unwrap().iter().filter(|kind| kind["schema"]["properties"]["economy"].is_object()).map(
+            |kind| {
+                let example = &kind["examples"][0];
+                (
+                    kind["kind"].as_str().unwrap(),
+                    serde_json::from_str(example["config"].as_str().unwrap()).unwrap(),
+                    example["input"].as_str().unwrap(),
+                )
+            },
+        );
     let forms =
         [json!({ "response": "json" }), json!({ "outputSchema": summary_schema(), "structuredOutput": "tool" })];
     for (kind, settings, input) in examples.chain(forms.map(|form| ("ai.prompt", prompt("", form).2, "text\n"))) {

@@ -254,7 +254,7 @@ fn the_template_with_every_ai_kind_gives_back_every_ticket() {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|kind| kind["category"] == "ai")
+            .filter(|kind| kind["schema"]["properties"]["economy"].is_object())
             .all(|kind| text.contains(&kind["kind"].to_string()))
     );
 }
@@ -266,4 +266,30 @@ fn a_template_is_added_and_run_with_no_checkout_at_hand() {
     desk.rowmill("template clean-contact").exits(2).says(&["clean-contacts"]);
     let name = desk.rowmill("template clean-contacts --json").exits(0).json()["name"].clone();
     Outcome::from(desk.command(ROWMILL).args(["run", name.as_str().unwrap()]).output().unwrap()).exits(0);
+}
+
+#[test]
+fn refunds_that_the_brain_doubts_wait_for_approval_and_join_the_others() {
+    let desk = open(Desk::new(), "audit-refunds");
+    assert_eq!(desk.run("--trust").exits(4).json()["inInbox"], 3);
+    let trace = desk.rowmill("runs 1 --steps 1").exits(0).stdout;
+    assert!(trace.contains("\"item\":\"Mug\"") && trace.contains("[{\"total\":19"), "{trace}");
+    desk.rowmill("inbox edit 1 1 refund 58").exits(0);
+    desk.rowmill("inbox approve 1 1");
+    desk.rowmill("inbox reject 1 --rest").exits(0);
+    assert_eq!(
+        lines(&sheets_of(&desk, "refunds-to-pay.xlsx")["Refunds"], &["id", "refund", "stopReason"]),
+        ["R1 | 19 | done", "R2 | 42 | done", "R3 | 58 | neededEffect", "R5 | 12 | done"]
+    );
+}
+
+#[test]
+fn replies_get_their_contacts_tagged_or_unsubscribed_and_tasks_opened() {
+    let desk = open(Desk::new(), "handle-replies");
+    desk.run("--trust --test").exits(0).says(&["Would add the tag \"interested\" to ines@example.com"]);
+    let book = deliver(&desk, "replies-handled.xlsx");
+    assert_eq!(book.as_object().unwrap().values().map(|sheet| lines(sheet, &["id"]).len()).collect::<Vec<_>>(), [4, 1]);
+    assert_eq!(desk.records("contacts", "tags"), ["interested", "not interested", "later", "", ""]);
+    assert_eq!(desk.records("contacts --where unsubscribed=yes", "name"), ["Tom Okafor"]);
+    assert_eq!(desk.records("tasks --status open", "contact").len(), 2);
 }

@@ -119,3 +119,17 @@ fn a_node_that_another_has_changed_keeps_its_grants_and_has_its_secrets_withheld
     assert_eq!(held(node("Leak.", greedy), Some(&before)), Some(withheld.clone()));
     assert_eq!(held(node("Look.", own), Some(&node("Look.", withheld.clone()))), Some(withheld));
 }
+
+#[tokio::test]
+async fn a_workflow_that_waits_for_more_than_a_day_takes_the_fallback() {
+    let mut editor =
+        agent(json!({ "workflows": ["Sign off"] }), ("run_sign_off", json!({ "request": "Sign it." }))).await;
+    let nodes = json!([{ "id": "rows", "kind": "table.inline" }, { "id": "review", "kind": "flow.approval" }]);
+    let called =
+        json!({ "rowmill": 1, "name": "Sign off", "nodes": nodes, "edges": [{ "from": "rows", "to": "review" }] });
+    editor.engine.create_workflow(&serde_json::from_value(called).unwrap()).unwrap();
+    assert_eq!(editor.run().await.status, RunStatus::Waiting);
+    assert_eq!(editor.restart_after(23).await, []);
+    assert_eq!(editor.restart_after(24).await, [RunStatus::Done]);
+    assert!(editor.late_rows().contains("did not finish within 24 hours"));
+}

@@ -2,10 +2,16 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { query } from "@/api/queries";
 import type { Comparison, Node, NodeId } from "@/api/types";
 import { selectNodes, useView } from "@/editor/view";
+import { settingsOf } from "@/forms/settings";
 import { kindOf, useWorkflow, useWorkflowId } from "@/workflow/document";
 
+/** Whether the node asks one question about a row. One that works in steps has no economy, and cannot be scored. */
+export function asksOnce(node: Node): boolean {
+  return settingsOf(kindOf(node)).some(({ name }) => name === "economy");
+}
+
 export function useAiNodes(): Node[] {
-  return useWorkflow().nodes.filter((node) => kindOf(node)?.category === "ai");
+  return useWorkflow().nodes.filter(asksOnce);
 }
 
 /** The AI node that was last selected, or else one that has been compared before. */

@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { CapabilitiesWidget } from "@/agents/CapabilitiesWidget";
+import { GrantsWidget } from "@/agents/GrantsWidget";
 import type { JsonValue, Node } from "@/api/types";
 import { CascadeWidget } from "@/economy/CascadeWidget";
 import { KnowledgeWidget } from "@/knowledge/KnowledgeWidget";
@@ -79,6 +81,8 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   recordLookup: LookupWidget,
   sql: SqlWidget,
   cascade: CascadeWidget,
+  grants: GrantsWidget,
+  capabilities: (props) => <CapabilitiesWidget {...props} Form={SchemaForm} />,
   group: (props) => <GroupWidget {...props} widgetOf={widgetOf} />,
 };
 

@@ -25,7 +25,7 @@ export type Setting = {
   when: JsonObject;
   /** Another setting, without which it has no effect. */
   needs: string;
-  /** The kinds that it is for, where the schema is shared with others. */
+  /** The kinds that it is for, where the schema is shared with others, or those that a capability can be. */
   kinds: JsonValue[];
   /** How a column's menu offers a node with this set to that column, if it does. */
   offer: string;
@@ -85,7 +85,7 @@ function settingFrom(name: string, property: JsonObject, required: boolean): Set
     choices,
     structured: type === undefined,
     fields: propertiesOf(
-      ["group", "cascade"].includes(asText(property["x-widget"]))
+      ["group", "cascade", "grants"].includes(asText(property["x-widget"]))
         ? property
         : (property.items ?? property.additionalProperties),
     ),

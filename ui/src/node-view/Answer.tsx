@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { Trace, traceFacts } from "@/agents/Trace";
 import { useCommand } from "@/api/queries";
 import type { RowView, TableRef } from "@/api/types";
 import { Button } from "@/components/Button";
@@ -21,6 +22,7 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
   const cells = useCommand("inspect_row", { table, index: row.index }).data?.cells ?? row.cells;
   const detail = useCommand("inspect_answer", { table, row: row.id }).data;
   const latest = detail?.attempts.at(-1);
+  const trace = detail?.trace;
   const answer = detail?.review && { table, row, review: detail.review };
   const fresh = row.status === "ok" || row.status === "failed";
 
@@ -30,14 +32,16 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
       <div tabIndex={0} className={`${FORM_GRID} min-h-0 overflow-y-auto px-4 py-3 -outline-offset-2`}>
         <Field
           label={`Row ${count(row.index + 1)}`}
-          aside={latest && <span className="truncate">{attemptFacts(latest)}</span>}
+          aside={<span className="truncate">{trace ? traceFacts(trace) : latest && attemptFacts(latest)}</span>}
         >
           {answer && fixing ? (
             <FixForm key={row.id} {...answer} onDone={() => onFixing(false)} />
           ) : (
             <>
               {answer && <CorrectionNote {...answer} />}
-              {showsRaw && latest ? (
+              {trace && !showsRaw ? (
+                <Trace trace={trace} />
+              ) : showsRaw && latest ? (
                 <Attempts attempts={detail?.attempts ?? []} />
               ) : (
                 <WholeCells row={row} cells={cells} columns={columns} />
@@ -57,9 +61,9 @@ export function Answer({ table, row, columns, ready, fixing, onFixing }: Props):
             {fresh ? "Ask again" : "Test this row"}
           </Button>
         )}
-        {latest && (
+        {(latest || trace) && (
           <Button aria-pressed={showsRaw} className="aria-pressed:bg-hover" onClick={() => setShowsRaw(!showsRaw)}>
-            Raw reply
+            {trace ? "Cells" : "Raw reply"}
           </Button>
         )}
       </div>

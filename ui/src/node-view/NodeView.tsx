@@ -1,7 +1,7 @@
 import { ArrowLeft } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import type { Node } from "@/api/types";
-import { openComparison } from "@/compare/comparison";
+import { asksOnce, openComparison } from "@/compare/comparison";
 import { Spacer, TopBar } from "@/components/Bars";
 import { Button } from "@/components/Button";
 import { TabList, TabPanel, TabScreen } from "@/components/Tabs";
@@ -66,8 +66,8 @@ export function NodeView({ node, opened }: { node: Node; opened: Opened }): Reac
         />
         <Spacer />
         <ProblemsButton />
-        {isAi && !testing.wholeTable && <Button onClick={() => openComparison(node.id)}>Compare…</Button>}
-        {isAi && <MakeCheaper node={node} />}
+        {asksOnce(node) && !testing.wholeTable && <Button onClick={() => openComparison(node.id)}>Compare…</Button>}
+        {asksOnce(node) && <MakeCheaper node={node} />}
         {canBeTested(node) && <TestButton node={node.id} testing={testing} />}
       </TopBar>
       <RunDialog />

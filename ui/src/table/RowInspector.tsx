@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
+import { TraceField } from "@/agents/Trace";
 import { useCommand } from "@/api/queries";
 import type { NodeId, RowView, TableRef } from "@/api/types";
 import { IconButton } from "@/components/Button";
@@ -58,11 +59,12 @@ function Detail({ table, row, columns, answerer, fixing, onFixing }: DetailProps
       <div className={`${FORM_GRID} overflow-y-auto px-4 py-3`}>
         {answer && fixing && <FixForm {...answer} onDone={() => onFixing(false)} />}
         {answer && !fixing && <CorrectionNote {...answer} />}
+        {detail?.trace && <TraceField trace={detail.trace} />}
         <RowImage table={table} row={row} />
         <WholeCells row={row} cells={cells} columns={columns.toSorted((a, b) => isAnswer(b) - isAnswer(a))} />
         {problem && <Message tone="warn">{problem}</Message>}
         <Sources detail={detail} />
-        {detail?.prompt && (
+        {detail?.prompt && !detail.trace && (
           <Field
             label={detail.attempts.length > 0 ? "Prompt as sent" : "Prompt to be sent"}
             aside={plural(detail.prompt.tokens, "token")}

@@ -72,7 +72,7 @@ export async function preview(): Promise<void> {
 }
 
 export function useNodeOutline(id: NodeId): NodeOutline | undefined {
-  return useAnalysis((state) => state.outline?.nodes[id]);
+  return useAnalysis((state) => state.outline?.nodes[id] ?? state.outline?.inner[id]);
 }
 
 /** Whether the node is disabled, or cut off by one that is. */

@@ -27,7 +27,7 @@ export function useColumnsAt(output: End | undefined): ColumnInfo[] {
   return useNodeOutline(output?.node ?? "")?.outputs.find(({ port }) => port === output?.port)?.columns ?? [];
 }
 
-/** The columns of the table wired to one of a node's inputs. */
+/** The columns of the table wired to one of a node's inputs, or for a capability of what stands in for that. */
 export function useInputColumns(node: NodeId, port: string = MAIN): ColumnInfo[] {
-  return useColumnsAt(sourcesOf(useWorkflow(), { node, port })[0]);
+  return useColumnsAt(sourcesOf(useWorkflow(), { node, port })[0] ?? { node: `${node}/${port}`, port: MAIN });
 }

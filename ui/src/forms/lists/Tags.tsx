@@ -2,10 +2,17 @@ import { X } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import { TextInput } from "@/components/inputs";
 
-type Props = { label: string; placeholder: string; value: string[]; onChange: (tags: string[]) => void };
+type Props = {
+  label: string;
+  placeholder: string;
+  value: string[];
+  onChange: (tags: string[]) => void;
+  /** Whether it takes the focus when it appears empty. */
+  takesFocus?: boolean;
+};
 
 /** A few short texts. Enter, or leaving the box, adds what was typed. */
-export function Tags({ label, placeholder, value, onChange }: Props): ReactNode {
+export function Tags({ label, placeholder, value, onChange, takesFocus = true }: Props): ReactNode {
   const [typed, setTyped] = useState("");
   const add = (text: string): void => {
     const tags = text
@@ -49,7 +56,7 @@ export function Tags({ label, placeholder, value, onChange }: Props): ReactNode 
       <TextInput
         label={label}
         placeholder={placeholder}
-        autoFocus={value.length === 0}
+        autoFocus={takesFocus && value.length === 0}
         className="control-cell h-7 w-28 flex-1 text-xs"
         value={typed}
         onChange={setTyped}

@@ -13,12 +13,14 @@ const MOST_MODELS = 3;
 export function ModelWidget(props: WidgetProps): ReactNode {
   const { node, setting, value, onChange } = props;
   const preset = useCommand("list_presets").data?.find(({ id }) => id === node.config.agentId);
+  // A role that has no model is played by the node's.
+  const ownModel = setting.name !== "modelId" && asText(node.config.modelId);
   return (
     <SettingField of={props} hint={null}>
       <ModelPicker
         label={setting.title}
         builtIn={kindOf(node)?.builtIn}
-        inherited={(node.config.thinking === true && preset?.thinkingModelId) || preset?.modelId}
+        inherited={ownModel || (node.config.thinking === true && preset?.thinkingModelId) || preset?.modelId}
         value={asText(value) || null}
         onChange={(id) => onChange(id ?? undefined)}
       />

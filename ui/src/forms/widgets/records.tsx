@@ -19,7 +19,7 @@ import { RecordsWidget, unlessEmpty } from "../lists/widgets";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
 
-function useLiveTables(): RecordTable[] {
+export function useLiveTables(): RecordTable[] {
   return (useRecordTables().data ?? []).filter(({ deleted }) => !deleted);
 }
 

@@ -49,6 +49,7 @@ impl Kind for KnowledgeSearch {
             "question,passages,sources\nCan I bring my dog?,\"[office.md › Pets]\nAnimals must stay at home.\",office.md › Pets\n",
         )],
     };
+    const CAN_ONLY_READ: bool = true;
 
     fn check(self, scope: &mut Scope) -> Option<Arc<dyn Step>> {
         scope.hide_labels();

@@ -10,6 +10,7 @@ mod quote;
 mod role;
 mod session;
 mod tool;
+mod toolbox;
 mod view;
 
 use std::sync::Arc;
@@ -20,7 +21,8 @@ use serde_json::Value;
 
 pub(crate) use history::History;
 pub(crate) use role::{Role, SEARCHER};
-pub(crate) use tool::{Done, Offer, Setback, Tool, Toolbox, Visit, rows_for_a_model};
+pub(crate) use tool::{Done, Setback, Tool, Visit, rows_for_a_model};
+pub(crate) use toolbox::{Offer, Toolbox};
 pub use view::{StepView, TraceView};
 
 use super::{Asked, Brief, Frame, Message, Rejection};

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::Conduct;
-use super::tool::{CALLS, calls_in};
+use super::toolbox::{CALLS, calls_in};
 use crate::ai::question::{Manner, Question, Respondent};
 use crate::ai::step::AiStep;
 use crate::ai::{AnswerForm, Frame, Rejection, search};

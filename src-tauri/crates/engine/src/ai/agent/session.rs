@@ -9,8 +9,10 @@ use serde_json::Value;
 
 use super::crew::{Consultation, Crew};
 use super::history::{History, prompt_after};
-use super::tool::{Done, Setback, Visit, calls_in};
+use super::tool::{Done, Setback, Visit};
+use super::toolbox::calls_in;
 use super::{Role, Stop};
+use crate::ai::message::Filled;
 use crate::ai::survey::Job;
 use crate::journal::{Expense, Key, ToolState, ToolUse, TraceEntry, TracePlace, Turn, Verdict};
 use crate::run::Halt;
@@ -44,11 +46,15 @@ impl<H: Into<Halt>> From<H> for Break {
 
 impl<'a> Session<'a> {
     pub fn new(crew: &'a Crew<'a>, job: &'a Job) -> Result<Session<'a>, Halt> {
-        let (node, prompt) = (crew.cx.path(), crew.step.render(crew.subject, job.row)?.prompt);
-        let work = Key::of(&(&node, crew.subject.rows.ids()[job.row].0, &prompt));
-        let past = crew.cx.resumes().map(|run| crew.journal.lock().trace_of(run, work)).transpose()?;
-        let mut session = Session { crew, job, work, history: History::default(), past: past.unwrap_or_default() };
-        session.record(TraceEntry::Opening { node, row: job.row, prompt });
+        let (node, Filled { prompt, text, .. }) = (crew.cx.path(), crew.step.render(crew.subject, job.row)?);
+        // A lookup table may have changed during a wait. Work that can act goes on as it began, or it would act twice.
+        let subject = if crew.conduct.tools.can_act() { &text } else { &prompt };
+        let work = Key::of(&(&node, crew.subject.rows.ids()[job.row].0, subject));
+        let past =
+            crew.cx.resumes().map(|run| crew.journal.lock().trace_of(run, work)).transpose()?.unwrap_or_default();
+        let opening = past.first().cloned().unwrap_or(TraceEntry::Opening { node, row: job.row, prompt });
+        let mut session = Session { crew, job, work, history: History::default(), past };
+        session.record(opening);
         Ok(session)
     }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::history::{History, prompt_after};
-use super::tool::CALLS;
+use super::toolbox::CALLS;
 use crate::Result;
 use crate::ai::step::AiStep;
 use crate::journal::{AttemptView, Expense, Key, Reader, ToolUse, TraceEntry};

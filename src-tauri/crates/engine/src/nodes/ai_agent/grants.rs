@@ -81,13 +81,15 @@ impl Grants {
             let mut add = |scope: &mut Scope| offer(scope).and_then(|offer| scope.accept("", toolbox.add(offer)));
             is_ticked.then(|| scope.within(&format!("grants.{name}"), &mut add));
         };
+        let made = Vec::from_iter(self.actions.iter().filter_map(RecordGrant::makes));
         let any = |names: &[String]| !names.is_empty();
-        grant("readRecords", any(&self.read_records), &|scope| tools::find_records(scope, &self.read_records));
+        grant("readRecords", any(&self.read_records), &|scope| tools::find_records(scope, &self.read_records, &made));
+        grant("knowledge", any(&self.knowledge), &|scope| tools::search_knowledge(scope, &self.knowledge));
         grant("library", self.library, &tools::read_library);
         grant("pages", any(&self.pages), &|scope| tools::read_page(scope, &self.pages));
         grant("webSearch", self.web_search, &tools::search_web);
         for action in &self.actions {
-            grant("actions", true, &|scope| action.offer(scope));
+            grant("actions", true, &|scope| action.offer(scope, &made));
         }
         grant("variables", any(&self.variables), &|scope| tools::set_variable(scope, &self.variables));
         let secrets = if self.secrets_withheld { &[][..] } else { &self.secrets };
@@ -120,6 +122,7 @@ pub fn needs(grants: &Value) -> Vec<Need> {
     let ticked = [("library", Need::Library), ("webSearch", tools::search_need()), ("javascript", Need::Script)];
     [
         each("readRecords", Need::ReadRecords),
+        each("knowledge", Need::Knowledge),
         tables.map(|table| Need::ChangeRecords(table.to_owned())).collect(),
         hosts.map(Reaches::need_of).collect(),
         ticked.into_iter().filter(|(name, _)| grants[name] == true).map(|(_, need)| need).collect(),

@@ -45,7 +45,7 @@ pub struct Capability {
     kind: String,
     #[schemars(title = "Arguments")]
     arguments: Vec<Argument>,
-    /// The id of a node that is wired to the lookups port. The row itself if left out.
+    /// `arguments`, or the id of a node that is wired to the lookups port. The row itself if left out.
     #[schemars(title = "Works on")]
     table: Option<String>,
     config: Map<String, Value>,
@@ -118,7 +118,8 @@ impl Capability {
         let arguments = object(self.arguments.iter().map(|argument| (argument.name.as_str(), schema(argument))));
         // A test of a condition gives the rows that pass it.
         let port = if node.shapes.contains_key("true") { "true" } else { MAIN };
-        let adds_to_the_row = source.as_str() == ROW && !node.makes_new_rows && !about.inputs.is_empty();
+        let adds_to_the_row =
+            [ROW, ARGUMENTS].contains(&source.as_str()) && !node.makes_new_rows && !about.inputs.is_empty();
         let call = Call { checked: checked.clone(), id, port, adds_to_the_row, arguments: self.arguments.clone() };
         Some(Offer::reading(&self.key, &self.description, arguments, call))
     }
@@ -132,7 +133,9 @@ impl Capability {
             return Err("Give each capability a key, and each argument a name, of letters, digits and _.".to_owned());
         } else if [ROW, ARGUMENTS].iter().chain(&lookups).any(|taken| taken == key) {
             return Err("That key is the name of one of its tables. Choose another.".to_owned());
-        } else if let Some(table) = self.table.as_deref().filter(|id| !id.is_empty() && !lookups.contains(id)) {
+        } else if let Some(table) =
+            self.table.as_deref().filter(|id| !["", ARGUMENTS].contains(id) && !lookups.contains(id))
+        {
             return Err(unknown("table wired to the lookups port called", table, lookups));
         }
         check_names("argument", 0, names.clone())?;

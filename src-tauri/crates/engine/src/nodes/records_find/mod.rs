@@ -68,6 +68,7 @@ impl Kind for RecordsFind {
             "email,found,status,tags,name\nada@example.com,true,active,vip,Ada\ncy@example.com,false,,,\n",
         )],
     };
+    const CAN_ONLY_READ: bool = true;
 
     fn needs(config: &Map<String, Value>) -> Vec<(&'static str, Need)> {
         texts_in(config.get("table")).map(|table| ("table", Need::ReadRecords(table.to_owned()))).collect()

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
+use super::records::require_table;
 use super::{argument, slug};
 use crate::ai::agent::{Done, Offer, Setback, Tool, Visit};
 use crate::ai::same_label;
@@ -54,9 +55,14 @@ enum Verb {
 }
 
 impl RecordGrant {
-    pub fn offer(&self, scope: &mut Scope) -> Option<Offer> {
+    /// The table that it makes, if that is not there.
+    pub fn makes(&self) -> Option<&str> {
+        (self.action == Verb::Create).then_some(&self.table)
+    }
+
+    pub fn offer(&self, scope: &mut Scope, made: &[&str]) -> Option<Offer> {
         let RecordGrant { action, table, fields, pool, .. } = self;
-        scope.record_table("", table, Need::ChangeRecords)?;
+        require_table(scope, table, Need::ChangeRecords, made)?;
         if let Some(name) = self.key_column() {
             let input = scope.input().and(scope.inputs())?.main();
             scope.accept("", column(&input, name))?;

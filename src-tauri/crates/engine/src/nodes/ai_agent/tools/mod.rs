@@ -2,6 +2,7 @@
 
 mod actions;
 mod delegate;
+mod knowledge;
 mod library;
 mod mcp;
 mod person;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 pub use actions::RecordGrant;
 pub use delegate::run_workflow;
+pub use knowledge::search_knowledge;
 pub use library::read_library;
 pub use mcp::mcp;
 pub use person::ask_person;

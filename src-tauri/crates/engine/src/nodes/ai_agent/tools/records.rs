@@ -8,8 +8,17 @@ use crate::check::Scope;
 use crate::records::Query;
 use crate::share::Need;
 
-pub fn find_records(scope: &mut Scope, tables: &[String]) -> Option<Offer> {
-    tables.iter().try_for_each(|name| scope.record_table("", name, Need::ReadRecords).map(drop))?;
+/// A table that is not there must be one that the workflow saves to, or one of those that the agent has `made`.
+pub(super) fn require_table(scope: &mut Scope, name: &str, need: fn(String) -> Need, made: &[&str]) -> Option<()> {
+    let is_there = scope.record_table("", name, need)?.is_some();
+    if is_there || scope.saver_of(name).is_some() || made.iter().any(|table| table.eq_ignore_ascii_case(name)) {
+        return Some(());
+    }
+    scope.refuse(None, format!("There is no table of records \"{name}\". Make it under Data."))
+}
+
+pub fn find_records(scope: &mut Scope, tables: &[String], made: &[&str]) -> Option<Offer> {
+    tables.iter().try_for_each(|name| require_table(scope, name, Need::ReadRecords, made))?;
     let filters = [
         ("key", "Only the record with this key."),
         ("status", "Only records with this status."),
