@@ -6,6 +6,8 @@ mod agent_waits;
 mod agents;
 mod ai_kinds;
 mod approvals;
+mod assistant;
+mod assistant_bounds;
 mod bad_input;
 mod batches;
 mod brain;
@@ -27,6 +29,7 @@ mod labels;
 #[cfg(target_os = "linux")]
 mod limits;
 mod mcp;
+mod mcp_runs;
 mod mcp_servers;
 mod model_cache;
 mod money;

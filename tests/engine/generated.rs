@@ -39,9 +39,9 @@ fn the_editors_types_match_the_engines() {
     visit!(EconomyRequest, EconomyQuote, Economies);
 
     visit!(View, ColumnValues, Judgement);
-    visit!(Comparison);
     visit!(RecordTable, RecordEdit, TableEdit, RecordDetail, RecordLabels, RunChanges, Undone);
     visit!(ImportSource, RecordImport, Imported);
+    visit!(Comparison, AssistRequest, Assistance);
     visit!(NamedSecret, SavedFunction, McpEntry, McpConnection);
     visit!(BaseEntry, BaseContents, Hit, Updated);
     visit!(NamedSecret, SavedFunction);

@@ -1,6 +1,7 @@
 //! Tests through the `Engine`, as the editor uses it.
 
 mod agents;
+mod assistant;
 mod cascade;
 mod compare;
 mod corrections;

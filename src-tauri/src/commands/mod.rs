@@ -1,5 +1,6 @@
 //! What the page can ask for.
 
+mod assistant;
 mod compare;
 mod history;
 mod inbox;
@@ -142,6 +143,10 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         web::list_functions,
         web::save_function,
         web::delete_function,
+        assistant::assist,
+        assistant::review_draft,
+        assistant::stop_assistant,
+        assistant::assistant_cap,
         mcp::list_mcp_connections,
         mcp::save_mcp_connection,
         mcp::test_mcp_connection,

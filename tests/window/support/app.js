@@ -115,8 +115,8 @@ export class App extends Page {
   }
 
   /** Fills in the open connect dialog, at $0.10 and $0.50 per million tokens. */
-  async connect({ callsAtOnce = 4 } = {}) {
-    const { baseUrl, key } = this.provider;
+  async connect({ callsAtOnce = 4, baseUrl = this.provider.baseUrl } = {}) {
+    const { key } = this.provider;
     // The offer of a local server moves the fields beneath it.
     await this.shows(/is running on this computer/);
     await this.fill("Name", "office");

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { closeWindow } from "@/api/window";
+import { openAssistant } from "@/assistant/actions";
 import { mayQuit } from "@/editor/quitting";
 import { openInbox } from "@/inbox/requests";
 import { startFrom, startFromChosenFile } from "@/library/actions";
@@ -18,6 +19,7 @@ export function AppActions(): ReactNode {
     openFile: startFromChosenFile,
     import: () => openImport(),
     inbox: () => openInbox(),
+    assistant: openAssistant,
     settings: openSettings,
     quit: async () => (await mayQuit()) && closeWindow(),
     commands: () => setOpen("commands"),

@@ -2,7 +2,7 @@
 
 /**
  * Where the focus must be for an action's keys to work, so that they keep their usual work elsewhere:
- * `workflow` is anywhere but a search box, `canvas` is on the canvas but not in text, and `rest` is on no control at all.
+ * `workflow` is anywhere but a search box or an unsent request, `canvas` is on the canvas but not in text, and `rest` is on no control at all.
  */
 export type Scope = "workflow" | "canvas" | "rest";
 
@@ -37,6 +37,10 @@ const CATALOGUE = {
   disable: { title: "Disable", chords: ["D"], scope: "canvas" },
   enable: { title: "Enable", chords: ["D"], scope: "canvas" },
 
+  assistant: { title: "Ask the assistant…", chords: ["Mod+Shift+A"] },
+  acceptProposal: { title: "Accept the proposal", chords: ["Mod+Shift+Enter"] },
+  discardProposal: { title: "Discard the proposal" },
+
   compare: { title: "Compare variants…" },
   addVariant: { title: "Add a variant" },
   runComparison: { title: "Run the comparison", chords: ["Mod+Enter"] },
@@ -68,6 +72,7 @@ export const MENUS: Record<string, ActionId[][]> = {
     ["undo", "redo"],
     ["cut", "copy", "paste", "duplicate", "remove"],
     ["selectAll", "selectNone"],
+    ["assistant", "acceptProposal", "discardProposal"],
   ],
   Node: [
     ["addNode", "addNote"],

@@ -41,7 +41,7 @@ export function isAtRest(focus: EventTarget | null): boolean {
 }
 
 const IN_SCOPE: Record<Scope, (focus: Element | null) => boolean> = {
-  workflow: (focus) => !isWithin(focus, "input[type=search]"),
+  workflow: (focus) => !isWithin(focus, "input[type=search], [data-own-undo=true]"),
   canvas: (focus) =>
     (isAtRest(focus) || isWithin(focus, "[data-canvas]")) &&
     !isWithin(focus, "input, textarea") &&

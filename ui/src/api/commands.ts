@@ -144,6 +144,10 @@ type Commands = {
   list_functions: [undefined, T.SavedFunction[]];
   save_function: [{ saved: T.SavedFunction }, null];
   delete_function: [{ name: string }, null];
+  assist: [Id & { request: T.AssistRequest; progress: Channel<number> }, T.Assistance];
+  review_draft: [Id & { draft: T.AssistantDraft }, T.Proposal];
+  stop_assistant: [Id, null];
+  assistant_cap: [undefined, T.Usd | null];
   list_mcp_connections: [undefined, T.McpEntry[]];
   save_mcp_connection: [{ connection: T.McpConnection; values: Record<string, string> }, T.McpEntry];
   test_mcp_connection: [{ name: string }, T.McpEntry];
@@ -168,6 +172,6 @@ export async function call<C extends Command>(command: C, ...[args]: Args<C>): P
   }
 }
 
-export function progressChannel(onProgress: (progress: T.Progress) => void): ProgressChannel {
+export function progressChannel<Progress = T.Progress>(onProgress: (progress: Progress) => void): Channel<Progress> {
   return new Channel(onProgress);
 }

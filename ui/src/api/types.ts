@@ -11,6 +11,48 @@ export type AnswerField = { field: string, column: string, choices: Array<string
  */
 isList: boolean, byModel: string | null, fixed: string | null, confirmed: string | null, };
 
+export type AssistRequest = { words: string, turns: Array<AssistantTurn>, 
+/**
+ * The one that is on show, which the request follows up.
+ */
+draft: AssistantDraft | null, 
+/**
+ * Whether the model may see a few rows of each table that is read.
+ */
+withRows: boolean, 
+/**
+ * Null for the default one.
+ */
+modelId: string | null, };
+
+export type Assistance = { reply: string, 
+/**
+ * Null where the assistant only had something to say, or failed.
+ */
+proposal: Proposal | null, failure: string | null, 
+/**
+ * What was still wrong with the last draft, if that is why it failed.
+ */
+faults: Array<Problem>, calls: number, 
+/**
+ * Null where the price is unknown.
+ */
+costUsd: Usd | null, possiblyBilledUsd: Usd, };
+
+/**
+ * What a model wants, which is not fit to be used until it has been made into a [`Proposal`].
+ */
+export type AssistantDraft = { 
+/**
+ * The workflow as it was when the model was asked.
+ */
+base: Workflow, wanted: Workflow, consent: Consent, };
+
+/**
+ * An earlier request, and what the assistant said to it.
+ */
+export type AssistantTurn = { request: string, reply: string, };
+
 /**
  * An ask, as it stands. `edits` holds the new text of each cell that was changed.
  */
@@ -91,6 +133,8 @@ export type CellTest = { "type": "oneOf", values: Array<string>, } | { "type": "
  * A string is the cell's text, null is "not found", and false is no answer: see the row's status.
  */
 export type CellView = string | null | false;
+
+export type ChangeMark = "added" | "changed" | "removed";
 
 export type ChangeView = { words: string, 
 /**
@@ -253,6 +297,15 @@ export type Condition = { column: string, test: CellTest, };
  * `answer` is null for rows that failed. `rows` are positions in the comparison's own.
  */
 export type Confusion = { label: string, answer: string | null, rows: Array<number>, };
+
+/**
+ * What the user has said, and so allowed.
+ */
+export type Consent = { 
+/**
+ * All of their requests.
+ */
+words: string, withRows: boolean, };
 
 /**
  * What a person has said about one row's answer. Both kinds of value serve as labels.
@@ -533,7 +586,8 @@ export type KeySource = { "type": "none" } | { "type": "keychain" } | { "type": 
 export type KindInfo = { 
 /**
  * A JSON Schema of the settings, with `x-widget`, `x-tab`, `x-half` and `x-when` as hints for the form.
- * `x-offer` marks the setting that a column's menu fills in, and words that offer.
+ * `x-offer` marks the setting that a column's menu fills in, and words that offer. `x-data` marks what may
+ * hold cells, and so is kept from the assistant.
  */
 schema: JsonValue, kind: string, title: string, description: string, category: Category, inputs: Array<InputPort>, outputs: Array<string>, 
 /**
@@ -626,6 +680,16 @@ sample?: Array<RowId>,
  * Rows that are kept by value, and that the node can be tested on in place of its input.
  */
 pinned?: Array<{ [key in string]: JsonValue }>, corrections?: Array<Correction>, compare?: CompareSetup, };
+
+export type NodeChange = { id: NodeId, kind: string, title: string, mark: ChangeMark, 
+/**
+ * Each under its title in the form.
+ */
+settings: Array<ChangeView>, 
+/**
+ * The columns that it newly makes.
+ */
+columns: Array<string>, };
 
 export type NodeId = string;
 
@@ -802,6 +866,28 @@ export type PromptView = { system: string | null, parts: Array<PromptPart>,
  * Those of a knowledge base that are in it, the best first.
  */
 passages: Array<Passage>, tokens: number, lowUsd: Usd | null, highUsd: Usd | null, };
+
+export type Proposal = { 
+/**
+ * For a follow-up, or to make the proposal anew after an edit.
+ */
+draft: AssistantDraft, 
+/**
+ * What accepting gives. New nodes have no position.
+ */
+workflow: Workflow, outline: Outline, nodes: Array<NodeChange>, addedWires: Array<Edge>, removedWires: Array<Edge>, 
+/**
+ * What the workflow would newly read, write and contact. Each goes on from "It".
+ */
+reaches: Array<string>, 
+/**
+ * What was not the assistant's to do, and what the user has yet to fill in.
+ */
+left: Array<Problem>, 
+/**
+ * Only an edit that was made meanwhile gives any. With any, `workflow` is the user's own, unchanged.
+ */
+faults: Array<Problem>, };
 
 export type Provider = { name: string, kind: ProviderKind, baseUrl: string, 
 /**

@@ -1,6 +1,6 @@
-import { PanelLeft, Plus } from "lucide-react";
+import { PanelLeft, Plus, Sparkles } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { ActionIcon } from "@/actions/ActionButton";
+import { ActionButton, ActionIcon } from "@/actions/ActionButton";
 import type { ActionId } from "@/actions/catalogue";
 import { itemsOf, useActions } from "@/actions/handlers";
 import type { Position } from "@/api/types";
@@ -22,6 +22,7 @@ import { wireAt } from "./flow/Wire";
 import { NodePalette } from "./NodePalette";
 import { NodeSearch } from "./NodeSearch";
 import { useCanvasActions } from "./useCanvasActions";
+import { useProposalInView } from "./useProposalInView";
 
 /** Until the user says otherwise, a workflow with this many nodes has a minimap. */
 const MAPPED_FROM = 12;
@@ -73,6 +74,7 @@ function Surface(): ReactNode {
   };
 
   useCanvasActions(camera, spot);
+  useProposalInView(camera);
   useActions({
     addNode: () => startSearch(),
     palette: () => setHasPalette(!hasPalette),
@@ -100,6 +102,10 @@ function Surface(): ReactNode {
             Add node <ButtonNote>Tab</ButtonNote>
           </Button>
           <ActionIcon action="palette" icon={PanelLeft} variant="plain" aria-pressed={hasPalette} />
+          <ActionButton action="assistant" variant="plain" className="shadow-card">
+            <Sparkles className="text-accent" />
+            Assistant
+          </ActionButton>
         </div>
         <Flow
           hasMinimap={hasMinimap}

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import type { NodeId } from "@/api/types";
 import { classes } from "@/lib/classes";
-import { currentWorkflow, kindOf } from "@/workflow/document";
+import { kindOf } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
 import { findNode, titleOf } from "@/workflow/nodes";
 
-import { BARE_HEIGHT } from "./geometry";
+import { BARE_HEIGHT } from "./cardPorts";
+import { drawnWorkflow } from "./drawn";
 
 const SIZE = { width: NODE_SIZE.width, height: BARE_HEIGHT };
 
@@ -13,7 +14,7 @@ type Props = { id: NodeId; selected: boolean; titled?: boolean };
 
 /** A node seen from too far away for a card. Hundreds are drawn at once, so it is one plain box that watches nothing. */
 export function NodeBlock({ id, selected, titled }: Props): ReactNode {
-  const node = findNode(currentWorkflow(), id);
+  const node = findNode(drawnWorkflow(), id);
   if (!node) return null;
   const isAi = kindOf(node)?.category === "ai";
   const look = titled

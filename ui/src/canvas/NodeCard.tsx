@@ -7,31 +7,35 @@ import { classes } from "@/lib/classes";
 import { count, facts } from "@/lib/format";
 import { range } from "@/lib/numbers";
 import { useAnalysis, useIsSkipped, useNodeOutline } from "@/workflow/analysis";
-import { edit, kindOf, useDocument, useNode } from "@/workflow/document";
+import { edit, kindOf } from "@/workflow/document";
 import { KindIcon } from "@/workflow/KindIcon";
 import { NODE_SIZE } from "@/workflow/layout";
-import { relabel, titleOf } from "@/workflow/nodes";
-import { type OutputPort, useOutputs } from "@/workflow/ports";
+import { findNode, relabel, titleOf } from "@/workflow/nodes";
+import { type OutputPort, outputsOf } from "@/workflow/ports";
 import { MAIN, wiredOutputs } from "@/workflow/wires";
-import { inputSide, outputSide } from "./cardPorts";
+import { inputSide, outputSide, PORT_LINE } from "./cardPorts";
+import { useDrawn, useMarkup } from "./drawn";
 import { Port, SparePort, usePortLayout } from "./flow/Port";
-import { PORT_LINE } from "./geometry";
-import { NodeFooter, SkippedFooter } from "./NodeFooter";
+import { MARKS } from "./marks";
+import { ChangeFooter, NodeFooter, SkippedFooter } from "./NodeFooter";
 import { typingProps } from "./typing";
 
 export function NodeCard({ id, selected }: { id: NodeId; selected: boolean }): ReactNode {
-  const node = useNode(id);
+  const node = useDrawn((drawn) => findNode(drawn.workflow, id));
   return node && <Card node={node} selected={selected} />;
 }
 
 function Card({ node, selected }: { node: Node; selected: boolean }): ReactNode {
   const [{ id }, kind] = [node, kindOf(node)];
-  const summary = useNodeOutline(id)?.summary;
+  const change = useDrawn((drawn) => drawn.changes.get(id));
+  const isPointed = useMarkup((markup) => markup.pointed === id) && change !== undefined;
+  const [own, proposed] = [useNodeOutline(id), useDrawn((drawn) => drawn.outlines[id])];
+  const summary = (proposed ?? own)?.summary;
   const skipped = useIsSkipped(id);
   const trialNotes = useAnalysis((state) => state.trial?.nodes[id]?.notes);
   const counts = useAnalysis((state) => (state.trial ?? state.preview)?.nodes[id]?.ports);
-  const edges = useDocument((state) => state.history.present.edges);
-  const offered = useOutputs(node);
+  const edges = useDrawn((drawn) => drawn.workflow.edges);
+  const offered = outputsOf(node, proposed ?? own);
   const [inputs, outputs] = [inputSide(node, edges), outputSide(node, edges, offered)];
   usePortLayout(id, JSON.stringify([inputs, outputs]));
 
@@ -44,15 +48,16 @@ function Card({ node, selected }: { node: Node; selected: boolean }): ReactNode 
       style={{ width: NODE_SIZE.width }}
       className={classes(
         "group rounded-[10px] border",
-        skipped ? "border-dashed bg-sunken text-muted" : "bg-surface",
-        selected ? "border-accent ring-3 ring-accent/20" : "border-edge shadow-card",
+        change ? MARKS[change.mark].card : skipped ? "border-dashed bg-sunken text-muted" : "bg-surface",
+        !change && (selected ? "border-accent" : "border-edge"),
+        selected || isPointed ? "ring-3 ring-accent/20" : "shadow-card",
       )}
     >
       <div className="relative flex h-13 items-center gap-2.5 px-2.5">
         {inputs.hasMain && <Port side="input" name={MAIN} />}
         <KindIcon kind={kind} />
         <div className="min-w-0 flex-1">
-          <Title node={node} />
+          <Title node={node} isStruck={node.disabled || change?.mark === "removed"} />
           <div className="truncate text-xs text-muted" title={summary}>
             {summary || (kind?.title ?? node.kind)}
           </div>
@@ -77,7 +82,8 @@ function Card({ node, selected }: { node: Node; selected: boolean }): ReactNode 
         );
       })}
       <div className="relative">
-        {skipped ? <SkippedFooter disabled={node.disabled} /> : <NodeFooter id={id} />}
+        {change && <ChangeFooter change={change} />}
+        {!change && (skipped ? <SkippedFooter disabled={node.disabled} /> : <NodeFooter id={id} />)}
         {inputs.spare && <SparePort side="input" name={inputs.spare} />}
         {outputs.spare && <SparePort side="output" name={outputs.spare} />}
       </div>
@@ -93,10 +99,10 @@ function Card({ node, selected }: { node: Node; selected: boolean }): ReactNode 
   );
 }
 
-function Title({ node }: { node: Node }): ReactNode {
+function Title({ node, isStruck }: { node: Node; isStruck: boolean }): ReactNode {
   const typing = useView((view) => view.typingIn === node.id);
   if (!typing)
-    return <div className={classes("truncate font-semibold", node.disabled && "line-through")}>{titleOf(node)}</div>;
+    return <div className={classes("truncate font-semibold", isStruck && "line-through")}>{titleOf(node)}</div>;
   return (
     <TextInput
       label="Label"

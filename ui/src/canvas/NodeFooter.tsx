@@ -11,12 +11,13 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { NodeId, NodeProgress, NodeReport, NodeState } from "@/api/types";
+import type { NodeChange, NodeId, NodeProgress, NodeReport, NodeState } from "@/api/types";
 import { Status, type StatusLook } from "@/components/Status";
 import { cost, count, duration, facts, plural } from "@/lib/format";
 import { useNodeProgress } from "@/run/runs";
 import { IN_INBOX, progressLook } from "@/run/wording";
 import { useAnalysis, useNodeOutline, useNodePreview, useProblems } from "@/workflow/analysis";
+import { MARKS } from "./marks";
 
 const STATES: Record<NodeState, StatusLook> = {
   needsSetup: { icon: TriangleAlert, word: "Needs setup", tone: "warn" },
@@ -97,6 +98,12 @@ export function NodeFooter({ id }: { id: NodeId }): ReactNode {
 export function SkippedFooter({ disabled }: { disabled?: boolean }): ReactNode {
   const look: StatusLook = { icon: PowerOff, word: disabled ? "Disabled" : "Skipped", tone: "muted" };
   return <Footer look={look} text={disabled ? undefined : "after a disabled node"} />;
+}
+
+/** For a node that a proposal adds, changes or removes. */
+export function ChangeFooter({ change: { mark, settings, columns } }: { change: NodeChange }): ReactNode {
+  const text = (mark === "added" ? columns : settings.map(({ words }) => words)).join(", ");
+  return <Footer look={MARKS[mark]} text={text} reason={text} />;
 }
 
 type FooterProps = { look: StatusLook; reason?: string | null; text?: string; children?: ReactNode };

@@ -6,6 +6,11 @@ import { MAIN, wiredInputs, wiredOutputs } from "@/workflow/wires";
 /** Most kinds have these and few nodes use them, so until it is wired each is tucked beside the footer, unnamed. */
 const SPARE = ["lookups", "error"];
 
+/** The height of a card with only main ports. */
+export const BARE_HEIGHT = 82;
+/** The height of a line of side ports on a card. */
+export const PORT_LINE = 20;
+
 /** One side of a card: the main port by its title, a line for each named port, and a spare one by its footer. */
 export type Side = { hasMain: boolean; lines: OutputPort[]; spare: string | undefined };
 
@@ -25,4 +30,9 @@ export function outputSide(node: Node, edges: Edge[], offered: OutputPort[]): Si
   const wired = wiredOutputs(edges, node.id);
   const gone = wired.filter((name) => !offered.some(({ port }) => port === name));
   return arrange([...offered, ...gone.map((port) => ({ port, label: port }))], wired);
+}
+
+export function cardHeight(node: Node, edges: Edge[], offered: OutputPort[]): number {
+  const sides = [inputSide(node, edges), outputSide(node, edges, offered)];
+  return BARE_HEIGHT + PORT_LINE * Math.max(...sides.map(({ lines }) => lines.length));
 }

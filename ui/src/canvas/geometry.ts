@@ -1,28 +1,29 @@
 import type { Node } from "@/api/types";
 import type { Box } from "@/workflow/box";
-import { currentWorkflow } from "@/workflow/document";
 import { NODE_SIZE, positionOf } from "@/workflow/layout";
-import { currentOutputs } from "@/workflow/ports";
+import { currentOutputs, type OutputPort, outputsOf } from "@/workflow/ports";
 import { MAIN } from "@/workflow/wires";
 
-import { inputSide, outputSide } from "./cardPorts";
+import { cardHeight, inputSide, outputSide, PORT_LINE } from "./cardPorts";
+import { drawnWorkflow, useDrawn } from "./drawn";
 
-/** The height of a card with only main ports. */
-export const BARE_HEIGHT = 82;
-/** The height of a line of side ports on a card. */
-export const PORT_LINE = 20;
 /** How far below a card's top its main ports are, and its first line of side ports. */
 export const PORT_HEIGHT = 26;
 const FIRST_SIDE_PORT = 59;
 
+function drawnOutputs(node: Node): OutputPort[] {
+  const proposed = useDrawn.getState().outlines[node.id];
+  return proposed ? outputsOf(node, proposed) : currentOutputs(node);
+}
+
 function linesOf(node: Node, side: "input" | "output"): string[] {
-  const { edges } = currentWorkflow();
-  const { lines } = side === "input" ? inputSide(node, edges) : outputSide(node, edges, currentOutputs(node));
+  const { edges } = drawnWorkflow();
+  const { lines } = side === "input" ? inputSide(node, edges) : outputSide(node, edges, drawnOutputs(node));
   return lines.map(({ port }) => port);
 }
 
 export function heightOf(node: Node): number {
-  return BARE_HEIGHT + PORT_LINE * Math.max(linesOf(node, "input").length, linesOf(node, "output").length);
+  return cardHeight(node, drawnWorkflow().edges, drawnOutputs(node));
 }
 
 export function boxOf(node: Node): Box {

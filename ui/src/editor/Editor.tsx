@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { useActions } from "@/actions/handlers";
+import { AssistantPanel } from "@/assistant/AssistantPanel";
 import { Canvas } from "@/canvas/Canvas";
 import { Split } from "@/components/Split";
 import { TabPanel, TabScreen } from "@/components/Tabs";
@@ -62,7 +63,12 @@ export function Editor(): ReactNode {
       <RunBanner />
       <RunDialog />
       <TabPanel value="editor">
-        <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
+        <div className="flex h-full">
+          <div className="min-w-0 flex-1">
+            <Split name="editor" initialPercent={52} top={<Canvas />} bottom={<ShownTable />} />
+          </div>
+          <AssistantPanel />
+        </div>
       </TabPanel>
       <TabPanel value="compare">
         <Suspense>

@@ -1,5 +1,6 @@
 import { Table2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ActionButton } from "@/actions/ActionButton";
 import { useCommand } from "@/api/queries";
 import { useFileDrop } from "@/api/window";
 import { Button } from "@/components/Button";
@@ -73,6 +74,9 @@ function DropZone({ large, hovering }: { large: boolean; hovering: boolean }): R
         <Button variant="primary" onClick={startFromChosenFile}>
           Choose a file…
         </Button>
+        <ActionButton action="assistant" variant="plain">
+          Describe a job…
+        </ActionButton>
         <Button onClick={() => startFrom([])}>Start empty</Button>
         <Button onClick={() => openImport()}>Import…</Button>
       </div>

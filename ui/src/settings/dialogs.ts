@@ -35,6 +35,7 @@ export async function settingsChanged(): Promise<void> {
     "list_providers",
     "list_presets",
     "get_settings",
+    "assistant_cap",
     "price_list",
     "builtin_models",
   );

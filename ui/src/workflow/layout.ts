@@ -4,7 +4,7 @@ import { MAIN, parseEnd } from "./wires";
 
 /** The room that a node with one line of side ports is given. */
 export const NODE_SIZE = { width: 220, height: 104 };
-const GAP = { x: 84, y: 48 };
+export const GAP = { x: 84, y: 48 };
 
 type HeightOf = (node: Node) => number;
 const usualHeight: HeightOf = () => NODE_SIZE.height;

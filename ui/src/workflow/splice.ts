@@ -21,7 +21,7 @@ export function splice(workflow: Workflow, edge: Edge, node: NodeId, output: str
   return moveNodes(spliced, new Map([...moves, [node, spot]]));
 }
 
-function withDownstream({ edges }: Workflow, start: NodeId): Set<NodeId> {
+export function withDownstream({ edges }: Workflow, start: NodeId): Set<NodeId> {
   const reached = new Set([start]);
   for (const node of reached) {
     for (const edge of edges) if (parseEnd(edge.from).node === node) reached.add(parseEnd(edge.to).node);

@@ -56,6 +56,8 @@ pub enum Command {
     Quote(JobArguments),
     /// Try an AI node and its variants on the same sample of rows, and score them against labels
     Compare(crate::compare::CompareArguments),
+    /// Have a model propose a workflow, or a change to one. Nothing is changed without --apply or --output
+    Assist(crate::assist::AssistArguments),
     /// Add a workflow file to the library, and list what it would read, write and contact
     Import(crate::share::ImportArguments),
     /// Print a workflow as one file, with what it uses and without keys or data

@@ -1,6 +1,7 @@
 //! The `rowmill` command. Progress and messages go to standard error, and results to standard output.
 
 mod arguments;
+mod assist;
 mod budget;
 mod compare;
 mod function;
@@ -87,6 +88,7 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Cancel { run } => run::cancel(&open()?, run, json).await?,
         Command::Inbox { action } => return inbox::manage(&open()?, action, json).await,
         Command::Compare(arguments) => return compare::compare(&open()?, arguments, json).await,
+        Command::Assist(arguments) => return assist::assist(&open()?, arguments, json).await,
         Command::Check(job) => run::check(&open()?, job, json).await?,
         Command::Quote(job) => run::quote(&open()?, job, json).await?,
         Command::Import(arguments) => share::import(&open()?, arguments, json)?,

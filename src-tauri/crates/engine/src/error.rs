@@ -56,6 +56,10 @@ impl Problem {
     pub(crate) fn of_node(node: &NodeId, message: impl Into<String>) -> Problem {
         Problem { node: Some(node.clone()), setting: None, message: message.into() }
     }
+
+    pub(crate) fn of_setting(node: &NodeId, setting: &str, message: impl Into<String>) -> Problem {
+        Problem { setting: Some(setting.to_owned()), ..Problem::of_node(node, message) }
+    }
 }
 
 impl fmt::Display for Problem {

@@ -6,6 +6,7 @@
 
 mod ai;
 mod api;
+mod assistant;
 mod background;
 mod check;
 mod compare;
@@ -37,6 +38,7 @@ pub use ai::{
     StepView, TraceView, placeholder,
 };
 pub use api::*;
+pub use assistant::{ChangeMark, Draft, NodeChange, Proposal, Turn};
 pub use check::{NodeOutline, Outline};
 pub use compare::{
     ClassScore, ComparedAnswer, ComparedRow, Comparison, Confusion, Difference, Finding, Outcome, Score, SharedResult,

@@ -14,6 +14,7 @@ import { openNode, select, useView } from "@/editor/view";
 import { isWithin } from "@/lib/shortcuts";
 import { MAIN } from "@/workflow/wires";
 import { addWire, canDropOnWire, dropOnWire, type LooseEnd } from "../actions";
+import { useMarkup } from "../drawn";
 import { NodeBlock } from "../NodeBlock";
 import { NodeCard } from "../NodeCard";
 import { Minimap } from "./Minimap";
@@ -42,7 +43,9 @@ const PRO_OPTIONS = { hideAttribution: true };
 const pointOf = ({ clientX, clientY }: { clientX: number; clientY: number }): Position => ({ x: clientX, y: clientY });
 
 function cardOf(element: EventTarget | null): string | undefined {
-  return element instanceof Element ? element.closest<HTMLElement>(".react-flow__node")?.dataset.id : undefined;
+  return element instanceof Element
+    ? element.closest<HTMLElement>(".react-flow__node:not(.proposed)")?.dataset.id
+    : undefined;
 }
 
 function nodeOf(element: EventTarget | null): NodeId | undefined {
@@ -65,8 +68,10 @@ function onKeyDown(event: KeyboardEvent): void {
   if (card && event.key === "Enter" && !isWithin(event.target, "textarea")) openCard(card);
 }
 
+const onNodeClick = (_: MouseEvent, { id }: Node): void => useMarkup.setState({ pointed: id });
+
 function onNodeDoubleClick({ target }: MouseEvent, { id }: Node): void {
-  if (!isWithin(target, "input, textarea")) openCard(id);
+  if (!isWithin(target, "input, textarea, .proposed")) openCard(id);
 }
 
 const onNodeDrag: OnNodeDrag = (event, { id }, dragged) => {
@@ -141,6 +146,7 @@ export function Flow({ hasMinimap, onFirstShown, onPointerDone, onMenu, ...wires
       onEdgesChange={onEdgesChange}
       onConnect={onConnect}
       onConnectEnd={onConnectEnd}
+      onNodeClick={onNodeClick}
       onNodeDoubleClick={onNodeDoubleClick}
       onNodeDrag={onNodeDrag}
       onNodeDragStop={onNodeDragStop}

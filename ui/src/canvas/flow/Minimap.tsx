@@ -1,7 +1,7 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { type PointerEvent, type ReactNode, useMemo } from "react";
 import { around } from "@/workflow/box";
-import { useDocument } from "@/workflow/document";
+import { useDrawn } from "../drawn";
 import { boxOf } from "../geometry";
 import { boxInView } from "./useDetail";
 
@@ -10,7 +10,7 @@ const MARGIN = 200;
 /** The whole workflow, with the part in view. xyflow's own redraws a shape for every node at each step of a drag. */
 export function Minimap(): ReactNode {
   const flow = useReactFlow();
-  const nodes = useDocument((state) => state.history.present.nodes);
+  const nodes = useDrawn((drawn) => drawn.workflow.nodes);
   const [{ x, y, width, height }, shapes] = useMemo(() => {
     const boxes = nodes.map(boxOf);
     return [around(boxes), boxes.map((box) => `M${box.x} ${box.y}h${box.width}v${box.height}H${box.x}z`).join("")];

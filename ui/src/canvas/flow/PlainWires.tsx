@@ -1,15 +1,15 @@
 import { type Node as FlowNode, getBezierPath, Position, ViewportPortal } from "@xyflow/react";
 import type { ReactNode } from "react";
-import { useWorkflow } from "@/workflow/document";
 import { NODE_SIZE } from "@/workflow/layout";
 import { findNode } from "@/workflow/nodes";
 import { parseEnd } from "@/workflow/wires";
+import { useDrawn } from "../drawn";
 import { portHeight } from "../geometry";
 import { type Detail, isCard } from "./useDetail";
 
 /** The wires that have an end on no card, as one path with nothing to point at. */
 export function PlainWires({ drawn, detail }: { drawn: FlowNode[]; detail: Detail }): ReactNode {
-  const workflow = useWorkflow();
+  const workflow = useDrawn((state) => state.workflow);
   const positions = new Map(drawn.map(({ id, position }) => [id, position]));
   const paths = workflow.edges.map((edge) => {
     const [from, to] = [parseEnd(edge.from), parseEnd(edge.to)];

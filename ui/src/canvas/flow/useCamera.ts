@@ -2,11 +2,11 @@ import { getViewportForBounds, useReactFlow, useViewportStore, type Viewport } f
 import type { RefObject } from "react";
 import type { Node, NodeId, Position } from "@/api/types";
 import { useView } from "@/editor/view";
-import { around } from "@/workflow/box";
-import { currentWorkflow } from "@/workflow/document";
+import { around, type Box } from "@/workflow/box";
 import { NODE_SIZE } from "@/workflow/layout";
 import { findNode } from "@/workflow/nodes";
 import type { LooseEnd } from "../actions";
+import { drawnWorkflow } from "../drawn";
 import { boxOf, PORT_HEIGHT } from "../geometry";
 
 import { READABLE_ZOOM } from "./useDetail";
@@ -24,6 +24,8 @@ export type Camera = {
   zoomOut: () => void;
   /** Brings a node into sight: with the whole workflow, unless that would be too small to read. */
   reveal: (node: NodeId) => void;
+  /** Shows the whole workflow or, if that would be too small to read, these nodes. */
+  frame: (nodes: NodeId[]) => void;
   /** For a node centred on `point`, or in the view if `point` is not on the canvas. */
   spotAt: (point: Position | null) => Position;
   /** For a node whose main port meets a wire that was pulled from `side` and let go at `point`. */
@@ -45,17 +47,19 @@ export function useCamera(surface: RefObject<HTMLElement | null>): Camera {
     const { left, right, top, bottom } = bounds();
     return x >= left + margin && x <= right - margin && y >= top && y <= bottom;
   };
-  // Worked out from the workflow, because an edit made in the same event has yet to reach the canvas.
-  const viewOfAll = (): Viewport => {
-    const { nodes, notes = [] } = currentWorkflow();
-    const box = around([...nodes.map(boxOf), ...notes.map((note) => ({ ...note, ...note.position }))]);
-    return getViewportForBounds(box, bounds().width, bounds().height, MIN_ZOOM, FIT.maxZoom, FIT.padding);
-  };
-  const fitAll = (): void => {
-    if (currentWorkflow().nodes.length === 0) return;
-    const viewport = viewOfAll();
+  const viewOf = (boxes: Box[]): Viewport =>
+    getViewportForBounds(around(boxes), bounds().width, bounds().height, MIN_ZOOM, FIT.maxZoom, FIT.padding);
+  const look = (viewport: Viewport): void => {
     useView.setState({ viewport });
     flow.setViewport(viewport);
+  };
+  // Worked out from the workflow, because an edit made in the same event has yet to reach the canvas.
+  const viewOfAll = (): Viewport => {
+    const { nodes, notes = [] } = drawnWorkflow();
+    return viewOf([...nodes.map(boxOf), ...notes.map((note) => ({ ...note, ...note.position }))]);
+  };
+  const fitAll = (): void => {
+    if (drawnWorkflow().nodes.length > 0) look(viewOfAll());
   };
 
   return {
@@ -63,11 +67,18 @@ export function useCamera(surface: RefObject<HTMLElement | null>): Camera {
     zoomIn: () => flow.zoomIn(),
     zoomOut: () => flow.zoomOut(),
     reveal(id) {
-      const node = findNode(currentWorkflow(), id);
+      const node = findNode(drawnWorkflow(), id);
       if (!node || cornersOf(node).every((corner) => inSight(flow.flowToScreenPosition(corner), WIRE_ROOM))) return;
       if (viewOfAll().zoom >= READABLE_ZOOM) return fitAll();
       const { x, y, width, height } = boxOf(node);
       flow.setCenter(x + width / 2, y + height / 2, { zoom: Math.max(flow.getZoom(), READABLE_ZOOM) });
+    },
+    frame(ids) {
+      const boxes = drawnWorkflow()
+        .nodes.filter(({ id }) => ids.includes(id))
+        .map(boxOf);
+      if (viewOfAll().zoom >= READABLE_ZOOM) fitAll();
+      else if (boxes.length > 0) look(viewOf(boxes));
     },
     spotAt(point) {
       const { left, top, width, height } = bounds();

@@ -2,8 +2,8 @@ import { useViewportStore } from "@xyflow/react";
 import { useMemo } from "react";
 import type { NodeId } from "@/api/types";
 import type { Box } from "@/workflow/box";
-import { useDocument } from "@/workflow/document";
 import { NODE_SIZE, positionOf } from "@/workflow/layout";
+import { useDrawn } from "../drawn";
 
 /** A web view with no graphics card cannot redraw many more cards than this in one frame. */
 const MOST_CARDS = 40;
@@ -21,7 +21,7 @@ export function boxInView({ transform: [x, y, zoom], width, height }: Viewport):
 }
 
 export function useDetail(): Detail {
-  const nodes = useDocument((state) => state.history.present.nodes);
+  const nodes = useDrawn((drawn) => drawn.workflow.nodes);
   const isSmall = nodes.length <= MOST_CARDS;
   const look = useViewportStore(({ transform: [, , zoom] }) => {
     if (isSmall || zoom >= READABLE_ZOOM) return "card";

@@ -9,10 +9,15 @@ import { titleOf } from "@/workflow/nodes";
 import { updateNote } from "@/workflow/notes";
 import { parseEnd, wireId } from "@/workflow/wires";
 
+import { useDrawn } from "../drawn";
 import { type Detail, isCard, isDrawn } from "./useDetail";
 
 /** xyflow knows a note as a node, by an id that no node can have. */
 const NOTE = "#";
+
+/** What is only proposed can be looked at, and not edited. */
+const PROPOSED = { className: "proposed", selectable: false, focusable: false, draggable: false, connectable: false };
+const OWN = { className: undefined, selectable: true, focusable: true, draggable: true, connectable: true };
 
 export function noteIndex(id: string): number | undefined {
   return id.startsWith(NOTE) ? Number(id.slice(NOTE.length)) : undefined;
@@ -44,7 +49,8 @@ function moveCards(workflow: Workflow, positions: Map<string, Position>): Workfl
  * keeps its identity, so a drag redraws one node and reaches the workflow as one edit.
  */
 export function useFlowNodes(detail: Detail): [Node[], OnNodesChange] {
-  const source = useDocument((state) => state.history.present.nodes);
+  const source = useDrawn((drawn) => drawn.workflow.nodes);
+  const marked = useDrawn((drawn) => drawn.changes);
   const notes = useDocument((state) => state.history.present.notes);
   const selectedNodes = useView((view) => view.selectedNodes);
   const selectedNotes = useView((view) => view.selectedNotes);
@@ -70,6 +76,7 @@ export function useFlowNodes(detail: Detail): [Node[], OnNodesChange] {
         position: positionOf(node),
         selected: selectedNodes.includes(node.id),
         ariaLabel: titleOf(node),
+        ...(marked.get(node.id)?.mark === "added" ? PROPOSED : OWN),
       })),
     ];
     setNodes((drawn) => {
@@ -82,7 +89,7 @@ export function useFlowNodes(detail: Detail): [Node[], OnNodesChange] {
           : next;
       });
     });
-  }, [source, notes, selectedNodes, selectedNotes, detail]);
+  }, [source, marked, notes, selectedNodes, selectedNotes, detail]);
 
   const onChange: OnNodesChange = useCallback((changes) => {
     setNodes((drawn) => changes.applyTo(drawn));
@@ -102,7 +109,8 @@ const onEdgesChange: OnEdgesChange = (changes) =>
   useView.setState((view) => ({ selectedWires: applySelection(view.selectedWires, changes.getByType("select")) }));
 
 export function useFlowEdges(detail: Detail): [Edge[], OnEdgesChange] {
-  const source = useDocument((state) => state.history.present.edges);
+  const source = useDrawn((drawn) => drawn.workflow.edges);
+  const marked = useDrawn((drawn) => drawn.wires);
   const selection = useView((view) => view.selectedWires);
   const drawn = useMemo(
     () =>
@@ -115,9 +123,10 @@ export function useFlowEdges(detail: Detail): [Edge[], OnEdgesChange] {
           target: to.node,
           targetHandle: to.port,
           ariaLabel: `Wire from ${nodeTitle(from.node)} to ${nodeTitle(to.node)}`,
+          ...(marked.get(id) === "added" && PROPOSED),
         };
       }),
-    [source],
+    [source, marked],
   );
   const edges = useMemo(
     () =>

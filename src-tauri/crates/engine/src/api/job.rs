@@ -69,8 +69,12 @@ pub struct Job {
 impl Job {
     /// A real run of a saved workflow, just as it is.
     pub fn of_saved(id: WorkflowId) -> Job {
+        Job::of(Target::Saved(id))
+    }
+
+    pub fn of(target: Target) -> Job {
         let (request, inputs, outputs, variables) = Default::default();
-        Job { target: Target::Saved(id), request, inputs, outputs, variables, cap: None, fresh: false, trust: false }
+        Job { target, request, inputs, outputs, variables, cap: None, fresh: false, trust: false }
     }
 
     pub(super) fn workflow_id(&self) -> Option<WorkflowId> {
@@ -237,19 +241,15 @@ impl Engine {
 
         let identity = match &job.target {
             Target::File(path) => resolve(path).display().to_string(),
-            Target::Saved(id) => serde_json::json!(id).to_string(),
+            Target::Saved(id) => identity_of(*id),
         };
-        Ok(Frozen {
-            identity,
-            workflow,
-            called: Default::default(),
-            functions: Default::default(),
-            access,
-            run_on: job.request.run_on,
-            up_to: job.request.up_to.clone(),
-            fresh: job.fresh,
-        })
+        let RunRequest { run_on, up_to, .. } = job.request.clone();
+        Ok(Frozen { run_on, up_to, fresh: job.fresh, ..Frozen::of(workflow, identity, access) })
     }
+}
+
+pub(super) fn identity_of(id: WorkflowId) -> String {
+    serde_json::json!(id).to_string()
 }
 
 impl Prepared {

@@ -1,17 +1,20 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
+mod assistant;
 mod batches;
 mod built_in;
 mod compare;
 mod conditions;
 mod discovery;
 mod documents;
+mod drafts;
 mod economies;
 mod inbox;
 mod inspect;
 mod job;
 mod knowledge;
 mod mcp;
+mod one_off;
 mod preview;
 mod providers;
 mod record_import;
@@ -35,6 +38,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+pub use assistant::{Assignment, AssistRequest, Assistance};
 pub use built_in::BuiltInEntry;
 pub use compare::{Bench, CompareRequest};
 pub use conditions::{CellTest, ColumnValues, Condition};

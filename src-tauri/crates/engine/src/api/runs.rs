@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rowmill_llm::Usd;
 use rowmill_table::Table;
 
-use super::job::Prepared;
+use super::job::{Prepared, identity_of};
 use super::session::RunSlot;
 use super::{Engine, Job};
 use crate::background::blocking;
@@ -98,7 +98,8 @@ impl Engine {
         prepared.require_ready().await?;
         let Prepared { course, frozen, .. } = &prepared;
         self.require_no_keys(&frozen.workflow).await?;
-        if let Some(id) = workflow {
+        // A question that is only booked under the workflow is no test of it.
+        if let Some(id) = workflow.filter(|id| frozen.identity == identity_of(*id)) {
             self.store().keep_version(id, if course.mode == Mode::Test { Occasion::Tested } else { Occasion::Run })?;
         }
         let (head, lock) = self.store().begin_run(workflow, course.mode == Mode::Test, course.limits.cap, frozen)?;

@@ -20,6 +20,8 @@ pub struct Session {
     pub pinned: Arc<Board>,
     pub memo: Arc<Memo>,
     pub views: Views,
+    /// The brake on the latest request to the assistant.
+    pub assisting: Mutex<Control>,
     activity: Mutex<Activity>,
     /// The tables of the past run that was last looked at.
     history: Mutex<HashMap<(RunId, NodeId), Outputs>>,

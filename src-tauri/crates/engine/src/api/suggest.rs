@@ -1,7 +1,6 @@
 //! Drafting categories for a node from a sample of its rows.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
 use rowmill_llm::Usd;
 use rowmill_table::{RowId, Table};
@@ -9,15 +8,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::job::Prepared;
-use super::session::Session;
+use super::one_off::OneOff;
 use super::{Engine, Job};
-use crate::ai::unsure_rows;
-use crate::check::Restored;
-use crate::kind::main_output;
+use crate::ai::{AiKind, unsure_rows};
 use crate::nodes::suggest::{self, Category, Suggest};
-use crate::run::{Course, Focus, Frozen, Mode};
-use crate::workflow::{Edge, MAIN, Node, NodeId, Workflow};
-use crate::{Error, Result, ai};
+use crate::run::Control;
+use crate::workflow::{MAIN, Node, NodeId};
+use crate::{Error, Result};
 
 /// `examples` are quotations, each checked to be in the sample.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -55,51 +52,14 @@ impl Engine {
             ))
         })?;
 
-        let source = Node {
-            id: "sample".into(),
-            kind: "table.inline".to_owned(),
-            config: Default::default(),
-            ..original.clone()
-        };
-        let kind = <Suggest as ai::AiKind>::ABOUT.kind.to_owned();
-        let asker = Node {
-            id: format!("{node}_suggestions").as_str().into(),
-            kind,
-            config: suggest::config_for(&original.config, from_unsure),
-            corrections: Vec::new(),
-            ..original.clone()
-        };
-        let (id, edges) = (asker.id.clone(), vec![Edge { from: source.id.to_string(), to: asker.id.to_string() }]);
-        let restored = HashMap::from([(
-            source.id.clone(),
-            Restored { outputs: main_output(sample), fingerprint: Default::default() },
-        )]);
-        let mut frozen = Frozen {
-            workflow: Workflow { nodes: vec![source, asker], edges, ..frozen.workflow.clone() },
-            run_on: None,
-            ..frozen
-        };
-        let session = Arc::new(Session::default());
-        let checked = self.check_frozen(&mut frozen, &session.sources, &restored);
-        let course = Course {
-            mode: Mode::Test,
-            run_on: None,
-            memo: None,
-            focus: Some(Focus { node: id.clone(), rows: Vec::new(), fresh: false, pinned: false }),
-            ..course
-        };
-        let report = self
-            .launch(Prepared { frozen, checked, course }, workflow, session.begin_run()?)
-            .await?
-            .finish(drop)
-            .await?;
-
-        let table = session.board.table(&id, MAIN).filter(|table| table.counts().ok() == 1);
-        let categories =
-            table.and_then(|table| serde_json::from_str(table.field(id.as_str(), suggest::FIELD)?.cell(0).text()).ok());
-        let reason = report.message.or_else(|| report.nodes.get(&id)?.notes.first().cloned()).unwrap_or_default();
+        let config = suggest::config_for(&original.config, from_unsure);
+        let asker = Node::bare(&format!("{node}_suggestions"), Suggest::ABOUT.kind, config);
+        let (field, control) = (suggest::FIELD, Control::default());
+        let question = OneOff { asker, input: sample, field, frozen: &frozen, course, workflow, control };
+        let (answer, report) = self.ask_once(question).await?;
+        let categories = answer.and_then(|json| serde_json::from_str(&json).map_err(|error| error.to_string()));
         Ok(Suggestion {
-            categories: categories.ok_or_else(|| Error::Failed(format!("No categories came back. {reason}")))?,
+            categories: categories.map_err(|reason| Error::Failed(format!("No categories came back. {reason}")))?,
             cost_usd: report.cost_usd,
         })
     }

@@ -167,7 +167,8 @@ pub struct KindInfo {
     #[serde(flatten)]
     pub about: About,
     /// A JSON Schema of the settings, with `x-widget`, `x-tab`, `x-half` and `x-when` as hints for the form.
-    /// `x-offer` marks the setting that a column's menu fills in, and words that offer.
+    /// `x-offer` marks the setting that a column's menu fills in, and words that offer. `x-data` marks what may
+    /// hold cells, and so is kept from the assistant.
     pub schema: &'static Value,
 }
 

@@ -43,6 +43,7 @@ pub(crate) use ai_classify::suggest;
 pub(crate) use folder_read::ATTACHMENT;
 
 use crate::ai::Ai;
+use crate::assistant::Drafting;
 use crate::kind::{KindInfo, Registered};
 
 static KINDS: [Registered; 38] = [
@@ -87,7 +88,7 @@ static KINDS: [Registered; 38] = [
 ];
 
 /// Steps that the engine runs for the editor, and that are never on a canvas.
-static UNLISTED: [Registered; 1] = [Registered::of::<Ai<suggest::Suggest>>()];
+static UNLISTED: [Registered; 2] = [Registered::of::<Ai<Drafting>>(), Registered::of::<Ai<suggest::Suggest>>()];
 
 /// Every kind of node, with the schema of its settings.
 pub fn kinds() -> Vec<KindInfo> {

@@ -27,7 +27,7 @@ struct Input {
     #[schemars(title = "Type", extend("default" = "text"))]
     kind: InputType,
     #[serde(default)]
-    #[schemars(title = "Value")]
+    #[schemars(title = "Value", extend("x-data" = true))]
     value: Value,
     #[serde(default)]
     #[schemars(title = "Required")]

@@ -114,6 +114,14 @@ pub(crate) struct Frozen {
     pub fresh: bool,
 }
 
+impl Frozen {
+    /// For a run of the whole workflow, just as it is.
+    pub fn of(workflow: Workflow, identity: String, access: Access) -> Frozen {
+        let (called, functions, run_on, up_to, fresh) = Default::default();
+        Frozen { workflow, called, identity, functions, access, run_on, up_to, fresh }
+    }
+}
+
 /// The part of the engine that every run shares.
 #[derive(Clone)]
 pub(crate) struct Library {

@@ -14,4 +14,4 @@ pub(crate) use gather::{Purpose, gather, unique};
 pub use need::{Need, NeedGroup};
 pub(crate) use review::Import;
 pub use review::{Choices, ImportReview, ReviewLine};
-pub(crate) use survey::require_consent;
+pub(crate) use survey::{needs_of, require_consent};

@@ -58,7 +58,8 @@ fn entries(called: &Workflow, whole: &Workflow) -> HashSet<Option<String>> {
     callers.map(entry).collect()
 }
 
-fn needs_of(node: &Node, own: &Bundle, library: &Bundle) -> Vec<(&'static str, Need)> {
+/// Each with its setting. `own` goes with the workflow.
+pub fn needs_of(node: &Node, own: &Bundle, library: &Bundle) -> Vec<(&'static str, Need)> {
     let each =
         |widget, need: fn(String) -> Need| node.texts(widget).map(move |(setting, text)| (setting, need(text.into())));
     let mut needs: Vec<_> = each(Widget::Read, Need::Read).chain(each(Widget::Write, Need::Write)).collect();

@@ -8,7 +8,6 @@ use serde_json::{Map, Value, json};
 
 use super::{Edge, MAIN, Node, Workflow, split_end};
 use crate::kind::Widget;
-use crate::nodes;
 
 /// Up to this length, the old and the new value are named in the sentence itself.
 const SHORT: usize = 40;
@@ -65,6 +64,18 @@ impl Workflow {
     }
 }
 
+impl Node {
+    /// The title of its label and of each setting that differs, with what that was and what it is.
+    pub(crate) fn settings_since<'a>(&'a self, old: &'a Node) -> Vec<(&'a str, String, String)> {
+        let label = (old.title() != self.title()).then(|| ("Label", old.title(), self.title()));
+        let settings = differing(&old.config, &self.config).into_iter();
+        label
+            .into_iter()
+            .chain(settings.map(|(name, old, new)| (self.title_of_setting(name), plain(old), plain(new))))
+            .collect()
+    }
+}
+
 /// For each node's id, the node that it was. One that was given another id is still where it was.
 fn earlier_selves<'a>(old: &'a [Node], new: &'a [Node]) -> HashMap<&'a str, &'a Node> {
     let is_gone = |old: &&Node| !new.iter().any(|node| node.id == old.id);
@@ -97,7 +108,7 @@ fn of_node(old: &Node, new: &Node) -> Vec<Change> {
         changes.push(format!("Renamed {} to {title}", quoted(old)).into());
     }
     for (setting, before, after) in differing(&old.config, &new.config) {
-        let name = nodes::find(&new.kind).map_or(setting, |kind| kind.title_of(setting));
+        let name = new.title_of_setting(setting);
         changes.push(match new.settings(Widget::Rows).any(|rows| rows == setting) {
             true => format!("Edited the rows of {title}, now {}", counted(length(after), "row")).into(),
             false => of_value(&format!("{name} of {title}"), before, after),
@@ -147,6 +158,12 @@ fn of_value(what: &str, old: &Value, new: &Value) -> Change {
     })
 }
 
+/// Whether it is a JSON Schema that says no more than the form of output columns can.
+fn lists_columns(schema: &Map<String, Value>) -> bool {
+    schema.get("properties").is_some_and(Value::is_object)
+        && schema.keys().all(|keyword| ["type", "properties", "required"].contains(&keyword.as_str()))
+}
+
 /// A value with none of JSON's punctuation.
 fn plain(value: &Value) -> String {
     let joined = |parts: Vec<String>, is_flat: bool| parts.join(if is_flat { ", " } else { "\n" });
@@ -156,6 +173,15 @@ fn plain(value: &Value) -> String {
         Value::Number(number) => number.to_string(),
         Value::String(text) => text.clone(),
         Value::Array(items) => joined(items.iter().map(plain).collect(), !items.iter().any(Value::is_object)),
+        Value::Object(schema) if lists_columns(schema) => {
+            let is_required = |name: &str| value["required"].as_array().is_some_and(|all| all.contains(&name.into()));
+            let column = |(name, about): (&String, &Value)| {
+                let facts = about.as_object().into_iter().flat_map(Map::values).map(plain);
+                let facts: Vec<_> = facts.chain(is_required(name).then(|| "required".to_owned())).collect();
+                format!("{name}: {}", facts.join(" · "))
+            };
+            joined(value["properties"].as_object().into_iter().flatten().map(column).collect(), false)
+        }
         Value::Object(entries) => joined(
             entries.iter().map(|(name, value)| format!("{name}: {}", plain(value))).collect(),
             !entries.values().any(Value::is_object),

@@ -5,6 +5,7 @@ mod changes;
 mod compare_setup;
 mod correction;
 mod disabled;
+mod editing;
 mod grants;
 mod graph;
 mod key_order;

@@ -35,6 +35,7 @@ pub enum Entry {
 pub struct Category {
     pub name: String,
     pub description: String,
+    #[schemars(extend("x-data" = true))]
     pub examples: Vec<String>,
 }
 
