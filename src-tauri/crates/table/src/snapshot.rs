@@ -5,6 +5,7 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -53,9 +54,23 @@ pub struct Part<'a> {
 /// Parts of the same origin have the same bytes.
 pub struct Origin {
     /// An address in memory, and which of the parts that are made from it.
-    pub key: (usize, usize),
+    key: (usize, usize),
     /// Keeps the address from being used for anything else.
     _data: Box<dyn Any + Send + Sync>,
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, other: &Origin) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Origin {}
+
+impl Hash for Origin {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
 }
 
 impl<'a> Part<'a> {

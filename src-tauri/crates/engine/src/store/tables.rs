@@ -27,7 +27,7 @@ type Layout = Vec<Vec<i64>>;
 
 /// The chunks of the parts that a run has saved, which its later nodes mostly pass on as they are.
 #[derive(Default)]
-pub struct SavedParts(Mutex<HashMap<(usize, usize), (Origin, Vec<i64>)>>);
+pub struct SavedParts(Mutex<HashMap<Origin, Vec<i64>>>);
 
 impl Store {
     pub fn save_node(
@@ -49,7 +49,7 @@ impl Store {
 
     fn save_part(&self, mut part: Part, SavedParts(saved): &SavedParts) -> Result<Vec<i64>> {
         let origin = part.origin.take();
-        if let Some(ids) = origin.as_ref().and_then(|origin| Some(saved.lock().get(&origin.key)?.1.clone())) {
+        if let Some(ids) = origin.as_ref().and_then(|origin| saved.lock().get(origin).cloned()) {
             return Ok(ids);
         }
         let bytes = part.bytes();
@@ -64,7 +64,7 @@ impl Store {
             }
             transaction.commit()?;
         }
-        saved.lock().extend(origin.map(|origin| (origin.key, (origin, ids.clone()))));
+        saved.lock().extend(origin.map(|origin| (origin, ids.clone())));
         Ok(ids)
     }
 
