@@ -19,7 +19,7 @@ const CANDIDATES: usize = 50;
 /// The constant of reciprocal rank fusion. The higher it is, the less a first place counts beside a tenth.
 const FUSION_OFFSET: f64 = 5.0;
 /// The model reads only the start of a long query, which bounds the time that it takes. Keywords come from all of it.
-const QUERY_TOKENS: usize = 128;
+const QUERY_TOKENS: usize = 96;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
