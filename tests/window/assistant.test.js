@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { assertAccessible } from "./support/accessibility.js";
 import { CANVAS, node, story } from "./support/app.js";
 import { scriptedModel } from "./support/model.js";
 
@@ -56,6 +57,7 @@ step("a change is refined by a follow-up, and discarding it leaves the workflow 
   await ask("And save nothing", { reply: "Nothing is saved", remove: ["save"] });
   await app.shows(/Changed Prompt.*Removed/, CANVAS);
   await app.shows(/^kindly$/, { css: "aside ins" });
+  await assertAccessible(app, "a proposal");
   await app.click("Discard");
   await app.shows(/Needs setup/, node("save"));
   await app.openNode("reply");
