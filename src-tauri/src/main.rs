@@ -6,6 +6,8 @@ mod commands;
 mod dialogs;
 #[cfg(target_os = "linux")]
 mod graphics;
+mod scheduling;
+mod tray;
 
 use rowmill_engine::Engine;
 use tauri::{App, AppHandle, Manager};
@@ -27,6 +29,7 @@ fn main() -> tauri::Result<()> {
             match Engine::default_home().and_then(|home| Engine::open(&home)).map(Engine::with_desktop) {
                 Ok(engine) => {
                     rowmill_engine::log_to(engine.home()).unwrap_or_else(|error| eprintln!("{error}"));
+                    app.manage(scheduling::start(&engine));
                     app.manage(engine);
                 }
                 Err(error) => refuse_to_start(app, &error.to_string())?,
@@ -36,12 +39,13 @@ fn main() -> tauri::Result<()> {
         .run(tauri::generate_context!())
 }
 
-/// A second launch ends at once, and has this done in the first.
+/// A second launch ends at once, and has this done in the first. So does the tray's Open.
 fn come_forward(app: &AppHandle) {
     for window in app.webview_windows().values() {
         // A desktop may refuse either, and the window is then no worse off.
-        let _ = (window.unminimize(), window.set_focus());
+        let _ = (window.show(), window.unminimize(), window.set_focus());
     }
+    tray::leave(app);
 }
 
 fn refuse_to_start(app: &App, reason: &str) -> tauri::Result<()> {

@@ -34,6 +34,11 @@ fn every_kinds_examples_give_what_they_say() {
                 &["in>greet"],
             );
             desk.write("greet.json", desk.read("flow.json"));
+            if kind["kind"] == "trigger.event" {
+                desk.write("names.csv", example["input"].as_str().unwrap());
+                desk.rowmill("import greet.json --trust").exits(0);
+                desk.rowmill("run Flow").exits(0);
+            }
             let (mut nodes, mut wires) = (vec![("it", kind["kind"].as_str().unwrap(), config)], vec![]);
             if kind["inputs"] != json!([]) {
                 nodes.push(read("in.csv"));

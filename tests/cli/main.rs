@@ -45,6 +45,8 @@ mod replies;
 mod reuse;
 mod scripts;
 mod secrets;
+#[cfg(unix)]
+mod serve;
 mod sharing;
 mod survival;
 mod tables;

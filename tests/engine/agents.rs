@@ -33,11 +33,7 @@ impl Editor {
     /// Starts Rowmill again so many hours from now, and has it go on with the runs that are due.
     async fn restart_after(&mut self, hours: i64) -> Vec<RunStatus> {
         self.reopen();
-        let (now, mut statuses) = (Timestamp::now() + SignedDuration::from_hours(hours), Vec::new());
-        for due in self.engine.due_runs(now).await.unwrap() {
-            statuses.push(self.engine.pick_up(due.run, now).await.unwrap().finish(drop).await.unwrap().status);
-        }
-        statuses
+        self.pick_up_due_runs(Timestamp::now() + SignedDuration::from_hours(hours)).await
     }
 
     fn late_rows(&self) -> String {

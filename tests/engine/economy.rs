@@ -19,11 +19,10 @@ async fn batched(tickets: usize) -> Editor {
 
 impl Editor {
     pub async fn pick_up_due_runs(&self, now: Timestamp) -> Vec<RunStatus> {
-        let mut statuses = Vec::new();
-        for due in self.engine.due_runs(now).await.unwrap() {
-            statuses.push(self.engine.pick_up(due.run, now).await.unwrap().finish(drop).await.unwrap().status);
-        }
-        statuses
+        let mut scheduler = Scheduler::new(&self.engine);
+        scheduler.look(now).await.unwrap();
+        let status = |news| if let News::Ended(report) = news { report.status } else { panic!("{news:?}") };
+        scheduler.hear().await.into_iter().flatten().map(status).collect()
     }
 }
 
@@ -51,6 +50,7 @@ async fn a_waiting_run_comes_due_when_its_batch_ends_also_after_a_restart() {
     assert_eq!(editor.pick_up_due_runs(Timestamp::now()).await, []);
     editor.provider.end_batches(Ending::Completed);
     assert_eq!(editor.pick_up_due_runs(Timestamp::now()).await, [RunStatus::Done]);
+    editor.preview().await;
     assert_eq!(editor.answers(&editor.at("ask")), ["About ticket 0", "About ticket 1", "About ticket 2"]);
     assert_eq!(editor.provider.batch_sizes(), [2]);
 }

@@ -39,6 +39,7 @@ fn the_editors_types_match_the_engines() {
     visit!(EconomyRequest, EconomyQuote, Economies);
 
     visit!(View, ColumnValues, Judgement);
+    visit!(TriggerStatus, TriggerTerms, WorkflowMap, Activity);
     visit!(RecordTable, RecordEdit, TableEdit, RecordDetail, RecordLabels, RunChanges, Undone);
     visit!(ImportSource, RecordImport, Imported);
     visit!(Comparison, AssistRequest, Assistance);

@@ -20,6 +20,7 @@ mod sharing;
 mod storage;
 mod templates;
 mod tests_in_place;
+mod triggers;
 mod versions;
 mod views;
 mod web;

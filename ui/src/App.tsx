@@ -7,7 +7,6 @@ import { Toaster } from "@/components/Toaster";
 import { useScreen } from "@/editor/navigation";
 import { Inbox } from "@/inbox/Inbox";
 import { Library } from "@/library/Library";
-import { useBatchWatch } from "@/run/batches";
 import { SettingsDialogs } from "@/settings/SettingsDialogs";
 import { SharingDialogs } from "@/sharing/SharingDialogs";
 import { VersionsDialog } from "@/versions/VersionsDialog";
@@ -20,7 +19,6 @@ const Editor = lazy(async () => ({ default: (await import("@/editor/Editor")).Ed
 export function App(): ReactNode {
   const screen = useScreen();
   const workflow = useWorkflowId();
-  useBatchWatch();
   return (
     <ErrorBoundary>
       {screen === "library" && <Library />}

@@ -5,11 +5,12 @@ import { performShortcut } from "@/actions/handlers";
 import { showMenuBar } from "@/actions/menuBar";
 import { keepPaintingWhileDriven } from "@/api/automation";
 import { queryClient } from "@/api/queries";
-import { beforeClose } from "@/api/window";
+import { beforeClose, onTrayQuit } from "@/api/window";
 import { notifyError } from "@/components/toasts";
 import { reopenLastWorkflow } from "@/editor/navigation";
-import { mayQuit } from "@/editor/quitting";
+import { losesNoWork, mayClose } from "@/editor/quitting";
 import { isWithin } from "@/lib/shortcuts";
+import { followActivity } from "@/run/activity";
 import { App } from "./App";
 import "./styles.css";
 
@@ -20,17 +21,19 @@ window.addEventListener("contextmenu", (event) => {
   if (!isWithin(event.target, "input, textarea, .passage, .select-text")) event.preventDefault();
 });
 window.addEventListener("keydown", performShortcut);
-beforeClose(mayQuit);
+beforeClose(mayClose);
+onTrayQuit(losesNoWork);
 showMenuBar();
 keepPaintingWhileDriven();
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
-reopenLastWorkflow().finally(() =>
+reopenLastWorkflow().finally(() => {
+  followActivity();
   root.render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>
         <App />
       </QueryClientProvider>
     </StrictMode>,
-  ),
-);
+  );
+});

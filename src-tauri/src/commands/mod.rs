@@ -11,6 +11,7 @@ mod runs;
 mod settings;
 mod sharing;
 mod tables;
+mod triggers;
 mod web;
 mod workflows;
 
@@ -85,7 +86,6 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         runs::start_run,
         runs::quote_resume,
         runs::resume_run,
-        runs::due_runs,
         runs::pick_up_run,
         runs::cancel_batches,
         runs::stop_run,
@@ -137,6 +137,15 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         records::export_records,
         records::run_changes,
         records::undo_run,
+        triggers::trigger_status,
+        triggers::check_trigger,
+        triggers::switch_on,
+        triggers::switch_off,
+        triggers::replace_token,
+        triggers::workflow_map,
+        triggers::follow_activity,
+        triggers::triggers_here,
+        triggers::go_to_tray,
         web::list_secrets,
         web::save_secret,
         web::delete_secret,

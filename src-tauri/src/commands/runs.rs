@@ -44,11 +44,6 @@ pub async fn resume_run(
 }
 
 #[command]
-pub async fn due_runs(engine: Shared<'_>) -> Answer<Vec<RunReport>> {
-    answer(engine.due_runs(Timestamp::now()).await)
-}
-
-#[command]
 pub async fn pick_up_run(engine: Shared<'_>, run: RunId, progress: Channel<Progress>) -> Answer<RunReport> {
     follow(answer(engine.pick_up(run, Timestamp::now()).await)?, progress).await
 }
@@ -64,8 +59,12 @@ pub(super) async fn follow(run: RunHandle, channel: Channel<Progress>) -> Answer
 }
 
 #[command]
-pub fn stop_run(engine: Shared<'_>, id: WorkflowId) {
-    engine.stop(id);
+pub async fn stop_run(engine: Shared<'_>, id: WorkflowId) -> Answer<()> {
+    aside(engine, move |engine| {
+        engine.stop(id);
+        Ok(())
+    })
+    .await
 }
 
 #[command]

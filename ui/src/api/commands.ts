@@ -67,7 +67,6 @@ type Commands = {
   try_economies: [Id & { request: T.EconomyRequest; progress: ProgressChannel }, T.Economies];
   stop_run: [Id, null];
   quote_resume: [Run, T.Quote];
-  due_runs: [undefined, T.RunReport[]];
   pick_up_run: [Run & { progress: ProgressChannel }, T.RunReport];
   cancel_batches: [Run, T.RunReport];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
@@ -87,6 +86,16 @@ type Commands = {
   release_request: [Request, number];
   go_on: [Run & { progress: ProgressChannel }, T.RunReport | null];
   withdraw_run: [Run, T.RunReport];
+
+  trigger_status: [Id, T.TriggerStatus | null];
+  check_trigger: [Id & { hasCap: boolean }, T.Problem[]];
+  switch_on: [Id & { terms: T.TriggerTerms }, string | null];
+  switch_off: [Id, null];
+  replace_token: [Id, string];
+  workflow_map: [undefined, T.WorkflowMap];
+  follow_activity: [{ news: Channel<T.Activity> }, null];
+  triggers_here: [undefined, number];
+  go_to_tray: [undefined, boolean];
 
   comparison: [Id & { node: T.NodeId }, T.Comparison];
   start_comparison: [Id & { node: T.NodeId; progress: ProgressChannel }, T.RunReport];

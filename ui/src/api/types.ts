@@ -2,6 +2,12 @@
 
 export type ActionId = number;
 
+export type Activity = { running: Array<LiveRun>, 
+/**
+ * The latest of those that have ended since the last report.
+ */
+ended: Array<RunReport>, triggersChanged: boolean, };
+
 /**
  * A part of an answer that can be corrected. Each value is text as it would be typed, and null where there is none.
  */
@@ -392,6 +398,8 @@ export type Estimate = { calls: number,
  */
 rows: number, batched: number, reused: number, lowUsd: Usd | null, highUsd: Usd | null, };
 
+export type EventKind = "ai.agent.completed" | "ai.agent.failed" | "ai.agent.requested";
+
 /**
  * A use of a kind, which is shown in the reference and run as a test.
  */
@@ -595,6 +603,28 @@ schema: JsonValue, kind: string, title: string, description: string, category: C
  */
 builtIn: boolean, examples: Array<Example>, };
 
+export type Link = { from: WorkflowId, 
+/**
+ * The title of the node there that publishes the event, or makes the call.
+ */
+node: string, 
+/**
+ * The key of the branch whose rows go along the link.
+ */
+branch: string | null, 
+/**
+ * Null for a call.
+ */
+event: EventKind | null, to: WorkflowId, };
+
+export type LiveRun = { run: RunId, workflow: WorkflowId, progress: Progress, 
+/**
+ * Whether it is in this process, which then has its rows as they come, and would cut it short by quitting.
+ */
+isHere: boolean, };
+
+export type MappedWorkflow = { id: WorkflowId, name: string, trigger: TriggerStatus | null, };
+
 /**
  * What is to be said about a cell, beside its text.
  */
@@ -664,9 +694,9 @@ variable: string | null, };
  *
  * A new variant is listed in an import's review, and refused without `--trust`, once a kind's `needs` gives it.
  */
-export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "knowledge", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" } | { "type": "library" } | { "type": "notices" };
+export type Need = { "type": "read", "name": string } | { "type": "attach", "name": string } | { "type": "write", "name": string } | { "type": "readRecords", "name": string } | { "type": "changeRecords", "name": string } | { "type": "setStatus", "name": string } | { "type": "model", "name": string } | { "type": "search", "name": string } | { "type": "host", "name": string } | { "type": "publicSites" } | { "type": "secret", "name": string } | { "type": "tool", "name": string } | { "type": "knowledge", "name": string } | { "type": "function", "name": string } | { "type": "workflow", "name": string } | { "type": "script" } | { "type": "library" } | { "type": "notices" } | { "type": "trigger", "name": string } | { "type": "events", "name": string };
 
-export type NeedGroup = "reads" | "writes" | "contacts" | "uses";
+export type NeedGroup = "starts" | "reads" | "writes" | "contacts" | "uses";
 
 /**
  * `config` holds only what the user set, and need not be valid: a draft is saved as it is.
@@ -1110,7 +1140,11 @@ capUsd: Usd | null, message: string | null,
 /**
  * Null for a run of a file.
  */
-workflow: WorkflowId | null, name: string, test: boolean, startedAt: string, elapsedMs: number, nodes: { [key in NodeId]: NodeReport }, };
+workflow: WorkflowId | null, name: string, test: boolean, 
+/**
+ * Such as "its timetable". Null where the user started it.
+ */
+startedBy: string | null, startedAt: string, elapsedMs: number, nodes: { [key in NodeId]: NodeReport }, };
 
 /**
  * What the editor can ask of a run. `runOn` overrides every node's own.
@@ -1288,6 +1322,49 @@ export type Trial = {
  */
 forReal: boolean, };
 
+export type TriggerStatus = { workflow: WorkflowId, name: string, 
+/**
+ * Such as "every Monday at 09:00".
+ */
+when: string, isOn: boolean, 
+/**
+ * The cap that it was last switched on with, or else the usual one.
+ */
+capUsd: Usd | null, 
+/**
+ * Whether the workflow, or one that it calls, has been edited since it was switched on.
+ */
+isBehind: boolean, nextAt: string | null, 
+/**
+ * How many times, files, posts or events wait for their runs.
+ */
+queued: number, 
+/**
+ * Where a webhook takes posts.
+ */
+address: string | null, 
+/**
+ * What is in its way, or why it was switched off.
+ */
+trouble: string | null, };
+
+/**
+ * What the user agrees to in switching a trigger on.
+ */
+export type TriggerTerms = { 
+/**
+ * The most that each run may spend. Null is no cap.
+ */
+capUsd: Usd | null, 
+/**
+ * For a webhook. Null keeps its port, or finds it one.
+ */
+port: number | null, 
+/**
+ * Drops what the trigger had accepted and not yet run.
+ */
+discard: boolean, };
+
 export type TypedKey = { place: string, 
 /**
  * The hosts that it would be bound to. Empty where no named secret can take its place.
@@ -1388,3 +1465,8 @@ export type Workflow = { rowmill: number, name: string, description?: string, va
 export type WorkflowEntry = { id: WorkflowId, name: string, description: string | null, nodes: number, updatedAt: string, lastRun: RunReport | null, };
 
 export type WorkflowId = number;
+
+/**
+ * The workflows that have a trigger or a link.
+ */
+export type WorkflowMap = { workflows: Array<MappedWorkflow>, links: Array<Link>, };

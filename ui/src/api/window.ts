@@ -10,6 +10,11 @@ export function beforeClose(mayClose: () => Promise<boolean>): void {
   });
 }
 
+/** Closes the window when Quit is chosen in the tray, if `mayQuit` agrees. */
+export function onTrayQuit(mayQuit: () => Promise<boolean>): void {
+  getCurrentWindow().listen("tray-quit", async () => (await mayQuit()) && closeWindow());
+}
+
 export function closeWindow(): Promise<void> {
   return getCurrentWindow().destroy();
 }

@@ -12,6 +12,7 @@ import { stopRun, useIsRunning } from "@/run/runs";
 import { RunsTab } from "@/runs/RunsTab";
 import { openExport } from "@/sharing/dialogs";
 import { SpendingTab } from "@/spending/SpendingTab";
+import { TriggerBar } from "@/triggers/TriggerBar";
 import { openVersions } from "@/versions/dialog";
 import { redo, undo, useDocument, useNode, useWorkflowId } from "@/workflow/document";
 import { reanalyse } from "@/workflow/sync";
@@ -60,6 +61,7 @@ export function Editor(): ReactNode {
   return (
     <TabScreen value={tab} onChange={(next) => useView.setState({ tab: next })}>
       <EditorHeader />
+      <TriggerBar />
       <RunBanner />
       <RunDialog />
       <TabPanel value="editor">

@@ -28,7 +28,7 @@ export async function openNewWorkflow(workflow: Workflow): Promise<void> {
 
 export async function openLibrary(): Promise<void> {
   await detach();
-  await refetch("list_workflows");
+  await refetch("list_workflows", "workflow_map");
   useScreen.setState("library");
   remember(LAST_OPEN, null);
 }

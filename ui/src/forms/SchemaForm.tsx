@@ -35,6 +35,7 @@ import { ModelsWidget, ModelWidget } from "./widgets/models";
 import { RunOnWidget } from "./widgets/RunOnWidget";
 import { LookupWidget, RecordNamesWidget, RecordTableWidget, RecordTestsWidget } from "./widgets/records";
 import { SqlWidget } from "./widgets/SqlWidget";
+import { OfferedWidget, WeekdaysWidget } from "./widgets/triggers";
 import { WorkflowWidget } from "./widgets/WorkflowWidget";
 
 const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
@@ -69,6 +70,9 @@ const WIDGETS: Record<string, (props: WidgetProps) => ReactNode> = {
   orderedColumns: ColumnsWidget,
   workflow: WorkflowWidget,
   knowledge: KnowledgeWidget,
+  publisher: WorkflowWidget,
+  offered: OfferedWidget,
+  weekdays: WeekdaysWidget,
   inputColumn: InputColumnWidget,
   formulas: FormulasWidget,
   renames: RenamesWidget,

@@ -10,6 +10,7 @@ import { InboxButton } from "@/inbox/InboxButton";
 import { RunsTab } from "@/runs/RunsTab";
 import { SettingsButton } from "@/settings/SettingsButton";
 import { SpendingTab } from "@/spending/SpendingTab";
+import { MapTab } from "@/triggers/MapTab";
 import { WorkflowsTab } from "./WorkflowsTab";
 
 export function Library(): ReactNode {
@@ -25,7 +26,7 @@ export function Library(): ReactNode {
         <h1 className="font-semibold">Rowmill</h1>
         <TabList
           label="Views of the library"
-          tabs={{ workflows: "Workflows", data: "Data", runs: "Runs", spending: "Spending" }}
+          tabs={{ workflows: "Workflows", data: "Data", triggers: "Triggers", runs: "Runs", spending: "Spending" }}
         />
         <Spacer />
         <InboxButton />
@@ -36,6 +37,9 @@ export function Library(): ReactNode {
       </TabPanel>
       <TabPanel value="data">
         <DataTab />
+      </TabPanel>
+      <TabPanel value="triggers">
+        <MapTab />
       </TabPanel>
       <TabPanel value="runs">
         <RunsTab workflow={null} actions={openButton} />

@@ -1,5 +1,6 @@
 import { Copy, Ellipsis, Eraser, History, Pencil, Share, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useCommand } from "@/api/queries";
 import type { Position, WorkflowEntry } from "@/api/types";
 import { IconButton } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
@@ -9,11 +10,13 @@ import { openWorkflow } from "@/editor/navigation";
 import { cost, dateTime, facts, plural } from "@/lib/format";
 import { rowsOf, runLook } from "@/run/wording";
 import { openExport } from "@/sharing/dialogs";
+import { triggerLook } from "@/triggers/wording";
 import { openVersions } from "@/versions/dialog";
 import { duplicate, erase, nameOf, remove, rename } from "./actions";
 
 export function WorkflowLine({ entry }: { entry: WorkflowEntry }): ReactNode {
   const { id, nodes, updatedAt, lastRun } = entry;
+  const trigger = useCommand("trigger_status", { id }).data;
   const [renaming, setRenaming] = useState(false);
   const [menuAt, setMenuAt] = useState<Position | null>(null);
   const label = `Actions for ${nameOf(entry)}`;
@@ -46,7 +49,12 @@ export function WorkflowLine({ entry }: { entry: WorkflowEntry }): ReactNode {
             {facts(plural(nodes, "node"), `edited ${dateTime(updatedAt)}`, entry.description)}
           </span>
         </span>
-        <span className="shrink-0 text-right text-muted">
+        {trigger && (
+          <span title={trigger.trouble ?? `Starts ${trigger.when}`}>
+            <Status {...triggerLook(trigger)} />
+          </span>
+        )}
+        <span className="min-w-28 shrink-0 text-right text-muted">
           {lastRun ? <Status {...runLook(lastRun)} /> : "Not run yet"}
           {lastRun && <span className="block">{facts(plural(rowsOf(lastRun), "row"), cost(lastRun.costUsd))}</span>}
         </span>

@@ -31,7 +31,7 @@ export function nameOf({ name }: WorkflowEntry): string {
 }
 
 function libraryChanged(): Promise<void> {
-  return refetch("list_workflows", "list_shelf");
+  return refetch("list_workflows", "list_shelf", "trigger_status", "workflow_map");
 }
 
 export async function rename({ id, name: old }: WorkflowEntry, name: string): Promise<void> {

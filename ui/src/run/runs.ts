@@ -4,6 +4,7 @@ import { poll, refetch } from "@/api/queries";
 import type {
   Economies,
   EconomyRequest,
+  LiveRun,
   NodeId,
   NodeProgress,
   Progress,
@@ -18,7 +19,8 @@ import { showTrial } from "@/workflow/analysis";
 import { currentId, useWorkflowId } from "@/workflow/document";
 import { flush, reanalyse } from "@/workflow/sync";
 
-export type ActiveRun = { progress: Progress | null; stopping: boolean };
+/** `followed` is set where this page did not start the run. */
+export type ActiveRun = { progress: Progress | null; stopping: boolean; followed?: LiveRun };
 
 const ROW_REFRESH_MS = 300;
 
@@ -105,14 +107,35 @@ async function track<Result>(
   }
 }
 
+/** Shows the runs that others started as it does the page's own, and their results once they have gone. */
+export async function showFollowed(running: LiveRun[], ended: RunReport[]): Promise<void> {
+  const before = useActiveRuns.getState();
+  const isGone = (run: LiveRun): boolean => !running.some(({ workflow }) => workflow === run.workflow);
+  const gone = Object.values(before).flatMap((run) => (run?.followed && isGone(run.followed) ? [run.followed] : []));
+  for (const followed of running) {
+    const { workflow, run, progress } = followed;
+    const shown = before[workflow];
+    if (shown && !shown.followed) continue;
+    const stopping = shown?.followed?.run === run && shown.stopping;
+    useActiveRuns.setState({ [workflow]: { progress, stopping, followed } });
+  }
+  if (running.some(({ workflow, isHere }) => isHere && workflow === currentId())) poll("read_rows");
+  const hasResults = [...gone, ...ended].some(({ workflow }) => workflow === currentId());
+  await (hasResults ? reanalyse() : Promise.resolve()).finally(() => {
+    const isStillShown = (run: LiveRun): boolean => useActiveRuns.getState()[run.workflow]?.followed === run;
+    for (const { workflow } of gone.filter(isStillShown)) useActiveRuns.setState({ [workflow]: undefined });
+  });
+}
+
 /** The first call lets sent calls finish; a second drops them. */
 export async function stopRun(): Promise<void> {
   update(currentId(), { stopping: true });
   await call("stop_run", { id: currentId() });
 }
 
+/** In this process, so that quitting would cut it short. */
 export function anyRunning(): boolean {
-  return Object.values(useActiveRuns.getState()).some(Boolean);
+  return Object.values(useActiveRuns.getState()).some((run) => run && run.followed?.isHere !== false);
 }
 
 export function useActiveRun(): ActiveRun | undefined {

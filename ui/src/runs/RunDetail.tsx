@@ -39,7 +39,11 @@ export function RunDetail({ report, children }: { report: RunReport; children: R
       <PaneBar title={dateTime(report.startedAt)}>
         <Status {...runLook(report)} />
         <span className="truncate text-muted">
-          {facts(receipt(report), savedUsd > 0 && `reuse saved ${usd(savedUsd)}`)}
+          {facts(
+            `Started by ${report.startedBy ?? "hand"}`,
+            receipt(report),
+            savedUsd > 0 && `reuse saved ${usd(savedUsd)}`,
+          )}
         </span>
         <Spacer />
         <Segmented label="Show the run as" choices={WAYS} value={showsFigures} onChange={setShowsFigures} />

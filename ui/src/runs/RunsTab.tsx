@@ -67,6 +67,9 @@ function RunLine({ report, named, current, onChoose }: LineProps): ReactNode {
         {named ? when : facts(plural(rowsOf(report), "row"), duration(report.elapsedMs))}
       </span>
       <span className="text-right text-muted">{cost(report.costUsd)}</span>
+      {report.startedBy && (
+        <span className="col-span-full truncate text-xs text-muted">Started by {report.startedBy}</span>
+      )}
     </button>
   );
 }

@@ -11,7 +11,13 @@ import { settingsChanged } from "@/settings/dialogs";
 import { NeedLine } from "./NeedLine";
 import { FileText, Footer, Section } from "./parts";
 
-const GROUPS: Record<NeedGroup, string> = { reads: "Reads", writes: "Writes", contacts: "Contacts", uses: "Uses" };
+const GROUPS: Record<NeedGroup, string> = {
+  starts: "Starts",
+  reads: "Reads",
+  writes: "Writes",
+  contacts: "Contacts",
+  uses: "Uses",
+};
 const PAGE_PX = 400;
 
 /** The list must have been seen to its end before it can be allowed, so that a long one can hide nothing. */

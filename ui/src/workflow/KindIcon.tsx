@@ -9,10 +9,12 @@ import {
   Box,
   Braces,
   Brain,
+  CalendarClock,
   Columns3,
   CopyMinus,
   Database,
   FileOutput,
+  FolderInput,
   FolderOpen,
   Funnel,
   Globe,
@@ -37,6 +39,7 @@ import {
   UserCheck,
   Variable,
   WandSparkles,
+  Webhook,
   Workflow,
   Zap,
 } from "lucide-react";
@@ -87,6 +90,9 @@ const OWN_ICONS: Record<string, LucideIcon> = {
   "flow.approval": UserCheck,
   notify: Bell,
   "http.request": Globe,
+  "trigger.schedule": CalendarClock,
+  "trigger.file": FolderInput,
+  "trigger.webhook": Webhook,
 };
 
 export function KindIcon({ kind }: { kind: KindInfo | undefined }): ReactNode {

@@ -44,7 +44,7 @@ export async function check(): Promise<void> {
   useAnalysis.setState((state) => ({ outline: replaceEqualDeep(state.outline, outline) }));
   // After a further edit, an undo for one, the outline may describe ports that the workflow no longer has.
   if (checked === currentWorkflow()) amend((workflow) => followRenames(workflow, outline, knownPorts));
-  refetch("inspect_prompt", "comparison");
+  refetch("inspect_prompt", "comparison", "trigger_status");
 }
 
 export async function preview(): Promise<void> {

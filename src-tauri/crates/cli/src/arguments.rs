@@ -122,6 +122,13 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<crate::knowledge::Action>,
     },
+    /// List the workflows that can start themselves, and switch them on and off
+    Trigger {
+        #[command(subcommand)]
+        action: Option<crate::trigger::Action>,
+    },
+    /// Fire the triggers that are on, and pick up waiting runs, with no window, until Ctrl+C
+    Serve,
     /// Describe the kinds of node and their settings
     Nodes { kind: Option<String> },
     /// Connect and manage model providers

@@ -15,9 +15,11 @@ mod records;
 mod run;
 mod runs;
 mod secret;
+mod serve;
 mod share;
 mod template;
 mod trace;
+mod trigger;
 mod undo;
 
 use std::process::ExitCode;
@@ -107,6 +109,8 @@ async fn execute(command: Command, json: bool) -> Result<Exit> {
         Command::Model { id, folder } => model::manage(&open()?, id.as_deref(), folder.as_deref(), json)?,
         Command::Template { id: None } => template::list(json),
         Command::Template { id: Some(id) } => template::add(&open()?, &id, json)?,
+        Command::Trigger { action } => trigger::manage(&open()?, action, json).await?,
+        Command::Serve => serve::serve(&open()?, json).await?,
         Command::Nodes { kind } => nodes(kind.as_deref(), json)?,
     }
     Ok(Exit::Done)

@@ -105,7 +105,7 @@ pub async fn watch(run: RunHandle) -> Result<RunReport> {
             print::message("Stopping once the calls in flight have finished. Press Ctrl+C again to drop them.");
         }
     });
-    let report = run.finish(|progress| show(&bar, &progress)).await;
+    let report = run.finish_in_public(|progress| show(&bar, &progress)).await;
     listener.abort();
     bar.finish_and_clear();
     report

@@ -29,10 +29,11 @@ pub fn show(engine: &Engine, arguments: &RunsArguments, json: bool) -> Result<()
                     calls,
                     reused,
                     print::cost(report.cost_usd),
+                    report.started_by.unwrap_or_else(|| "hand".to_owned()),
                     report.name,
                 ]
             };
-            let heading = ["RUN", "STARTED", "STATUS", "CALLS", "REUSED", "COST", "WORKFLOW"];
+            let heading = ["RUN", "STARTED", "STATUS", "CALLS", "REUSED", "COST", "BY", "WORKFLOW"];
             print::aligned(heading, engine.runs(None, arguments.limit)?.into_iter().map(row));
         }
     }
@@ -51,6 +52,12 @@ pub fn describe(report: &RunReport) -> Vec<String> {
         lines.extend(node.notes.iter().map(|note| format!("  {note}")));
         lines.extend(node.cascade.iter().flat_map(|cascade| &cascade.classes).map(describe_class));
     }
+    lines.push(total(report));
+    lines.extend(report.message.clone());
+    lines
+}
+
+pub fn total(report: &RunReport) -> String {
     let mut total = format!(
         "{} {} {}: {} · {} reused · {} · {:.1} s",
         if report.test { "Test" } else { "Run" },
@@ -67,9 +74,8 @@ pub fn describe(report: &RunReport) -> Vec<String> {
     if report.reserved_usd > Usd::ZERO {
         total += &format!(" · up to {} more for batches under way", report.reserved_usd);
     }
-    lines.push(total);
-    lines.extend(report.message.clone());
-    lines
+    total.extend(report.started_by.iter().map(|cause| format!(" · started by {cause}")));
+    total
 }
 
 fn describe_class(

@@ -99,6 +99,7 @@ fn describe(review: &ImportReview) -> String {
     for lines in review.lines.chunk_by(|a, b| a.group == b.group) {
         text.push(
             match lines[0].group {
+                NeedGroup::Starts => "It starts:",
                 NeedGroup::Reads => "It reads:",
                 NeedGroup::Writes => "It writes:",
                 NeedGroup::Contacts => "It contacts:",

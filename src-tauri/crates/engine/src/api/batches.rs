@@ -37,18 +37,6 @@ impl Engine {
         Ok((!awaits_batches && store.awaits_a_person(run)?).then_some(false))
     }
 
-    /// The waiting runs of saved workflows that can go on. One whose provider cannot be used is among them, since picking it up
-    /// says why.
-    pub async fn due_runs(&self, now: Timestamp) -> Result<Vec<RunReport>> {
-        let (engine, mut due) = (self.clone(), Vec::new());
-        for head in blocking(move || engine.store().waiting_runs()).await? {
-            if self.is_due(head.id, now).await.unwrap_or(true) {
-                due.push(RunReport::load(self.store(), head)?);
-            }
-        }
-        Ok(due)
-    }
-
     /// Resumes a waiting run on the user's behalf. One that a later run has superseded only keeps its batches' answers,
     /// since it would otherwise replace newer results with its own. Waits for a person that are overdue at `now` end.
     pub async fn pick_up(&self, run: RunId, now: Timestamp) -> Result<RunHandle> {

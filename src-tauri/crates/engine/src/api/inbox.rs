@@ -52,11 +52,15 @@ impl Engine {
     }
 
     /// Goes on with a run that is in the Inbox, whether it waits or has paused. None where it is under way already, as
-    /// when a scheduler was quicker.
+    /// when a scheduler was quicker, or is left for the scheduler because its workflow is busy.
     pub async fn go_on(&self, run: RunId, now: Timestamp) -> Result<Option<RunHandle>> {
         let is_free = self.store().try_lock_run(run)?.is_some();
-        match self.store().run(run)?.status {
-            RunStatus::Waiting if is_free => self.pick_up(run, now).await.map(Some),
+        let head = self.store().run(run)?;
+        match head.status {
+            RunStatus::Waiting if is_free => match self.pick_up(run, now).await {
+                Err(Error::Refused(_)) if head.workflow.is_some() && self.has_scheduler()? => Ok(None),
+                outcome => outcome.map(Some),
+            },
             RunStatus::Paused if is_free => self.resume(run, None).await.map(Some),
             _ => Ok(None),
         }

@@ -163,7 +163,7 @@ impl Engine {
     }
 
     pub(super) fn course(&self, frozen: &Frozen, cap: Option<Usd>, now: ZonedDateTime) -> Result<Course> {
-        let limits = Limits { cap, allowance: self.settings()?.allowance_usd };
+        let limits = Limits { cap, shared: None, allowance: self.settings()?.allowance_usd };
         Ok(Course {
             mode: Mode::Real,
             run_on: frozen.run_on,
@@ -198,6 +198,8 @@ impl Engine {
             callees: &callees,
             restored,
             labels: &Default::default(),
+            identity: &frozen.identity,
+            cause: frozen.firing.as_ref().map(|firing| &firing.cause),
         };
         let checked = check::check(&frozen.workflow, &around);
         frozen.called = callees.read.into_inner();
@@ -241,15 +243,11 @@ impl Engine {
 
         let identity = match &job.target {
             Target::File(path) => resolve(path).display().to_string(),
-            Target::Saved(id) => identity_of(*id),
+            Target::Saved(id) => id.identity(),
         };
         let RunRequest { run_on, up_to, .. } = job.request.clone();
         Ok(Frozen { run_on, up_to, fresh: job.fresh, ..Frozen::of(workflow, identity, access) })
     }
-}
-
-pub(super) fn identity_of(id: WorkflowId) -> String {
-    serde_json::json!(id).to_string()
 }
 
 impl Prepared {

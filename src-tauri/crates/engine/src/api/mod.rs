@@ -1,5 +1,6 @@
 //! [`Engine`]: all that the app and the command line can ask for.
 
+mod activity;
 mod assistant;
 mod batches;
 mod built_in;
@@ -9,10 +10,12 @@ mod discovery;
 mod documents;
 mod drafts;
 mod economies;
+mod firing;
 mod inbox;
 mod inspect;
 mod job;
 mod knowledge;
+mod map;
 mod mcp;
 mod one_off;
 mod preview;
@@ -26,6 +29,7 @@ mod sharing;
 mod storage;
 mod suggest;
 mod templates;
+mod triggers;
 mod typed_keys;
 mod versions;
 mod view;
@@ -38,6 +42,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+pub use activity::{Activity, Follower, LiveRun};
 pub use assistant::{Assignment, AssistRequest, Assistance};
 pub use built_in::BuiltInEntry;
 pub use compare::{Bench, CompareRequest};
@@ -47,6 +52,7 @@ pub use economies::{Economies, EconomyQuote, EconomyRequest};
 pub use inspect::RowDetail;
 pub use job::{Job, RunRequest, Target};
 pub use knowledge::{BaseContents, BaseEntry, BaseFile, BaseFileState};
+pub use map::{Link, MappedWorkflow, WorkflowMap};
 pub use mcp::McpEntry;
 pub use preview::{NodePreview, NodeState, Preview};
 pub use providers::{ModelEntry, ProviderEntry};
@@ -56,6 +62,7 @@ pub use rows::{CellView, PinnedRow, RowQuery, RowView, RowWindow, TableRef};
 pub use runs::RunHandle;
 pub use suggest::Suggestion;
 pub use templates::{TemplateEntry, templates};
+pub use triggers::{TriggerStatus, TriggerTerms};
 pub use typed_keys::TypedKey;
 pub use versions::{ChangeView, Stretch, Version, Versions, stretches};
 pub use view::{RowFilter, SortOrder, View};
@@ -128,7 +135,7 @@ impl Engine {
         self.store().save_settings(settings)
     }
 
-    fn store(&self) -> &Store {
+    pub(crate) fn store(&self) -> &Store {
         &self.library.store
     }
 

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rowmill_llm::Usd;
 use rowmill_table::Table;
 
-use super::job::{Prepared, identity_of};
+use super::job::Prepared;
 use super::session::RunSlot;
 use super::{Engine, Job};
 use crate::background::blocking;
@@ -24,9 +24,9 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A run that is recorded and ready. Its work is done by [`RunHandle::finish`].
 pub struct RunHandle {
-    engine: Engine,
+    pub(super) engine: Engine,
     run: Arc<Run>,
-    head: RunHead,
+    pub(super) head: RunHead,
     lock: RunLock,
     _slot: RunSlot,
 }
@@ -41,6 +41,10 @@ impl RunHandle {
     pub fn stopper(&self) -> impl Fn() + Send + Sync + use<> {
         let control = self.run.control.clone();
         move || control.stop()
+    }
+
+    pub(crate) fn control(&self) -> Control {
+        self.run.control.clone()
     }
 
     /// A function that gives the rows of the workflow's last node, where the run writes no file.
@@ -99,7 +103,7 @@ impl Engine {
         let Prepared { course, frozen, .. } = &prepared;
         self.require_no_keys(&frozen.workflow).await?;
         // A question that is only booked under the workflow is no test of it.
-        if let Some(id) = workflow.filter(|id| frozen.identity == identity_of(*id)) {
+        if let Some(id) = workflow.filter(|id| frozen.identity == id.identity()) {
             self.store().keep_version(id, if course.mode == Mode::Test { Occasion::Tested } else { Occasion::Run })?;
         }
         let (head, lock) = self.store().begin_run(workflow, course.mode == Mode::Test, course.limits.cap, frozen)?;
@@ -107,7 +111,7 @@ impl Engine {
     }
 
     /// Continues a run on its frozen workflow and input: what it left unfinished, and the rows that
-    /// failed. `cap` replaces the run's own, and `Some(None)` lifts it.
+    /// failed. `cap` replaces the run's own, and `Some(None)` lifts it. Either frees it from one that it shares.
     pub async fn resume(&self, id: RunId, cap: Option<Option<Usd>>) -> Result<RunHandle> {
         let mut head = self.store().run(id)?;
         head.cap = cap.unwrap_or(head.cap);
@@ -116,7 +120,8 @@ impl Engine {
         }
         let (control, slot) = head.workflow.map(|id| self.session(id)).unwrap_or_default().begin_run()?;
         let lock = self.store().lock_run(id)?;
-        let prepared = self.prepare_rest(&head).await?;
+        let mut prepared = self.prepare_rest(&head).await?;
+        prepared.course.limits.shared = self.store().shared_cap(id)?.filter(|_| cap.is_none());
         prepared.require_ready().await?;
         self.store().settle_requests(id, Timestamp::now())?;
         self.store().reopen_run(&head, &lock)?;
@@ -171,7 +176,14 @@ impl Engine {
         Ok(outputs)
     }
 
-    fn handle(&self, prepared: Prepared, head: RunHead, lock: RunLock, control: Control, slot: RunSlot) -> RunHandle {
+    pub(super) fn handle(
+        &self,
+        prepared: Prepared,
+        head: RunHead,
+        lock: RunLock,
+        control: Control,
+        slot: RunSlot,
+    ) -> RunHandle {
         let Prepared { checked, mut course, .. } = prepared;
         course.now = head.local_start();
         course.memo.take_if(|_| course.mode == Mode::Real);
@@ -184,10 +196,12 @@ impl Engine {
         RunHandle { engine: self.clone(), run, head, lock, _slot: slot }
     }
 
-    /// Stops the workflow's run or test. Calls in flight finish, unless this is called again.
+    /// Stops the workflow's run or test, in whichever process it is. Calls in flight finish, unless this is called again.
     pub fn stop(&self, id: WorkflowId) {
         if let Some(control) = self.session(id).running() {
             control.stop();
+        } else if self.store().ask_to_stop(id).is_err() {
+            tracing::warn!("a run in another process could not be asked to stop");
         }
     }
 

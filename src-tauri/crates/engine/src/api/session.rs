@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 
@@ -23,6 +24,7 @@ pub struct Session {
     /// The brake on the latest request to the assistant.
     pub assisting: Mutex<Control>,
     activity: Mutex<Activity>,
+    has_been_shown: AtomicBool,
     /// The tables of the past run that was last looked at.
     history: Mutex<HashMap<(RunId, NodeId), Outputs>>,
 }
@@ -52,7 +54,12 @@ impl Session {
 
     /// Takes over from any earlier preview. None while a run has the board.
     pub fn begin_preview(&self) -> Option<Control> {
+        self.has_been_shown.store(true, Ordering::Relaxed);
         self.take_over(Activity::Previewing)
+    }
+
+    pub fn has_been_shown(&self) -> bool {
+        self.has_been_shown.load(Ordering::Relaxed)
     }
 
     pub fn begin_run(self: &Arc<Self>) -> Result<(Control, RunSlot)> {

@@ -63,6 +63,7 @@ impl Engine {
     }
 
     pub fn delete_workflow(&self, id: WorkflowId) -> Result<()> {
+        self.store().switch_off(id, None)?;
         self.stop(id);
         self.store().set_workflow_deleted(id, true)
     }

@@ -27,7 +27,7 @@ fn outermost(setting: &str) -> &str {
 
 /// Whether it reaches nothing of the user's.
 fn is_harmless(need: &Need) -> bool {
-    matches!(need, Need::Script | Need::Notices)
+    matches!(need, Need::Script | Need::Notices | Need::Trigger(_))
 }
 
 fn is_sent(node: &Node, setting: &str) -> bool {
@@ -91,7 +91,9 @@ impl Bounds<'_> {
                 is_path && path.contains(char::is_alphanumeric) && is_among(&self.consent.words, path)
             }
             Need::Host(host) => is_sent(node, setting) && is_address_among(&self.consent.words, host),
-            Need::Function(name) | Need::Workflow(name) | Need::Knowledge(name) => self.names(name),
+            Need::Function(name) | Need::Workflow(name) | Need::Events(name) | Need::Knowledge(name) => {
+                self.names(name)
+            }
             Need::ReadRecords(name) | Need::ChangeRecords(name) | Need::SetStatus(name) => self.names(name),
             // Secrets, tools and every other sort of need are the user's alone.
             _ => is_harmless(need),

@@ -35,7 +35,7 @@ pub struct Callee {
 /// A called workflow as it was when it was first read, which is frozen with the caller's run.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CalledWorkflow {
-    workflow: Workflow,
+    pub workflow: Workflow,
     /// Where its relative paths start.
     base: PathBuf,
 }
@@ -53,6 +53,19 @@ pub struct Callees {
 impl Callees {
     pub fn knowing(read: IndexMap<String, CalledWorkflow>, functions: IndexMap<String, String>) -> Callees {
         Callees { read: read.into(), functions: functions.into(), ..Callees::default() }
+    }
+
+    pub(super) fn is_outermost(&self) -> bool {
+        self.stack.borrow().is_empty()
+    }
+
+    /// For checking a workflow that is no part of this one's run. None where `key` is being checked already.
+    pub(super) fn apart(&self, key: String) -> Option<Callees> {
+        let mut stack = self.stack.borrow().clone();
+        (!stack.contains(&key)).then(|| {
+            stack.push(key);
+            Callees { stack: stack.into(), ..Callees::default() }
+        })
     }
 }
 

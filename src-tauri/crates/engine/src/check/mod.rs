@@ -2,6 +2,7 @@
 
 mod aside;
 mod callee;
+mod cues;
 mod knowledge;
 mod labels;
 mod outline;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use callee::{CalledWorkflow, Callee, Callees, entry_outputs};
+pub(crate) use cues::Publisher;
 pub(crate) use labels::LabelColumns;
 pub use outline::{NodeOutline, Outline};
 pub(crate) use pinned::row_to_pin;
@@ -37,6 +39,7 @@ use crate::models::{Model, Models};
 use crate::run::route_failures;
 use crate::store::Store;
 use crate::template::Variable;
+use crate::trigger::{Cause, Cue};
 use crate::web::StoredSecret;
 use crate::workflow::{Graph, MAIN, Node, NodeId, Wire, Workflow};
 use crate::{Error, Problem, Result, nodes};
@@ -53,6 +56,10 @@ pub(crate) struct Surroundings<'a> {
     /// Nodes that are taken to give these outputs, such as those that a resumed run has finished.
     pub restored: &'a HashMap<NodeId, Restored>,
     pub labels: &'a LabelColumns,
+    /// Names the outermost workflow across runs.
+    pub identity: &'a str,
+    /// What its trigger is starting it for.
+    pub cause: Option<&'a Cause>,
 }
 
 #[derive(Clone)]
@@ -102,6 +109,8 @@ pub(crate) struct CheckedNode {
     pub records_seen: u64,
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
+    /// What it waits for, if it is a trigger that can be switched on.
+    pub cue: Option<Cue>,
 
     pub title: String,
     pub summary: String,

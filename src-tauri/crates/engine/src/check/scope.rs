@@ -205,8 +205,12 @@ impl<'a> Scope<'a> {
     }
 
     fn give_at(&mut self, ports: impl IntoIterator<Item = &'static str>, table: &Table) -> Option<Arc<dyn Step>> {
-        let outputs: Outputs = ports.into_iter().map(|port| (port.to_owned(), table.clone())).collect();
-        outputs.keys().for_each(|port| self.predict_port(port, table));
+        self.give_each(ports.into_iter().map(|port| (port, table.clone())))
+    }
+
+    pub(super) fn give_each(&mut self, tables: impl Iterator<Item = (&'static str, Table)>) -> Option<Arc<dyn Step>> {
+        let outputs: Outputs = tables.map(|(port, table)| (port.to_owned(), table)).collect();
+        outputs.iter().for_each(|(port, table)| self.predict_port(port, table));
         Some(Arc::new(Given(outputs)))
     }
 

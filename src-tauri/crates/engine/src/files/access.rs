@@ -33,6 +33,8 @@ impl Access {
             Need::Write(path) => self.allowed(resolve(&self.base.join(path)), Need::Write).map(drop),
             // An attached file is judged as it is read.
             Need::Attach(_) | Need::Model(_) | Need::Script => Ok(()),
+            // Only a workflow in the library can be switched on.
+            Need::Trigger(_) => Ok(()),
             _ if self.trusted => Ok(()),
             _ => Err(format!("It {need}. {HOW}")),
         }

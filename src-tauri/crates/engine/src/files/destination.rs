@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use rowmill_table::write::Contents;
 use rowmill_table::{Format, counted};
+use serde::{Deserialize, Serialize};
 
 use super::{Stamp, stage};
 
@@ -16,6 +17,14 @@ pub struct Destination {
     path: PathBuf,
     format: Format,
     is_chosen: bool,
+    writer: Option<Writer>,
+}
+
+/// The run that writes a file, and its workflow's name across runs. By this a file trigger knows its own output.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Writer {
+    pub identity: String,
+    pub run: RunId,
 }
 
 /// What is at a path now.
@@ -31,7 +40,11 @@ enum Occupant {
 
 impl Destination {
     pub(super) fn new(is_chosen: bool, path: PathBuf, format: Format) -> Destination {
-        Destination { path, format, is_chosen }
+        Destination { path, format, is_chosen, writer: None }
+    }
+
+    pub fn written_by(&self, writer: Writer) -> Destination {
+        Destination { writer: Some(writer), ..self.clone() }
     }
 
     pub fn path(&self) -> &Path {
@@ -74,7 +87,8 @@ impl Destination {
             return self.write(contents, store);
         }
         let ending = self.path.extension().unwrap_or_default().to_string_lossy();
-        let beside = Destination::new(false, self.path.with_extension(format!("run-{run}.{ending}")), self.format);
+        let path = self.path.with_extension(format!("run-{run}.{ending}"));
+        let beside = Destination { path, is_chosen: false, ..self.clone() };
         let (path, note) = beside.write(contents, store)?;
         Ok((path, format!("{note} A later run has written {}, which is left as it is.", self.path.display())))
     }
@@ -86,7 +100,13 @@ impl Destination {
         let (staged, written) = stage(&self.path, |out| contents.write(self.format, out)).map_err(failed)?;
         // Noted first, so that a crash in between cannot leave a file of ours that looks foreign.
         let stamp = Stamp::of(staged.path()).map_err(failed)?;
-        store.note_written(&self.path, stamp, Stamp::of(&self.path).ok(), contents.is_complete())?;
+        store.note_written(
+            &self.path,
+            stamp,
+            Stamp::of(&self.path).ok(),
+            contents.is_complete(),
+            self.writer.as_ref(),
+        )?;
         staged.persist(&self.path).map_err(|error| failed(error.error))?;
 
         let mut note = format!("Wrote {} to {}.", counted(contents.rows(), "row"), self.path.display());

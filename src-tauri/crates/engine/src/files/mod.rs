@@ -9,15 +9,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 pub(crate) use access::{Access, resolve};
-pub(crate) use destination::Destination;
+pub(crate) use destination::{Destination, Writer};
 pub(crate) use sources::{Document, Extracted, Request, Sources, scanned};
 
 /// Changes whenever a file is edited.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     pub bytes: i64,
     pub modified_ns: i64,

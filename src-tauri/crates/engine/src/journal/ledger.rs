@@ -14,15 +14,20 @@ use super::{Account, Attempt, Booking, Charge, Settlement};
 use crate::run::RunId;
 use crate::store::sql::RowExt;
 
+const WITH_CAUSED_RUNS: &str = "run IN (SELECT ?1 UNION ALL SELECT t.run FROM triggered_runs t WHERE first_run = ?1)";
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Limits {
     pub cap: Option<Usd>,
+    /// The run that led to this one, and its cap, which covers both.
+    pub shared: Option<(RunId, Usd)>,
     pub allowance: Option<Usd>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Limit {
     Cap(Usd),
+    SharedCap(RunId, Usd),
     Allowance(Usd),
 }
 
@@ -36,6 +41,7 @@ pub enum Shortfall {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Pot {
+    /// With the runs that it led to.
     Run(RunId),
     Month(Date),
 }
@@ -62,6 +68,7 @@ struct Change {
 fn pots(account: &Account, limits: Limits) -> impl Iterator<Item = (Pot, Usd, Limit)> + Clone + use<> {
     let pots = [
         limits.cap.map(|cap| (Pot::Run(account.run), cap, Limit::Cap(cap))),
+        limits.shared.map(|(first, cap)| (Pot::Run(first), cap, Limit::SharedCap(first, cap))),
         limits.allowance.map(|most| (Pot::Month(account.day.first_of_month()), most, Limit::Allowance(most))),
     ];
     pots.into_iter().flatten()
@@ -175,7 +182,7 @@ impl<'a> Ledger<'a> {
         Ok(match self.standings.entry(pot) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(match pot {
-                Pot::Run(run) => select("run = ?1")?.query_row([run], read)?,
+                Pot::Run(run) => select(WITH_CAUSED_RUNS)?.query_row([run], read)?,
                 Pot::Month(first) => select("day >= ?1")?.query_row([first.to_string()], read)?,
             }),
         })

@@ -41,7 +41,7 @@ struct Rule {
 const SHAPES: [&str; 14] = [
     r"sk-(?:[[:word:]]+-)*[[:word:]]{16,}[[:word:]-]*",
     r"[sr]k_(?:live|test)_[[:alnum:]]{16,}",
-    r"(?:gh[pousr]|hf|gsk|npm|ntn|shpat|whsec)_[[:alnum:]]{28,}",
+    r"(?:gh[pousr]|hf|gsk|npm|ntn|rmhook|shpat|whsec)_[[:alnum:]]{28,}",
     r"github_pat_[[:word:]]{22,}",
     r"glpat-[[:word:]-]{20,}",
     r"(?:xai|pplx|tvly)-[[:alnum:]]{32,}",

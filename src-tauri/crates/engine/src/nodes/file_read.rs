@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rowmill_table::{Column, ColumnType, Locale, Separator, read};
+use rowmill_table::{Column, ColumnType, Locale, Separator, Table, read};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -17,6 +17,17 @@ pub struct FileRead {
     /// A workbook, or a CSV, TSV, JSON or JSONL file. A name such as tickets-*.csv reads the newest match.
     #[schemars(title = "File", extend("x-widget" = "openFile"))]
     path: String,
+    #[serde(flatten)]
+    reading: Reading,
+    /// Read every file that a pattern matches, and add a file column
+    #[serde(default)]
+    #[schemars(title = "All matches", extend("x-tab" = "settings"))]
+    all_matches: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Reading {
     /// The first with anything in it if left unset.
     #[schemars(title = "Sheet", extend("x-widget" = "sheet"))]
     sheet: Option<String>,
@@ -46,10 +57,6 @@ pub struct FileRead {
     #[serde(default)]
     #[schemars(title = "Literal quotes", extend("x-tab" = "settings"))]
     literal_quotes: bool,
-    /// Read every file that a pattern matches, and add a file column
-    #[serde(default)]
-    #[schemars(title = "All matches", extend("x-tab" = "settings"))]
-    all_matches: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -97,6 +104,14 @@ impl Kind for FileRead {
             return scope.refuse(Some("path"), "Choose the file to read.");
         }
         scope.summarise(file_name(&self.path));
+        let table = self.reading.table(scope, "path", &self.path, self.all_matches)?;
+        scope.give(table)
+    }
+}
+
+impl Reading {
+    /// The table at `path`, which `setting` gave. With `all`, a pattern stands for every match.
+    pub fn table(self, scope: &mut Scope, setting: &str, path: &str, all: bool) -> Option<Table> {
         let options = read::Options {
             sheet: self.sheet.filter(|name| !name.is_empty()),
             separator: self.separator,
@@ -107,7 +122,7 @@ impl Kind for FileRead {
             locale: self.locale,
             types: self.types.iter().map(|(name, kind)| (name.clone(), (*kind).into())).collect(),
         };
-        let mut table = scope.read_table("path", &self.path, self.all_matches, options)?;
+        let mut table = scope.read_table(setting, path, all, options)?;
         for name in self.types.keys() {
             match table.column(name).map(Column::doubt) {
                 None => scope.problem(Some("types"), unknown("column", name, table.names())),
@@ -121,6 +136,6 @@ impl Kind for FileRead {
                 None => scope.problem(Some("keyColumn"), unknown("column", name, table.names())),
             }
         }
-        scope.give(table)
+        Some(table)
     }
 }

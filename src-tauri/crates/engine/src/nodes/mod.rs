@@ -37,16 +37,22 @@ mod table_new;
 mod table_sort;
 mod table_split;
 mod table_sql;
+mod trigger_event;
+mod trigger_file;
 mod trigger_manual;
+mod trigger_schedule;
+mod trigger_webhook;
 
 pub(crate) use ai_classify::suggest;
 pub(crate) use folder_read::ATTACHMENT;
+pub(crate) use trigger_event::EventTrigger;
 
 use crate::ai::Ai;
 use crate::assistant::Drafting;
 use crate::kind::{KindInfo, Registered};
+use crate::trigger::Timetable;
 
-static KINDS: [Registered; 38] = [
+static KINDS: [Registered; 42] = [
     Registered::of::<file_read::FileRead>(),
     Registered::of::<folder_read::FolderRead>(),
     Registered::of::<table_inline::TableInline>(),
@@ -82,6 +88,10 @@ static KINDS: [Registered; 38] = [
     Registered::of::<http_request::HttpRequest>(),
     Registered::of::<code_js::CodeJs>(),
     Registered::of::<trigger_manual::Manual>(),
+    Registered::of::<Timetable>(),
+    Registered::of::<trigger_file::FileTrigger>(),
+    Registered::of::<trigger_webhook::Webhook>(),
+    Registered::of::<EventTrigger>(),
     Registered::of::<file_write::FileWrite>(),
     Registered::of::<records_save::RecordsSave>(),
     Registered::of::<notify::Notify>(),

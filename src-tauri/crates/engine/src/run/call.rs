@@ -71,6 +71,7 @@ impl Context {
             }
             (Ok(reply), _) => self.state().saw_output(reply.usage.map_or(0, |usage| usage.output.div_ceil(rows))),
             (Err(fault), _) => {
+                control.note_fault(fault);
                 control.check()?;
                 tracing::warn!(node = %self.node, model = %call.model.id, fault = ?fault.kind, "a call failed");
             }
@@ -105,6 +106,9 @@ impl Context {
 
     /// A limit is truly reached only once the run's batches have given back what they do not use.
     pub async fn halt_at(&self, limit: Limit) -> Halt {
+        if let Limit::Allowance(_) = limit {
+            self.control().note_lack_of_means();
+        }
         let (store, run) = (self.run.library.store.clone(), self.run.id.expect("only a recorded run meets a limit"));
         match blocking(move || store.batches_of_run(run)).await {
             Ok((_, reserved)) if reserved > Usd::ZERO => Halt::Waiting(
@@ -158,6 +162,9 @@ fn pause_at(limit: Limit) -> Halt {
         Limit::Cap(cap) => {
             format!("One more call could pass the run's cap of {cap}. Resume with a higher cap to buy the rest.")
         }
+        Limit::SharedCap(first, cap) => format!(
+            "One more call could pass the cap of {cap} that this run shares with run {first}, which led to it. Resume with a cap of its own to buy the rest."
+        ),
         Limit::Allowance(most) => {
             format!("One more call could pass this month's allowance of {most}. Raise it, and resume.")
         }

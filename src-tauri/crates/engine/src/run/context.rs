@@ -19,7 +19,7 @@ use crate::ai::{CascadeReport, Estimate};
 use crate::background::blocking;
 
 use super::routing::failed_at;
-use crate::files::Destination;
+use crate::files::{Destination, Writer};
 use crate::journal::{Key, Verdict};
 use crate::kind::Moment;
 use crate::kind::ports::ERROR;
@@ -214,7 +214,8 @@ impl Context {
             self.note(format!("Would write {} to {}.", counted(contents.rows(), "row"), destination.path().display()));
             return Ok(());
         };
-        let (destination, store) = (destination.clone(), self.run.library.store.clone());
+        let writer = Writer { identity: self.run.course.identity.clone(), run };
+        let (destination, store) = (destination.written_by(writer), self.run.library.store.clone());
         let (path, note) = blocking(move || destination.write_in(run, &contents, &store)).await?;
         self.note(note);
         self.state().record.written = Some(path);

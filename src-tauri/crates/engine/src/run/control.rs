@@ -1,6 +1,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use rowmill_llm::{Fault, FaultKind};
 use tokio_util::sync::CancellationToken;
 
 use crate::Error;
@@ -33,6 +34,7 @@ impl From<Error> for Halt {
 pub struct Control {
     cause: Arc<OnceLock<Halt>>,
     was_stopped: Arc<AtomicBool>,
+    lacked_means: Arc<AtomicBool>,
     halted: CancellationToken,
     abandoned: CancellationToken,
 }
@@ -50,6 +52,22 @@ impl Control {
             self.abandoned.cancel();
         }
         self.halt(Halt::Stopped);
+    }
+
+    /// Notes that the run went short of credit, allowance or a valid key.
+    pub fn note_lack_of_means(&self) {
+        self.lacked_means.store(true, Ordering::Relaxed);
+    }
+
+    /// Notes `fault` if it tells of such a lack.
+    pub fn note_fault(&self, fault: &Fault) {
+        if matches!(fault.kind, FaultKind::BadKey | FaultKind::Forbidden | FaultKind::OutOfCredit) {
+            self.note_lack_of_means();
+        }
+    }
+
+    pub fn lacked_means(&self) -> bool {
+        self.lacked_means.load(Ordering::Relaxed)
     }
 
     pub fn cause(&self) -> Option<&Halt> {

@@ -9,6 +9,7 @@ mod control;
 mod course;
 mod dispatch;
 mod effect;
+mod events;
 mod fetch;
 mod finished;
 mod knowledge;
@@ -62,6 +63,7 @@ use crate::mcp::Sessions;
 use crate::models::Models;
 use crate::store::sql::row_id;
 use crate::store::{SavedParts, Store};
+use crate::trigger::Firing;
 use crate::workflow::{NodeId, Workflow};
 
 row_id!(
@@ -112,13 +114,15 @@ pub(crate) struct Frozen {
     pub run_on: Option<RunOn>,
     pub up_to: Option<NodeId>,
     pub fresh: bool,
+    /// What a trigger started it for.
+    pub firing: Option<Firing>,
 }
 
 impl Frozen {
     /// For a run of the whole workflow, just as it is.
     pub fn of(workflow: Workflow, identity: String, access: Access) -> Frozen {
         let (called, functions, run_on, up_to, fresh) = Default::default();
-        Frozen { workflow, called, identity, functions, access, run_on, up_to, fresh }
+        Frozen { workflow, called, identity, functions, access, run_on, up_to, fresh, firing: None }
     }
 }
 

@@ -218,6 +218,8 @@ pub struct RunReport {
     pub workflow: Option<WorkflowId>,
     pub name: String,
     pub test: bool,
+    /// Such as "its timetable". Null where the user started it.
+    pub started_by: Option<String>,
     #[ts(type = "string")]
     pub started_at: Timestamp,
     pub elapsed_ms: u64,
@@ -308,6 +310,7 @@ impl RunReport {
             workflow: head.workflow,
             name: head.name,
             test: head.test,
+            started_by: head.started_by,
             started_at: head.started_at,
             elapsed_ms: head.elapsed_ms,
             nodes: records.into_iter().map(node).collect(),

@@ -100,6 +100,10 @@ async fn run_node(cx: Context, step: Arc<dyn Step>, inputs: Inputs) -> Option<(N
     if let Some(node) = inputs.wanting_lookup() {
         cx.note(format!("No row was worked on, because the lookup table from {node} has no finished row."));
     }
+    if cx.publishes() {
+        let (own, inputs) = (cx.clone(), inputs.clone());
+        blocking(move || own.publish_request(&inputs)).await.unwrap_or_else(|error| cx.halt(error.into()));
+    }
     let outcome = outputs_of(step, &cx, inputs.held_to_lookups()).await;
     blocking(move || {
         let outputs = close(&cx, outcome);
@@ -155,9 +159,8 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     let record = complete_record(cx, ending, unrouted.as_ref(), &shown);
     if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored && cx.side_run().is_none()) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
-        if let Err(error) =
-            run.library.store.save_node(id, &cx.path().as_str().into(), &record, &shown, &run.saved_parts)
-        {
+        let (path, events) = (cx.path().as_str().into(), cx.closing_events(&record, &shown));
+        if let Err(error) = run.library.store.save_node(id, &path, &record, &shown, &events, &run.saved_parts) {
             cx.halt(error.into());
             return None;
         }

@@ -35,11 +35,16 @@ pub enum Need {
     /// The settings of the user's workflows, and how their runs went.
     Library,
     Notices,
+    /// When it would start itself, as in "every Monday at 09:00".
+    Trigger(String),
+    /// The rows that the AI nodes of one of the user's workflows are given, and their answers.
+    Events(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum NeedGroup {
+    Starts,
     Reads,
     Writes,
     Contacts,
@@ -50,6 +55,8 @@ impl Need {
     pub(crate) fn group(&self) -> NeedGroup {
         match self {
             Need::Read(_) | Need::Attach(_) | Need::Knowledge(_) | Need::Library => NeedGroup::Reads,
+            Need::Trigger(_) => NeedGroup::Starts,
+            Need::Events(_) => NeedGroup::Reads,
             Need::Write(_) => NeedGroup::Writes,
             Need::Notices => NeedGroup::Uses,
             Need::ReadRecords(_) => NeedGroup::Reads,
@@ -77,6 +84,8 @@ impl Need {
             Need::Function(name) => format!("Your function {name}"),
             Need::Workflow(name) => format!("Your workflow “{name}”"),
             Need::Notices => "Desktop notices".to_owned(),
+            Need::Trigger(when) => format!("By itself {when}, but only once you switch it on"),
+            Need::Events(name) => format!("The rows and answers of your workflow “{name}”"),
             Need::Script => "JavaScript of its own, in a sandbox".to_owned(),
         }
     }
@@ -104,6 +113,8 @@ impl fmt::Display for Need {
             Need::Function(name) => write!(f, "runs your function {name}"),
             Need::Workflow(name) => write!(f, "runs \"{name}\" from your library"),
             Need::Notices => write!(f, "shows desktop notices"),
+            Need::Trigger(when) => write!(f, "starts itself {when}, once you switch it on"),
+            Need::Events(name) => write!(f, "reads the rows and answers of \"{name}\" in your library"),
             Need::Script => write!(f, "runs JavaScript of its own, in a sandbox"),
         }
     }

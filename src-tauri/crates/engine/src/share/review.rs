@@ -193,7 +193,9 @@ impl Import {
             Need::Knowledge(name) if store.base_named(name).is_err() => "You have no knowledge base of that name.",
             Need::Knowledge(_) => "It could pass on anything that these documents say.",
             Need::Function(name) if store.function_code(name).is_err() => "You have no function of that name.",
-            Need::Workflow(name) if store.workflow_named(name).is_err() => "You have no workflow of that name.",
+            Need::Workflow(name) | Need::Events(name) if store.workflow_named(name).is_err() => {
+                "You have no workflow of that name."
+            }
             Need::Workflow(_) => "It could do all that this workflow of yours does, with rows of its own.",
             _ => return None,
         };

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{OptionalExtension, params};
 
+use super::sql::{Json, RowExt};
 use super::{Store, sql};
 use crate::Result;
-use crate::files::Stamp;
+use crate::files::{Stamp, Writer};
 use crate::run::RunId;
 
 impl Store {
@@ -35,14 +36,29 @@ impl Store {
         Ok(self.db().query_one(query, params![run, path.to_string_lossy()], |row| row.get(0))?)
     }
 
+    /// None unless a run wrote the file, and it has not changed since.
+    pub fn writer_of(&self, path: &Path, stamp: Stamp) -> Result<Option<Writer>> {
+        let query =
+            "SELECT writer FROM written_files WHERE path = ? AND bytes = ? AND modified_ns = ? AND writer IS NOT NULL";
+        let params = params![path.to_string_lossy(), stamp.bytes, stamp.modified_ns];
+        Ok(self.db().query_row(query, params, |row| row.json(0)).optional()?)
+    }
+
     /// Notes the file that is about to take the place of `present`, and forgets any older ones.
-    pub fn note_written(&self, path: &Path, coming: Stamp, present: Option<Stamp>, complete: bool) -> Result<()> {
+    pub fn note_written(
+        &self,
+        path: &Path,
+        coming: Stamp,
+        present: Option<Stamp>,
+        complete: bool,
+        writer: Option<&Writer>,
+    ) -> Result<()> {
         let (db, path) = (self.db(), path.to_string_lossy());
         let present = present.map(|stamp| stamp.modified_ns);
         db.execute("DELETE FROM written_files WHERE path = ? AND modified_ns IS NOT ?", params![path, present])?;
         db.execute(
-            "INSERT OR REPLACE INTO written_files VALUES (?, ?, ?, ?)",
-            params![path, coming.bytes, coming.modified_ns, complete],
+            "INSERT OR REPLACE INTO written_files VALUES (?, ?, ?, ?, ?)",
+            params![path, coming.bytes, coming.modified_ns, complete, writer.map(Json)],
         )?;
         Ok(())
     }

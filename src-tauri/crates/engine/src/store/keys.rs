@@ -12,8 +12,13 @@ use crate::models::{KeySource, secrets};
 
 /// A shorter one is a placeholder such as "none", and cannot be told from ordinary text.
 const MIN_LENGTH: usize = 8;
-const DOCUMENTS: [(&str, &str); 4] =
-    [("workflows", "document"), ("versions", "document"), ("runs", "frozen"), ("presets", "config")];
+const DOCUMENTS: [(&str, &str); 5] = [
+    ("workflows", "document"),
+    ("versions", "document"),
+    ("runs", "frozen"),
+    ("triggers", "frozen"),
+    ("presets", "config"),
+];
 
 impl Store {
     /// The keychain's entries for the library's providers, secrets and MCP connections.

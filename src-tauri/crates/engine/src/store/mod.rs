@@ -1,8 +1,11 @@
 //! The library: one SQLite file, which the app and the command line may use at once.
 
+mod broadcasts;
 mod connections;
+mod events;
 mod files;
 mod finished;
+mod firings;
 mod functions;
 mod keys;
 mod knowledge;
@@ -18,6 +21,7 @@ mod settings;
 mod spending;
 pub(crate) mod sql;
 mod tables;
+mod triggers;
 mod versions;
 mod workflows;
 
@@ -34,11 +38,12 @@ use rusqlite_migration::{M, Migrations};
 pub(crate) use knowledge::{TOKENIZER, revision, words_table};
 pub(crate) use passages::{FileEntry, IndexedFile, passage};
 pub use retention::Storage;
-pub(crate) use runs::{RunHead, RunLock};
+pub(crate) use runs::{INTERRUPTED, RunHead, RunLock};
 pub(crate) use searches::SavedSearch;
 pub use settings::Settings;
 pub use spending::{SpendLine, Spending};
 pub(crate) use tables::SavedParts;
+pub(crate) use triggers::Trigger;
 pub use versions::{Occasion, VersionId};
 pub(crate) use versions::{as_restored, as_version};
 pub(crate) use workflows::WorkflowHead;
@@ -89,6 +94,15 @@ impl Store {
 
     pub fn db(&self) -> MutexGuard<'_, Connection> {
         self.db.lock()
+    }
+
+    /// Commits all that `work` does, or if it fails, nothing.
+    fn in_transaction<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut db = self.db();
+        let transaction = db.transaction()?;
+        let outcome = work(&transaction)?;
+        transaction.commit()?;
+        Ok(outcome)
     }
 }
 

@@ -19,6 +19,7 @@ const IS_BUSY: &str = "SELECT EXISTS (SELECT 1 FROM runs WHERE status = 'running
 const OLD_RUNS: &str = "SELECT id FROM runs WHERE NOT expired AND started_at < ?
     AND (test OR status NOT IN ('running', 'paused', 'waiting'))
     AND id NOT IN (SELECT run FROM awaited)
+    AND id NOT IN (SELECT after_run FROM firings WHERE after_run IS NOT NULL)
     AND id NOT IN (SELECT max(id) FROM runs WHERE workflow IS NOT NULL AND NOT test GROUP BY workflow)
     AND NOT EXISTS (SELECT 1 FROM effects WHERE run = runs.id AND standing = 'unknown')";
 
@@ -38,7 +39,9 @@ const EXPIRE: &str = "
     DELETE FROM effects WHERE run IN going AND (once IS NULL OR standing = 'void');
     DELETE FROM record_actions WHERE run IN going AND NOT EXISTS (SELECT 1 FROM record_changes WHERE action = record_actions.id);
     UPDATE record_actions SET place = NULL, outcome = NULL WHERE run IN going;
-    DELETE FROM chunks WHERE id NOT IN (SELECT atom FROM run_nodes, json_tree(outputs) WHERE type = 'integer');";
+    DELETE FROM events WHERE run IN going;
+    DELETE FROM chunks WHERE id NOT IN (SELECT atom FROM (SELECT outputs FROM run_nodes UNION ALL SELECT outputs FROM events),
+        json_tree(outputs) WHERE type = 'integer');";
 
 /// An erased answer may have hidden an earlier one to the same request, so the index is made anew. A batch
 /// that is still out will never be collected, and so stays as possibly billed.
@@ -49,6 +52,8 @@ const ERASE: &str = r#"
     DELETE FROM batches WHERE run IN going;
     DELETE FROM batch_calls WHERE batch NOT IN (SELECT id FROM batches);
     DELETE FROM awaited WHERE run IN going OR batch NOT IN (SELECT id FROM batches);
+    DELETE FROM firings WHERE after_run IN going AND cause ->> 'type' = 'event';
+    DELETE FROM triggered_runs WHERE run IN going;
     DELETE FROM run_nodes WHERE run IN going;
     DELETE FROM verdicts WHERE run IN going;
     DELETE FROM knowledge_searches WHERE run IN going;
@@ -133,6 +138,10 @@ impl Store {
         choose(&transaction, "SELECT id FROM runs WHERE workflow = ?", [id])?;
         transaction.execute_batch(&format!("{ERASE} {EXPIRE}"))?;
         transaction.execute("DELETE FROM finished_rows WHERE place GLOB ? || '/*'", [id])?;
+        transaction.execute(
+            "UPDATE triggers SET is_on = 0, note = 'The workflow that it followed was erased.' WHERE cue ->> 'workflow' = ?",
+            [id],
+        )?;
         transaction.execute("DELETE FROM versions WHERE workflow = ?", [id])?;
         transaction.execute("DELETE FROM workflows WHERE id = ?", [id])?;
         transaction.commit()?;

@@ -10,15 +10,18 @@ use rowmill_llm::Usd;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::sql::{self, Json, RowExt, Word};
-use super::{Store, WorkflowId};
+use super::{Store, WorkflowId, firings};
 use crate::run::{Frozen, NodeRecord, RunId, RunStatus, Wait};
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
-const HEAD: &str =
-    "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms, cap FROM runs WHERE NOT expired";
+const HEAD: &str = "SELECT id, workflow, name, test, status, message, started_at, elapsed_ms, cap,
+    (SELECT started_by FROM triggered_runs WHERE run = id) FROM runs WHERE NOT expired";
+/// Of a run `r` whose place no later one can take: it has asked a person, or is for a file, post or event of its own.
+const KEEPS_ITS_ROWS: &str = "(EXISTS (SELECT 1 FROM requests WHERE run = r.id)
+    OR EXISTS (SELECT 1 FROM triggered_runs WHERE run = r.id AND has_own_rows))";
 const NEXT_VERDICT: &str = "(SELECT coalesce(max(id), 0) + 1 FROM verdicts)";
-const INTERRUPTED: &str = "Rowmill closed during this run. Every answer received is kept.";
+pub const INTERRUPTED: &str = "Rowmill closed during this run. Every answer received is kept.";
 
 #[derive(Debug, Clone)]
 pub struct RunHead {
@@ -31,6 +34,7 @@ pub struct RunHead {
     pub started_at: Timestamp,
     pub elapsed_ms: u64,
     pub cap: Option<Usd>,
+    pub started_by: Option<String>,
 }
 
 impl RunHead {
@@ -51,12 +55,20 @@ fn read_head(row: &Row) -> rusqlite::Result<RunHead> {
         started_at: row.time(6)?,
         elapsed_ms: row.get(7)?,
         cap: row.usd(8)?,
+        started_by: row.get(9)?,
     })
 }
 
 /// Ownership of a run, or of a question's batches. The system releases it when its process ends, however that comes about.
 pub struct RunLock {
-    _file: File,
+    file: File,
+}
+
+impl Drop for RunLock {
+    /// Closing the file is not enough while a child that is being started has a copy of it.
+    fn drop(&mut self) {
+        self.file.unlock().ok();
+    }
 }
 
 impl Store {
@@ -67,14 +79,17 @@ impl Store {
         cap: Option<Usd>,
         frozen: &Frozen,
     ) -> Result<(RunHead, RunLock)> {
+        self.recover_runs()?;
         let mut db = self.db();
         let transaction = db.transaction()?;
+        require_idle(&transaction, workflow.filter(|_| !test), None)?;
         let query = &format!(
             "INSERT INTO runs (workflow, name, test, status, started_at, cap, frozen, first_verdict)
                      VALUES (?, ?, ?, 'running', ?, ?, ?, {NEXT_VERDICT}) RETURNING id"
         );
         let params = params![workflow, frozen.workflow.name, test, sql::now(), cap.map(Usd::picodollars), Json(frozen)];
         let id: RunId = transaction.query_one(query, params, |row| row.get(0))?;
+        frozen.firing.iter().try_for_each(|firing| firings::take(&transaction, firing, id))?;
         // Taken before the run can be seen, so that no other process takes it for abandoned.
         let lock = self.lock_run(id)?;
         transaction.commit()?;
@@ -96,7 +111,7 @@ impl Store {
         let failed = |error| Error::Failed(format!("The lock {name} could not be taken: {error}."));
         let file = File::create(self.lock_path(name)).map_err(failed)?;
         match file.try_lock() {
-            Ok(()) => Ok(Some(RunLock { _file: file })),
+            Ok(()) => Ok(Some(RunLock { file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(failed(error)),
         }
@@ -125,17 +140,28 @@ impl Store {
         Ok(sql::all(&self.db(), &query, [], read_head)?)
     }
 
-    /// Whether the run's workflow has been deleted, or run again, since. A run that has asked a person is theirs to end.
+    /// Whether the run's workflow has been deleted, or run again, since.
     pub fn is_superseded(&self, id: RunId) -> Result<bool> {
-        let query = "SELECT EXISTS (SELECT 1 FROM runs r JOIN workflows w ON w.id = r.workflow WHERE r.id = ?1
+        let query = &format!(
+            "SELECT EXISTS (SELECT 1 FROM runs r JOIN workflows w ON w.id = r.workflow WHERE r.id = ?1
                      AND (w.deleted OR EXISTS (SELECT 1 FROM runs WHERE workflow = w.id AND id > ?1 AND NOT test)
-                     AND NOT EXISTS (SELECT 1 FROM requests WHERE run = ?1)))";
+                     AND NOT {KEEPS_ITS_ROWS}))"
+        );
         Ok(self.db().query_one(query, [id], |row| row.get(0))?)
     }
 
+    pub fn workflows_running(&self) -> Result<Vec<WorkflowId>> {
+        let query = "SELECT workflow FROM runs WHERE status = 'running' AND NOT test AND workflow IS NOT NULL";
+        Ok(sql::all(&self.db(), query, [], |row| row.get(0))?)
+    }
+
     pub fn reopen_run(&self, head: &RunHead, _owner: &RunLock) -> Result<()> {
-        let db = self.db();
+        self.recover_runs()?;
+        let mut library = self.db();
+        let db = library.transaction()?;
+        require_idle(&db, head.workflow, Some(head.id))?;
         release_holds(&db, head.id)?;
+        db.execute("DELETE FROM broadcasts WHERE run = ?", [head.id])?;
         // It will say again which of other runs' batches it still needs.
         db.execute(
             "DELETE FROM awaited WHERE run = ?1 AND batch NOT IN (SELECT id FROM batches WHERE run = ?1)",
@@ -147,7 +173,7 @@ impl Store {
              first_verdict = iif(status = 'waiting', first_verdict, {NEXT_VERDICT}) WHERE id = ?"
         );
         db.execute(query, params![head.cap.map(Usd::picodollars), head.id])?;
-        Ok(())
+        Ok(db.commit()?)
     }
 
     pub fn end_run(&self, head: &RunHead, _owner: RunLock) -> Result<()> {
@@ -231,6 +257,15 @@ impl Store {
             Ok((row.get_ref(0)?.as_str()?.into(), row.json(1)?))
         })?;
         Ok(records.into_iter().collect())
+    }
+}
+
+/// A saved workflow has one real run at a time, whatever processes are at work.
+fn require_idle(db: &Connection, workflow: Option<WorkflowId>, apart_from: Option<RunId>) -> Result<()> {
+    let query = "SELECT id FROM runs INDEXED BY runs_under_way WHERE status = 'running' AND NOT test AND workflow = ? AND id IS NOT ?";
+    match db.query_row(query, params![workflow, apart_from], |row| row.get::<_, RunId>(0)).optional()? {
+        Some(other) => Err(Error::Refused(format!("This workflow is running already, as run {other}."))),
+        None => Ok(()),
     }
 }
 

@@ -10,10 +10,11 @@ use rowmill_table::Table;
 use rowmill_table::snapshot::{self, Origin, Part};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::Store;
 use super::sql::{Json, RowExt};
+use super::{Store, events};
 use crate::kind::Outputs;
 use crate::run::{NodeRecord, RunId};
+use crate::trigger::Publication;
 use crate::workflow::NodeId;
 use crate::{Error, Result};
 
@@ -36,6 +37,7 @@ impl Store {
         node: &NodeId,
         record: &NodeRecord,
         outputs: &Outputs,
+        events: &[Publication],
         saved: &SavedParts,
     ) -> Result<()> {
         let save_table =
@@ -43,8 +45,10 @@ impl Store {
         let layouts =
             outputs.iter().map(|(port, table)| Ok((port, save_table(table)?))).collect::<Result<IndexMap<_, _>>>()?;
         let query = "INSERT INTO run_nodes VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET record = ?3, outputs = ?4";
-        self.db().execute(query, params![run, node.as_str(), Json(record), Json(layouts)])?;
-        Ok(())
+        self.in_transaction(|db| {
+            db.execute(query, params![run, node.as_str(), Json(record), Json(layouts)])?;
+            Ok(events.iter().try_for_each(|event| events::publish(db, run, node, event))?)
+        })
     }
 
     fn save_part(&self, mut part: Part, SavedParts(saved): &SavedParts) -> Result<Vec<i64>> {
@@ -74,8 +78,12 @@ impl Store {
         let query = "SELECT outputs FROM run_nodes WHERE run = ? AND node = ?";
         let layouts: Option<IndexMap<String, Layout>> =
             db.query_row(query, params![run, node.as_str()], |row| row.json(0)).optional()?;
-        layouts.into_iter().flatten().map(|(port, layout)| Ok((port, load(&db, &layout)?))).collect()
+        load_outputs(&db, layouts.unwrap_or_default())
     }
+}
+
+pub(super) fn load_outputs(db: &Connection, layouts: IndexMap<String, Layout>) -> Result<Outputs> {
+    layouts.into_iter().map(|(port, layout)| Ok((port, load(db, &layout)?))).collect()
 }
 
 fn save_chunk(db: &Connection, hash: &Hash, bytes: &[u8]) -> rusqlite::Result<i64> {

@@ -15,6 +15,13 @@ use crate::{Error, Result};
 
 row_id!(WorkflowId);
 
+impl WorkflowId {
+    /// What names it across runs, as a path does a workflow file.
+    pub(crate) fn identity(self) -> String {
+        self.0.to_string()
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Shelf {

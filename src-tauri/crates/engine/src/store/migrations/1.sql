@@ -41,11 +41,13 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
 CREATE TABLE chosen_files (path TEXT PRIMARY KEY) STRICT;
 
+-- `writer` names the workflow and the run that wrote a file, unless the user saved it.
 CREATE TABLE written_files (
     path TEXT NOT NULL,
     bytes INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
     complete INTEGER NOT NULL,
+    writer TEXT,
     PRIMARY KEY (path, bytes, modified_ns)
 ) STRICT, WITHOUT ROWID;
 
@@ -69,6 +71,8 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_workflow ON runs (workflow);
 CREATE INDEX runs_under_way ON runs (id) WHERE status = 'running';
+CREATE INDEX runs_waiting ON runs (id) WHERE status = 'waiting';
+CREATE INDEX runs_paused ON runs (id) WHERE status = 'paused';
 
 -- `outputs` lists, for each port, each part of its table as the ids of its chunks.
 CREATE TABLE run_nodes (
@@ -387,3 +391,65 @@ CREATE TABLE knowledge_searches (
 
 -- The passages in each node's prompts, so that a run is resumed and shown with those that it had.
 CREATE TABLE run_passages (run INTEGER NOT NULL, node TEXT NOT NULL, passages TEXT NOT NULL, UNIQUE (run, node)) STRICT;
+-- A trigger as it was last switched on, with the workflow `frozen` as it was then. `strikes` counts the latest runs
+-- that lacked credit, allowance or a key. Of a webhook's token there is only a hash.
+CREATE TABLE triggers (
+    workflow INTEGER PRIMARY KEY REFERENCES workflows ON DELETE CASCADE,
+    is_on INTEGER NOT NULL,
+    cue TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    cap INTEGER,
+    fired_until INTEGER NOT NULL,
+    port INTEGER,
+    token_hash BLOB,
+    strikes INTEGER NOT NULL DEFAULT 0,
+    note TEXT,
+    obstacle TEXT,
+    frozen TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE seen_files (
+    workflow INTEGER NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    PRIMARY KEY (workflow, path)
+) STRICT, WITHOUT ROWID;
+
+-- `outputs` is as in `run_nodes`, and `selection` says where among them the event's rows are.
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL,
+    workflow INTEGER NOT NULL,
+    node TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    branches TEXT NOT NULL,
+    selection TEXT NOT NULL,
+    outputs TEXT NOT NULL,
+    UNIQUE (run, node, kind)
+) STRICT;
+CREATE INDEX events_by_source ON events (workflow, node, kind);
+
+-- Times, files, posts and events that wait for their runs.
+CREATE TABLE firings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    workflow INTEGER NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    after_run INTEGER,
+    cause TEXT NOT NULL
+) STRICT;
+CREATE INDEX firings_by_workflow ON firings (workflow);
+
+-- A run that another caused is `depth` runs down a chain, and shares the cap of that chain's `first_run`. No later run
+-- takes the place of one that `has_own_rows`.
+CREATE TABLE triggered_runs (
+    run INTEGER PRIMARY KEY,
+    started_by TEXT NOT NULL,
+    has_own_rows INTEGER NOT NULL,
+    first_run INTEGER,
+    depth INTEGER NOT NULL,
+    revivals INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX triggered_runs_by_first ON triggered_runs (first_run) WHERE first_run IS NOT NULL;
+
+-- The progress of runs that no window started, and how often Stop has been pressed on each.
+CREATE TABLE broadcasts (run INTEGER PRIMARY KEY, progress TEXT, stops INTEGER NOT NULL DEFAULT 0, ended_at INTEGER) STRICT;

@@ -223,6 +223,7 @@ impl Asker<'_> {
     }
 
     fn refusal(&self, fault: &Fault) -> Halt {
+        self.cx.control().note_fault(fault);
         let provider = self.candidates[0].model.connection.provider();
         Halt::Paused(format!("{provider} did not take the batch, and it cost nothing. Resume to try again. ({fault})"))
     }
