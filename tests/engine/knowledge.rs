@@ -91,6 +91,25 @@ async fn a_stopped_update_keeps_its_work_and_is_taken_up_again_only_when_asked()
 }
 
 #[tokio::test]
+async fn the_scheduler_takes_in_changed_files_again_and_again() {
+    let (editor, _) = indexed(1).await;
+    let (mut scheduler, mut now) = (Scheduler::new(&editor.engine), jiff::Timestamp::now());
+    for passages in [2, 3] {
+        let rules = String::from_iter((0..passages).map(|rule| format!("# Rule {rule}\nKeep it.\n")));
+        std::fs::write(editor.path("rules.md"), rules).unwrap();
+        for looks in 0.. {
+            if editor.engine.knowledge_bases().unwrap()[0].passages == passages {
+                break;
+            }
+            assert!(looks < 6000, "it never came about");
+            now += jiff::SignedDuration::from_mins(10);
+            scheduler.look(now).await.unwrap();
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        }
+    }
+}
+
+#[tokio::test]
 async fn workflows_follow_a_base_that_is_renamed() {
     let (editor, base) = grounded(1).await;
     editor.add("agent", "ai.agent", json!({ "assignment": "Look", "grants": { "knowledge": ["rules"] } }), Some("ask"));

@@ -7,6 +7,7 @@ mod agenda;
 mod folders;
 pub(crate) mod token;
 mod turn;
+mod upkeep;
 mod webhook;
 
 use std::collections::{HashMap, HashSet};
@@ -24,6 +25,7 @@ pub(crate) use webhook::address;
 
 use self::agenda::{Agenda, Enquiry};
 use self::turn::{Outcome, Turn};
+use self::upkeep::Upkeep;
 use self::webhook::Webhooks;
 use crate::background::blocking;
 use crate::run::{RunId, RunReport, RunStatus};
@@ -54,6 +56,7 @@ pub struct Scheduler {
     engine: Engine,
     agenda: Arc<Mutex<Agenda>>,
     webhooks: Webhooks,
+    upkeep: Upkeep,
     posts: Arc<Notify>,
     turns: JoinSet<Outcome>,
     /// Whose each turn is, and when it began.
@@ -78,6 +81,7 @@ impl Scheduler {
             engine: engine.clone(),
             agenda: Arc::default(),
             webhooks: Webhooks::new(engine.clone(), posts.clone()),
+            upkeep: Upkeep::default(),
             posts,
             turns: JoinSet::new(),
             busy: HashMap::new(),
@@ -121,6 +125,7 @@ impl Scheduler {
                 return Ok(());
             }
         }
+        self.upkeep.look(&self.engine, now);
         let (engine, agenda) = (self.engine.clone(), self.agenda.clone());
         let (triggers, chores) = blocking(move || agenda.lock().draw_up(engine.store(), now)).await?;
         for (workflow, chores) in chores {
