@@ -17,6 +17,23 @@ export type AnswerField = { field: string, column: string, choices: Array<string
  */
 isList: boolean, byModel: string | null, fixed: string | null, confirmed: string | null, };
 
+/**
+ * An ask, as it stands. `edits` holds the new text of each cell that was changed.
+ */
+export type AskView = { number: number, edits: { [key in string]: string }, answer: string, decision: Decision | null, released: boolean, 
+/**
+ * One for each of the form's columns.
+ */
+cells: Array<string>, 
+/**
+ * Empty in an approval.
+ */
+question: string, 
+/**
+ * Answers to pick from. The person may also write another.
+ */
+choices: Array<string>, };
+
 export type AssistRequest = { words: string, turns: Array<AssistantTurn>, 
 /**
  * The one that is on show, which the request follows up.
@@ -58,23 +75,6 @@ base: Workflow, wanted: Workflow, consent: Consent, };
  * An earlier request, and what the assistant said to it.
  */
 export type AssistantTurn = { request: string, reply: string, };
-
-/**
- * An ask, as it stands. `edits` holds the new text of each cell that was changed.
- */
-export type AskView = { number: number, edits: { [key in string]: string }, answer: string, decision: Decision | null, released: boolean, 
-/**
- * One for each of the form's columns.
- */
-cells: Array<string>, 
-/**
- * Empty in an approval.
- */
-question: string, 
-/**
- * Answers to pick from. The person may also write another.
- */
-choices: Array<string>, };
 
 /**
  * `elapsedMs` is null for a call whose outcome has not arrived, which was possibly billed. Where the call was about
