@@ -10,8 +10,6 @@ use tauri::{Window, command};
 use super::tables::save_as;
 use super::{Answer, Shared, answer, aside};
 
-const RUNS_LISTED: usize = 200;
-
 #[command]
 pub async fn quote_run(engine: Shared<'_>, id: WorkflowId, request: RunRequest) -> Answer<Quote> {
     answer(engine.quote(Job { request, ..Job::of_saved(id) }).await)
@@ -88,8 +86,8 @@ pub async fn suggest_categories(engine: Shared<'_>, id: WorkflowId, node: NodeId
 }
 
 #[command]
-pub async fn list_runs(engine: Shared<'_>, id: Option<WorkflowId>) -> Answer<Vec<RunReport>> {
-    aside(engine, move |engine| engine.runs(id, RUNS_LISTED)).await
+pub async fn list_runs(engine: Shared<'_>, id: Option<WorkflowId>, most: usize) -> Answer<Vec<RunReport>> {
+    aside(engine, move |engine| engine.runs(id, most)).await
 }
 
 #[command]

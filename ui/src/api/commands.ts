@@ -70,7 +70,7 @@ type Commands = {
   pick_up_run: [Run & { progress: ProgressChannel }, T.RunReport];
   cancel_batches: [Run, T.RunReport];
   resume_run: [Run & { capUsd: T.Usd | null; progress: ProgressChannel }, T.RunReport];
-  list_runs: [Scope, T.RunReport[]];
+  list_runs: [Scope & { most: number }, T.RunReport[]];
   open_written: [{ run: T.RunId; node: T.NodeId }, null];
   run_workflow: [Run, T.Workflow];
   save_receipt: [Run, string | null];

@@ -1,12 +1,11 @@
 import { BookOpen, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { BaseEntry } from "@/api/types";
-import { useFileDrop } from "@/api/window";
 import { Button, IconButton } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { DataLine, DataSection } from "@/data/DataSection";
 import type { DataPart, PartProps } from "@/data/DataTab";
-import { classes } from "@/lib/classes";
+import { DropPane } from "@/data/DropPane";
 import { count } from "@/lib/format";
 import { BaseDialog } from "./BaseDialog";
 import { BaseView, useDownloadNote } from "./BaseView";
@@ -49,7 +48,6 @@ function Pane({ chosen, onChoose }: PartProps): ReactNode {
   const { data: bases, error } = useBases();
   const base = shownOf(bases ?? [], chosen);
   const show = (made: { id: number } | null): void => onChoose(made?.id ?? chosen);
-  const hovering = useFileDrop((paths) => (base ? addDocuments(base.id, paths) : baseFrom(paths).then(show)));
   const download = useDownloadNote();
   const body = (): ReactNode => {
     if (error) return <EmptyState title="The knowledge bases could not be read" hint={error.message} />;
@@ -68,11 +66,6 @@ function Pane({ chosen, onChoose }: PartProps): ReactNode {
     );
   };
   return (
-    <div
-      data-dropping={hovering}
-      className={classes("h-full", hovering && "outline-2 -outline-offset-4 outline-accent outline-dashed")}
-    >
-      {body()}
-    </div>
+    <DropPane onDrop={(paths) => (base ? addDocuments(base.id, paths) : baseFrom(paths).then(show))}>{body()}</DropPane>
   );
 }

@@ -1,13 +1,12 @@
 import { Import, Plus, Table2, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RecordTable } from "@/api/types";
-import { useFileDrop } from "@/api/window";
 import { Button, IconButton } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { Menu } from "@/components/Menu";
 import { DataLine, DataSection } from "@/data/DataSection";
 import type { DataPart, PartProps } from "@/data/DataTab";
-import { classes } from "@/lib/classes";
+import { DropPane } from "@/data/DropPane";
 import { count, plural } from "@/lib/format";
 import { AskDialog } from "./AskDialog";
 import { chooseImport, ImportDialog, openImport } from "./ImportDialog";
@@ -60,7 +59,6 @@ function List({ open, chosen, onChoose }: PartProps & { open: boolean }): ReactN
 function Pane({ chosen, onChoose }: PartProps): ReactNode {
   const { data: tables, error } = useRecordTables();
   const table = shownOf(tables ?? [], chosen);
-  const hovering = useFileDrop(([path]) => path && openImport(path));
   const body = (): ReactNode => {
     if (error) return <EmptyState title="The records could not be read" hint={error.message} />;
     if (table?.deleted) return <Deleted table={table} />;
@@ -79,14 +77,7 @@ function Pane({ chosen, onChoose }: PartProps): ReactNode {
       )
     );
   };
-  return (
-    <div
-      data-dropping={hovering}
-      className={classes("h-full", hovering && "outline-2 -outline-offset-4 outline-accent outline-dashed")}
-    >
-      {body()}
-    </div>
-  );
+  return <DropPane onDrop={([path]) => path && openImport(path)}>{body()}</DropPane>;
 }
 
 function Deleted({ table }: { table: RecordTable }): ReactNode {

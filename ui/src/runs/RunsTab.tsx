@@ -1,11 +1,15 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { useCommand } from "@/api/queries";
+import { query } from "@/api/queries";
 import type { RunId, RunReport, WorkflowId } from "@/api/types";
+import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { Status } from "@/components/Status";
 import { cost, dateTime, duration, facts, plural } from "@/lib/format";
 import { rowsOf, runLook } from "@/run/wording";
 import { RunDetail } from "./RunDetail";
+
+const FIRST_LISTED = 100;
 
 type Props = {
   /** Null for the whole library, with runs made from the command line. */
@@ -15,7 +19,11 @@ type Props = {
 };
 
 export function RunsTab({ workflow, actions }: Props): ReactNode {
-  const { data: runs, error } = useCommand("list_runs", { id: workflow });
+  const [most, setMost] = useState(FIRST_LISTED);
+  const { data: runs, error } = useQuery({
+    ...query("list_runs", { id: workflow, most }),
+    placeholderData: keepPreviousData,
+  });
   const [chosen, setChosen] = useState<RunId | null>(null);
   if (error) return <EmptyState title="The runs could not be read" hint={error.message} />;
   if (!runs) return null;
@@ -40,6 +48,11 @@ export function RunsTab({ workflow, actions }: Props): ReactNode {
             />
           </li>
         ))}
+        {runs.length === most && (
+          <li className="grid p-3">
+            <Button onClick={() => setMost(most * 2)}>Show older runs</Button>
+          </li>
+        )}
       </ul>
       <RunDetail key={shown.run} report={shown}>
         {actions(shown)}

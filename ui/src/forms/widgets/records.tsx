@@ -1,12 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { query } from "@/api/queries";
 import type { Node, RecordTable } from "@/api/types";
-import { Button } from "@/components/Button";
 import { TextInput } from "@/components/inputs";
-import { Popover } from "@/components/Popover";
-import { SearchList } from "@/components/SearchList";
 import { Select } from "@/components/Select";
 import { plural } from "@/lib/format";
 import { asList, asText } from "@/lib/json";
@@ -18,6 +14,7 @@ import { Toggles } from "../lists/Toggles";
 import { RecordsWidget, unlessEmpty } from "../lists/widgets";
 import { SettingField } from "../SettingField";
 import type { WidgetProps } from "../settings";
+import { LibraryName } from "./LibraryName";
 
 export function useLiveTables(): RecordTable[] {
   return (useRecordTables().data ?? []).filter(({ deleted }) => !deleted);
@@ -33,33 +30,12 @@ function fieldsOf(table: RecordTable | undefined): string[] {
 }
 
 export function RecordTableWidget(props: WidgetProps): ReactNode {
-  const { setting, value, onChange } = props;
-  const items = useLiveTables().map(({ name, records }) => ({
+  const known = useLiveTables().map(({ name, records }) => ({
     key: name,
     label: name,
     note: plural(records, "record"),
-    pick: () => onChange(name),
   }));
-  return (
-    <SettingField of={props}>
-      <div className="flex gap-2">
-        <TextInput label={setting.title} value={asText(value)} onChange={(text) => onChange(text || undefined)} />
-        {items.length > 0 && (
-          <Popover
-            align="end"
-            trigger={
-              <Button>
-                Library
-                <ChevronDown />
-              </Button>
-            }
-          >
-            {(close) => <SearchList label="Search tables" items={items} onPicked={close} />}
-          </Popover>
-        )}
-      </div>
-    </SettingField>
-  );
+  return <LibraryName of={props} searchLabel="Search tables" known={known} />;
 }
 
 /** Several of the table's statuses, tags or fields, or others that it is yet to have. */
