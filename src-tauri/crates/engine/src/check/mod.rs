@@ -5,11 +5,13 @@ mod callee;
 mod cues;
 mod knowledge;
 mod labels;
+mod models;
 mod outline;
 mod pinned;
 mod reading;
 mod records;
 mod scope;
+mod templates;
 mod trust;
 mod wires;
 

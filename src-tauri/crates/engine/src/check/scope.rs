@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use rowmill_embed::Variant;
 use rowmill_table::{RowId, Table};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -11,9 +10,7 @@ use crate::ai::RunOn;
 use crate::files::{Access, Destination};
 use crate::kind::ports::{Branch, CTX, ONLY_ROW, is_hidden};
 use crate::kind::{Given, Inputs, Outputs, Step};
-use crate::models::{BuiltIn, Model};
 use crate::run::Routes;
-use crate::template::{Names, Template};
 use crate::web::StoredSecret;
 use crate::workflow::{Correction, MAIN, Node, NodeId, Workflow, split_end};
 
@@ -24,12 +21,12 @@ pub struct Scope<'a> {
     pub(super) workflow: &'a Workflow,
     pub(super) node: &'a Node,
     /// None where a node before this one could not say what its columns are.
-    inputs: Option<Inputs>,
+    pub(super) inputs: Option<Inputs>,
     pub(super) around: &'a Surroundings<'a>,
     problems: &'a mut Vec<Problem>,
     pub(super) is_sound: bool,
     /// Whether its templates are rendered for each row, or once.
-    per_row: bool,
+    pub(super) per_row: bool,
     pub(super) found: CheckedNode,
 }
 
@@ -244,94 +241,6 @@ impl<'a> Scope<'a> {
     pub fn works_on(&mut self, per_row: bool) {
         self.found.whole_table = !per_row;
         self.offer_names(per_row);
-    }
-
-    /// Says whether the node's templates are rendered for each row or once, and so what they can name.
-    pub fn offer_names(&mut self, per_row: bool) {
-        self.per_row = per_row;
-        self.found.needs_every_row |= !per_row;
-        self.found.variables = self.names().map(|names| names.variables()).unwrap_or_default();
-    }
-
-    pub fn is_per_row(&self) -> bool {
-        self.per_row
-    }
-
-    fn names(&self) -> Option<Names> {
-        let can_stand_alone = self.found.whole_table && !self.found.asks;
-        self.inputs()
-            .filter(|_| can_stand_alone || self.input().is_some())
-            .map(|inputs| Names::new(&inputs, self.variables(), self.per_row))
-    }
-
-    pub fn template(&mut self, setting: &str, source: &str) -> Option<Template> {
-        let outcome = Template::new(source, &self.names()?);
-        let with_labels = Names::new(self.inputs.as_ref()?, self.variables(), self.per_row);
-        if outcome.is_err() && Template::new(source, &with_labels).is_ok() {
-            return self.refuse(Some(setting), "This names a column that is marked as labels, which no model may see.");
-        }
-        self.compiled(setting, outcome)
-    }
-
-    /// As `template`, for one that must be filled in. `hint` says what belongs there.
-    pub fn required_template(&mut self, setting: &str, source: &str, hint: &str) -> Option<Template> {
-        if source.trim().is_empty() { self.refuse(Some(setting), hint) } else { self.template(setting, source) }
-    }
-
-    /// An expression on its own, with or without braces around it.
-    pub fn formula(&mut self, setting: &str, source: &str) -> Option<Template> {
-        self.compiled(setting, Template::formula(source, &self.names()?))
-    }
-
-    /// As `formula`, for rows with the columns of `shape`.
-    pub fn formula_over(&mut self, setting: &str, name: &str, source: &str, shape: &Table) -> Option<Template> {
-        let names = Names::new(&self.inputs.as_ref()?.with_main(shape), self.variables(), true);
-        self.compiled(setting, Template::formula(source, &names).map_err(|cause| format!("In {name}: {cause}")))
-    }
-
-    fn compiled(&mut self, setting: &str, outcome: Result<Template, String>) -> Option<Template> {
-        let template = self.accept(setting, outcome)?;
-        for (name, value) in self.variables().iter().filter(|_| template.source().contains("variables")) {
-            self.require_whole(setting, &format!("the variable {name}"), value.as_str().unwrap_or_default())?;
-        }
-        self.found.reads_clock |= template.reads_clock();
-        self.found.needs_every_row |= template.reads_all_rows() || template.reads_position();
-        self.depends_on(self.variables());
-        Some(template)
-    }
-
-    /// The model that `id` names, or without one the default provider's.
-    pub fn model(&mut self, setting: &str, id: Option<&str>) -> Option<Model> {
-        let model = self.accept(setting, self.around.models.resolve(self.around.store, id))?;
-        self.depends_on(&model.id);
-        self.found.models.push(model.clone());
-        Some(model)
-    }
-
-    /// None unless `id` names the built-in model or, with `by_default`, names none where no provider
-    /// is connected.
-    pub fn built_in(&mut self, setting: &str, id: Option<&str>, by_default: bool) -> Option<Option<BuiltIn>> {
-        let Surroundings { store, models, .. } = *self.around;
-        let model = match id {
-            Some(id) => BuiltIn::named(id, store, &models.loaded)?,
-            None if by_default && store.providers().is_ok_and(|all| all.is_empty()) => {
-                BuiltIn::new(Variant::Default, store, &models.loaded)
-            }
-            None => return None,
-        };
-        Some(self.accept(setting, model).inspect(|model| {
-            self.depends_on(&model.identity());
-            self.tell_of_download(model);
-        }))
-    }
-
-    pub(super) fn tell_of_download(&mut self, model: &BuiltIn) {
-        if !model.is_chosen && !model.is_present() {
-            self.detail(format!(
-                "The built-in model ({} MB) is fetched from huggingface.co when it is first used.",
-                model.variant.download_bytes() / 1_000_000
-            ));
-        }
     }
 
     /// Says that the node's answers hold for one run only.

@@ -12,7 +12,7 @@ use rowmill_table::write::Contents;
 use rowmill_table::{RowStatus, counted};
 use tokio::sync::OwnedMutexGuard;
 
-use super::report::{NodeState, Tally, Work};
+use super::state::{NodeState, Tally, Work};
 use super::{Control, Halt, Mode, Reach, RowResults, Run, RunId, Wait};
 
 use crate::ai::{CascadeReport, Estimate};

@@ -17,11 +17,13 @@ mod memo;
 mod nested;
 mod notices;
 mod people;
+mod progress;
 mod records;
 mod report;
 mod routing;
 mod rows;
 mod runner;
+mod state;
 mod tools;
 
 use std::collections::HashMap;
@@ -48,10 +50,11 @@ pub(crate) use effect::{Errand, Reuse, Unanswered};
 pub(crate) use memo::Memo;
 pub(crate) use notices::Notice;
 pub(crate) use people::shown_cells;
-pub(crate) use report::{Ending, NodeRecord, Tally};
-pub use report::{NodeProgress, NodeReport, Progress, Quote, RunReport, RunStatus};
+pub use progress::{NodeProgress, Progress};
+pub use report::{NodeReport, Quote, RunReport, RunStatus};
 pub(crate) use routing::{Routes, failed_at, route_failures};
 pub(crate) use rows::RowResults;
+pub(crate) use state::{Ending, NodeRecord, Tally};
 
 use crate::ai::RunOn;
 use crate::check::{CalledWorkflow, Checked};
@@ -148,7 +151,7 @@ pub(crate) struct Run {
     library: Library,
     /// Set for a workflow that another one called.
     caller: Option<nested::Caller>,
-    nodes: IndexMap<NodeId, Mutex<report::NodeState>>,
+    nodes: IndexMap<NodeId, Mutex<state::NodeState>>,
     stamps: HashMap<NodeId, u64>,
     saved_parts: SavedParts,
     /// A lock for each question that is being asked.
