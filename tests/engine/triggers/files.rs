@@ -84,3 +84,21 @@ async fn a_folder_that_has_gone_is_pointed_out_until_it_is_back() {
     assert!(runs_during(&mut scheduler, 10..50).await.is_empty());
     assert_eq!(editor.trigger(id).trouble, None);
 }
+
+#[tokio::test]
+async fn a_file_whose_other_rows_wait_in_the_inbox_starts_nothing_until_they_are_in_it() {
+    let editor = Editor::new(2, json!({})).await;
+    editor.add("review", "flow.approval", json!({}), Some("ask"));
+    editor.add("save", "file.write", json!({ "path": editor.path("drop/signed.csv") }), Some("review.approved"));
+    editor.switch_on(watching(&editor, "Watcher", "drop", "out.csv"), second(0)).await;
+    editor.run().await;
+    let (request, mut scheduler) = (editor.engine.inbox().unwrap()[0].id, editor.scheduler());
+    for (row, watched) in [(1, 0), (2, 1)] {
+        let start = i64::from(row) * 100;
+        editor.engine.decide(request, Some(vec![row]), Some(Decision::Approved), second(start)).unwrap();
+        editor.engine.release(request, second(start)).unwrap();
+        let runs = runs_during(&mut scheduler, start..start + 50).await;
+        assert!(editor.path("drop/signed.csv").exists());
+        assert_eq!(runs.iter().filter(|run| run.name == "Watcher").count(), watched);
+    }
+}

@@ -25,6 +25,8 @@ pub struct Destination {
 pub struct Writer {
     pub identity: String,
     pub run: RunId,
+    /// Whether the run is to write it again, with rows that are still with a person.
+    pub is_interim: bool,
 }
 
 /// What is at a path now.

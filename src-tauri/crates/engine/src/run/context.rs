@@ -214,7 +214,8 @@ impl Context {
             self.note(format!("Would write {} to {}.", counted(contents.rows(), "row"), destination.path().display()));
             return Ok(());
         };
-        let writer = Writer { identity: self.run.course.identity.clone(), run };
+        let is_interim = self.run.has_rows_to_come(&self.node);
+        let writer = Writer { identity: self.run.course.identity.clone(), run, is_interim };
         let (destination, store) = (destination.written_by(writer), self.run.library.store.clone());
         let (path, note) = blocking(move || destination.write_in(run, &contents, &store)).await?;
         self.note(note);

@@ -87,13 +87,14 @@ impl Store {
         Ok(sql::all(&self.db(), query, [workflow], read)?.into_iter().collect())
     }
 
-    /// A file that the workflow wrote itself is only noted.
+    /// A file that the workflow wrote itself is only noted, as is one whose rows will all come again.
     pub fn fire_file(&self, workflow: WorkflowId, path: &Path, stamp: Stamp) -> Result<()> {
         let writer = self.writer_of(path, stamp)?;
-        let is_own = writer.as_ref().is_some_and(|writer| writer.identity == workflow.identity());
+        let is_passed_over =
+            writer.as_ref().is_some_and(|writer| writer.is_interim || writer.identity == workflow.identity());
         self.in_transaction(|db| {
             note_seen(db, workflow, path, stamp)?;
-            if !is_own {
+            if !is_passed_over {
                 queue(db, workflow, &Cause::File { path: path.to_owned(), stamp }, writer.map(|writer| writer.run))?;
             }
             Ok(())
