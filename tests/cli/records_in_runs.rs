@@ -212,3 +212,14 @@ fn a_reviewers_edit_is_saved_and_the_cells_beside_it_do_not_overwrite_newer_valu
     assert_eq!(desk.records("contacts", "name"), ["Ada", "Bob", "Cyril"]);
     assert_eq!(desk.records("contacts", "status"), ["new", "lost", "won"]);
 }
+
+#[test]
+fn a_tag_that_is_found_in_another_letter_case_is_also_removed_and_is_not_added_twice() {
+    let desk = Desk::bare();
+    desk.write("contacts.csv", "email,tags\nada@x.test,ToDo; VIP\n");
+    desk.rowmill("records import contacts contacts.csv --key email").exits(0);
+    let nodes = [find(json!({ "tags": ["todo"] })), keep(json!({ "removeTags": "todo", "addTags": "vip" }))];
+    desk.workflow(&nodes, &["find>keep"]);
+    desk.run("--trust").exits(0);
+    assert_eq!(desk.records("contacts", "tags"), ["VIP"]);
+}

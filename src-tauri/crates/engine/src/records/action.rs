@@ -113,7 +113,7 @@ impl Action {
         };
         match self {
             Action::AddTag { tag, .. } => new.add_tag(tag)?,
-            Action::RemoveTag { tag, .. } => drop(new.tags.remove(tag.trim())),
+            Action::RemoveTag { tag, .. } => new.remove_tag(tag),
             Action::SetField { field, value, .. } => set_field(&mut new, field, value)?,
             Action::SetStatus { status, .. } => new.set(Slot::Status, status)?,
             Action::Create { status, tags, fields, .. } => {

@@ -2,7 +2,7 @@
 
 use rowmill_table::{Column, Table};
 
-use super::record::tags_in;
+use super::record::{is_alike, tags_in};
 use super::{STATUS, TAGS};
 use crate::kind::plain::column;
 
@@ -20,11 +20,6 @@ pub struct Query {
     pub fields: Vec<(String, String)>,
     /// Text that is somewhere in the record.
     pub search: Option<String>,
-}
-
-fn is_alike(a: &str, b: &str) -> bool {
-    let folded = |text| str::chars(str::trim(text)).flat_map(char::to_lowercase);
-    folded(a).eq(folded(b))
 }
 
 impl Query {

@@ -60,6 +60,11 @@ pub fn label(what: &str, text: &str) -> Result<String> {
     }
 }
 
+pub fn is_alike(a: &str, b: &str) -> bool {
+    let folded = |text| str::chars(str::trim(text)).flat_map(char::to_lowercase);
+    folded(a).eq(folded(b))
+}
+
 /// The tags in a cell such as `vip; late`.
 pub fn tags_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(TAG_SEPARATORS).map(str::trim).filter(|tag| !tag.is_empty())
@@ -128,15 +133,22 @@ impl Record {
         Ok(())
     }
 
+    /// A tag that it has in another letter case stays as it is.
     pub fn add_tag(&mut self, tag: &str) -> Result<()> {
         if tag.contains(TAG_SEPARATORS) {
             return Err(Error::Refused("A tag cannot hold a comma or a semicolon.".to_owned()));
         }
-        self.tags.insert(label("A tag", tag)?);
+        if !self.tags.iter().any(|own| is_alike(own, tag)) {
+            self.tags.insert(label("A tag", tag)?);
+        }
         match self.tags.len() {
             ..=MAX_TAGS => Ok(()),
             _ => Err(Error::Refused(format!("A record has at most {MAX_TAGS} tags."))),
         }
+    }
+
+    pub fn remove_tag(&mut self, tag: &str) {
+        self.tags.retain(|own| !is_alike(own, tag));
     }
 
     pub fn retag<'a>(
@@ -144,9 +156,7 @@ impl Record {
         mut added: impl Iterator<Item = &'a str>,
         removed: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
-        for tag in removed {
-            self.tags.remove(tag);
-        }
+        removed.for_each(|tag| self.remove_tag(tag));
         added.try_for_each(|tag| self.add_tag(tag))
     }
 
