@@ -20,7 +20,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use edits::Edits;
 pub(crate) use merge::merge;
 pub(crate) use message::{Briefing, mending};
-pub(crate) use privacy::{blindfold, retell};
+pub(crate) use privacy::{blindfold, retell, settings_without_data};
 pub use proposal::{ChangeMark, NodeChange, Proposal};
 pub(crate) use step::{Drafting, EDITS, MESSAGE};
 

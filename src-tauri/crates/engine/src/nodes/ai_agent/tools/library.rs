@@ -5,9 +5,9 @@ use super::{argument, with_optional};
 use crate::Result;
 use crate::ai::agent::{Done, Offer, Setback, Tool, Visit};
 use crate::ai::schemas::object;
+use crate::assistant::settings_without_data;
 use crate::background::blocking;
 use crate::check::Scope;
-use crate::kind::Widget;
 use crate::run::RunReport;
 use crate::share::Need;
 use crate::store::{Shelf, Store};
@@ -43,11 +43,7 @@ fn listing(store: &Store) -> Result<Value> {
 fn workflow(store: &Store, name: &str) -> Result<Value> {
     let id = store.workflow_named(name)?;
     let workflow = store.workflow(id)?;
-    let node = |node: &Node| {
-        let mut config = node.config.clone();
-        node.settings(Widget::Rows).for_each(|rows| drop(config.shift_remove(rows)));
-        json!({ "id": node.id, "kind": node.kind, "config": config })
-    };
+    let node = |node: &Node| json!({ "id": node.id, "kind": node.kind, "config": settings_without_data(node) });
     let run = |head| {
         let RunReport { run, status, started_at, calls, cost_usd, nodes, .. } = RunReport::load(store, head)?;
         let nodes: Value = nodes.into_iter().map(|(id, node)| (id.to_string(), json!(node.counts))).collect();
