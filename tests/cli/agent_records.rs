@@ -132,3 +132,31 @@ fn a_grant_that_cannot_work_is_a_problem_before_any_call() {
         acting(json!([action]), vec![]).run("--trust").exits(2).says(&["grants.actions", problem]);
     }
 }
+
+#[test]
+fn the_status_that_it_sets_outlasts_the_status_on_dispatch_also_where_its_steps_are_reused() {
+    let desk = acting(json!([]), vec![("set_status_in_contacts", json!({ "status": "won" }))]);
+    let grants = json!({ "actions": [own("setStatus", json!({}))] });
+    let agent = json!({ "assignment": "Sell.", "responses": [{ "id": "done" }], "grants": grants, "statusOnDispatch": "asked" });
+    let find = ("find", "records.find", json!({ "table": "contacts" }));
+    desk.workflow(&[read("in.csv"), find, ai("agent", "ai.agent", agent)], &["in>find", "find>agent"]);
+    desk.run("--trust --test").exits(0);
+    assert_eq!(desk.run("--trust").exits(0).json()["calls"], 0);
+    assert_eq!(desk.records("contacts", "status"), ["won", "lead"]);
+}
+
+#[test]
+fn a_field_that_it_adds_does_not_start_it_over_on_rows_that_went_on_early() {
+    let desk = acting(json!([]), vec![("set_note_in_contacts", json!({ "value": "Rung" }))]);
+    desk.write("in.csv", "email\nada@example.com\nbo@example.com\n");
+    let grants = json!({ "actions": [own("setField", json!({ "fields": ["note"] }))] });
+    let agent = json!({ "assignment": "Ring.", "responses": [{ "id": "done" }], "grants": grants });
+    let find = ("find", "records.find", json!({ "table": "contacts" }));
+    let nodes = [read("in.csv"), ("review", "flow.approval", json!({})), find, ai("agent", "ai.agent", agent)];
+    desk.workflow(&nodes, &["in>review", "review.approved>find", "find>agent"]);
+    desk.run("--trust").exits(4);
+    desk.rowmill("inbox approve 1 1").exits(0);
+    desk.rowmill("inbox continue 1").exits(4);
+    desk.rowmill("inbox approve 1 2").exits(0);
+    assert_eq!((desk.provider.count(), desk.records("contacts", "note")), (4, vec!["Rung".to_owned(); 2]));
+}

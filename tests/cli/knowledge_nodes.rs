@@ -103,3 +103,19 @@ fn a_focused_kind_is_grounded_in_packs_and_for_a_whole_table_with_a_query_of_its
     assert!(rows.len() == 2 && calls[0].prompt().contains("Animals") && calls[0].prompt().contains("Salaries"));
     assert_eq!(desk.column("out.csv", "sources"), ["office.md › Parking"]);
 }
+
+#[test]
+fn a_search_keeps_its_passages_when_its_run_goes_on_after_an_edit_to_a_document() {
+    let desk = with_base();
+    desk.texts(["When is my salary due?", "Can I bring my dog?"]);
+    let find = ("find", "knowledge.search", json!({ "knowledge": "docs", "query": "{{ row.text }}" }));
+    let ask = prompt("ask", json!({ "prompt": "{{ row.text }} {{ row.passages }}" }));
+    let nodes = [read("in.csv"), ("review", "flow.approval", json!({})), find, ask];
+    desk.workflow(&nodes, &["in>review", "review.approved>find", "find>ask"]);
+    desk.run("--trust").exits(4);
+    desk.rowmill("inbox approve 1 1").exits(0);
+    desk.rowmill("inbox continue 1").exits(4);
+    desk.write("docs/hr/money.md", MONEY.replace("25th", "last day"));
+    desk.rowmill("inbox approve 1 2").exits(0);
+    assert_eq!(desk.provider.count(), 2);
+}

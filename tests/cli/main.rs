@@ -3,6 +3,7 @@
 mod agent_bounds;
 mod agent_records;
 mod agent_waits;
+mod agent_workflows;
 mod agents;
 mod ai_kinds;
 mod approvals;

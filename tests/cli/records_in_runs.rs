@@ -214,6 +214,23 @@ fn a_reviewers_edit_is_saved_and_the_cells_beside_it_do_not_overwrite_newer_valu
 }
 
 #[test]
+fn a_row_that_changed_nothing_does_not_overwrite_its_record_when_the_run_goes_on() {
+    let desk = Desk::bare();
+    desk.write("contacts.csv", "email,status\nada@x.test,open\nbo@x.test,open\n");
+    desk.rowmill("records import contacts contacts.csv --key email").exits(0);
+    desk.write("in.csv", "email\nada@x.test\nbo@x.test\n");
+    let open = keep(json!({ "status": "open", "columns": ["email"] }));
+    let close = of_contacts("close", "records.save", json!({ "status": "closed", "columns": ["email"] }));
+    let nodes = [read("in.csv"), ("review", "flow.approval", json!({})), open, close];
+    desk.workflow(&nodes, &["in>review", "review.approved>keep", "keep>close"]);
+    desk.run("--trust").exits(4);
+    desk.rowmill("inbox approve 1 1").exits(0);
+    desk.rowmill("inbox continue 1").exits(4);
+    desk.rowmill("inbox approve 1 2").exits(0);
+    assert_eq!(desk.records("contacts", "status"), ["closed", "closed"]);
+}
+
+#[test]
 fn a_tag_that_is_found_in_another_letter_case_is_also_removed_and_is_not_added_twice() {
     let desk = Desk::bare();
     desk.write("contacts.csv", "email,tags\nada@x.test,ToDo; VIP\n");

@@ -94,15 +94,11 @@ impl AiStep {
         Ok(Filled { prompt: format!("{}\n\n{}", block(LABEL, &text), filled.prompt), awaited_tokens, ..filled })
     }
 
-    /// Finds the passages of the rows that are to be asked about. A run that is resumed keeps those that it had, or an
-    /// edit to a document would have it buy its batches again, and start its agents over.
+    /// Finds the passages of the rows that are to be asked about.
     pub(super) async fn find_passages(self: &Arc<Self>, cx: &Context, inputs: &Inputs) -> Result<(), Halt> {
         let Some(Grounding { finder, .. }) = &self.grounding else { return Ok(()) };
         let (step, context, inputs) = (self.clone(), cx.clone(), inputs.clone());
         let due = blocking(move || {
-            if let Some(run) = context.resumes() {
-                step.recall_passages(context.moment().store, run, &context.path())?;
-            }
             let subject = step.subject(&inputs, None, context.reach(), &context.moment());
             let reach = if step.per_row { context.reach() } else { Reach::ALL };
             let mut due = Vec::new();
@@ -114,8 +110,7 @@ impl AiStep {
             }
             Ok::<_, Halt>(due)
         });
-        cx.find_passages(finder, due.await?).await?;
-        cx.keep_passages(finder).await
+        cx.find_lasting_passages(finder, due.await?).await
     }
 
     /// Looks up the passages of a row that is only shown. With `may_search` it finds them too, where that needs no

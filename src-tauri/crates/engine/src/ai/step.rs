@@ -176,6 +176,8 @@ impl AiStep {
             hindrance = self.run_cascade(cx, &mut survey).await?;
             let (jobs, reuse) = (take(&mut survey.jobs), take(&mut survey.reuse));
             self.buy(cx, Survey { reuse, ..survey.part(jobs) }).await?;
+        } else if let Some(conduct) = self.conduct.as_ref().filter(|_| cx.mode() != Mode::Preview) {
+            conduct.quote_tools(self, &survey.subject, &survey.jobs, cx).await;
         }
         let (step, cx) = (self.clone(), cx.clone());
         blocking(move || Ok((step.account_for_cascade(&cx, &survey, hindrance)?, survey.placed, survey.subject))).await

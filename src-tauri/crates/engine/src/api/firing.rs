@@ -54,7 +54,7 @@ impl Engine {
             let (frozen, drawn) = (store.trigger_frozen(id)?, store.workflow(id)?);
             // New names, and answers that were fixed by hand, need no switching on.
             let workflow = if drawn.does_the_same_as(&frozen.workflow) { drawn } else { frozen.workflow };
-            return Ok(Some(Frozen { workflow, firing: Some(firing), ..frozen }));
+            return Ok(Some(Frozen { workflow, firing: Some(firing), field_counts: Default::default(), ..frozen }));
         }
         Ok(None)
     }

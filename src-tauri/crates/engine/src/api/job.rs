@@ -1,6 +1,7 @@
 //! From a request to a checked workflow.
 
 use std::collections::HashMap;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -188,7 +189,8 @@ impl Engine {
         sources: &Sources,
         restored: &HashMap<NodeId, Restored>,
     ) -> Arc<Checked> {
-        let callees = Callees::knowing(std::mem::take(&mut frozen.called), std::mem::take(&mut frozen.functions));
+        let callees =
+            Callees::knowing(take(&mut frozen.called), take(&mut frozen.functions), take(&mut frozen.field_counts));
         let around = Surroundings {
             store: self.store(),
             models: &self.library.models,
@@ -204,6 +206,7 @@ impl Engine {
         let checked = check::check(&frozen.workflow, &around);
         frozen.called = callees.read.into_inner();
         frozen.functions = callees.functions.into_inner();
+        frozen.field_counts = callees.field_counts.into_inner();
         Arc::new(checked)
     }
 

@@ -46,13 +46,24 @@ pub struct Callees {
     pub read: RefCell<IndexMap<String, CalledWorkflow>>,
     /// The saved functions that it has come across, by name.
     pub functions: RefCell<IndexMap<String, String>>,
+    /// The tables of records that it has come across, each with how many fields it had then.
+    pub field_counts: RefCell<IndexMap<String, usize>>,
     stack: RefCell<Vec<String>>,
     count: Cell<usize>,
 }
 
 impl Callees {
-    pub fn knowing(read: IndexMap<String, CalledWorkflow>, functions: IndexMap<String, String>) -> Callees {
-        Callees { read: read.into(), functions: functions.into(), ..Callees::default() }
+    pub fn knowing(
+        read: IndexMap<String, CalledWorkflow>,
+        functions: IndexMap<String, String>,
+        field_counts: IndexMap<String, usize>,
+    ) -> Callees {
+        Callees {
+            read: read.into(),
+            functions: functions.into(),
+            field_counts: field_counts.into(),
+            ..Callees::default()
+        }
     }
 
     pub(super) fn is_outermost(&self) -> bool {

@@ -59,6 +59,14 @@ impl<'a> Scope<'a> {
         self.accept(setting, records)
     }
 
+    /// The fields that the table has gained since the run began. As columns of its rows, they would change what later
+    /// nodes have asked and done already.
+    pub fn late_fields(&mut self, setting: &str, name: &str) -> Option<Vec<String>> {
+        let fields = self.accept(setting, self.find_record_table(name))?.map(|table| table.fields).unwrap_or_default();
+        let count = *self.around.callees.field_counts.borrow_mut().entry(name.to_owned()).or_insert(fields.len());
+        Some(fields.into_iter().skip(count).filter(|field| !field.deleted).map(|field| field.name).collect())
+    }
+
     /// A node of this workflow that saves to the table, and so makes it and its fields if need be.
     pub fn saver_of(&self, table: &str) -> Option<RecordsNode<'a>> {
         self.workflow.nodes.iter().filter_map(RecordsNode::of).find(|node| node.saves && node.is_about(table))

@@ -76,6 +76,14 @@ impl Store {
         Ok(self.db().query_one(query, [run], |row| row.get(0))?)
     }
 
+    /// Among the effects of the nodes that are inside the one at `path`.
+    pub fn has_unknown_effect_within(&self, run: RunId, path: &str) -> Result<bool> {
+        // A range can use the index, and `0` is the character after `/`.
+        let query =
+            "SELECT 1 FROM effects WHERE run = ?1 AND node > ?2 || '/' AND node < ?2 || '0' AND standing = 'unknown'";
+        Ok(self.db().prepare_cached(query)?.exists(params![run, path])?)
+    }
+
     pub fn void_unknown_effects(&self, run: RunId) -> Result<()> {
         self.db().execute("UPDATE effects SET standing = 'void' WHERE run = ? AND standing = 'unknown'", [run])?;
         Ok(())

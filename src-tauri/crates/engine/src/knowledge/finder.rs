@@ -54,6 +54,15 @@ pub struct Recollection {
     found: Vec<(u128, Vec<usize>)>,
 }
 
+impl Recollection {
+    fn of<'a>(known: impl Iterator<Item = (&'a Digest, &'a Found)>) -> Recollection {
+        let mut passages = IndexSet::new();
+        let mut places = |found: &Found| found.iter().map(|passage| passages.insert_full(passage.clone()).0).collect();
+        let found = known.map(|(key, found)| (u128::from_le_bytes(*key), places(found))).collect();
+        Recollection { passages: passages.into_iter().collect(), found }
+    }
+}
+
 impl Finder {
     pub fn new(knowledge: Arc<Knowledge>, base: Base, count: usize) -> Result<Finder> {
         let (model, changes) = (knowledge.model(&base)?, knowledge.changes(&base)?);
@@ -147,11 +156,14 @@ impl Finder {
 
     /// All that is known.
     pub fn recollection(&self) -> Recollection {
-        let mut passages = IndexSet::new();
-        let mut places = |found: &Found| found.iter().map(|passage| passages.insert_full(passage.clone()).0).collect();
-        let found =
-            self.held.lock().found.iter().map(|(key, found)| (u128::from_le_bytes(*key), places(found))).collect();
-        Recollection { passages: passages.into_iter().collect(), found }
+        Recollection::of(self.held.lock().found.iter())
+    }
+
+    /// What is known of these queries. In a workflow that an agent runs, one finder serves every row.
+    pub fn recollection_of(&self, queries: &[String]) -> Recollection {
+        let keys: IndexSet<Digest> = queries.iter().map(|query| digest(&self.identity, query)).collect();
+        let held = self.held.lock();
+        Recollection::of(keys.iter().filter_map(|key| held.found.get_key_value(key)))
     }
 
     /// Knows what another finder did, whatever has become of the base since.

@@ -76,7 +76,7 @@ impl Step for Search {
     async fn run(self: Arc<Self>, cx: Context, inputs: Inputs) -> Result<Outputs, Halt> {
         let (step, context) = (self.clone(), cx.clone());
         let (results, asked) = blocking(move || step.queries(&context, &inputs)).await?;
-        cx.find_passages(&self.finder, asked.iter().filter_map(|(_, query)| query.clone()).collect()).await?;
+        cx.find_lasting_passages(&self.finder, asked.iter().filter_map(|(_, query)| query.clone()).collect()).await?;
         Ok(blocking(move || {
             asked.into_iter().for_each(|asked| self.fill(&results, asked, &cx));
             main_output(results.table())

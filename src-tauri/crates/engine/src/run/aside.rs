@@ -9,13 +9,14 @@ use parking_lot::Mutex;
 use rowmill_table::RowId;
 
 use super::nested::Caller;
-use super::{Board, Context, Course, Halt};
+use super::{Board, Context, Course, Halt, Run, Unanswered};
+use crate::ai::Estimate;
+use crate::background::blocking;
 use crate::check::Checked;
 use crate::kind::Outputs;
 use crate::workflow::NodeId;
 
-/// What sets one of many runs inside the same node apart. Its tables are not saved, and what halts it is its caller's
-/// to deal with.
+/// What sets one of many runs inside the same node apart. What halts it is its caller's to deal with.
 pub(super) struct SideRun {
     pub id: RowId,
     patience: Option<Patience>,
@@ -63,10 +64,7 @@ impl Context {
         id: RowId,
         patience: Option<Patience>,
     ) -> Result<SideEnd, Halt> {
-        let course = Course { focus: None, fresh: self.is_fresh(), ..self.inner_course() };
-        let side = Some(SideRun { id, patience, halt: Mutex::default(), has_expired: false.into() });
-        let inner = self.inner_run(course, checked, Caller { cx: self.clone(), given, side });
-        inner.execute().await;
+        let inner = self.execute_aside(checked, given, id, patience).await;
         let side = inner.caller.as_ref().and_then(|caller| caller.side.as_ref()).expect("it was just given one");
         side.halt.lock().take().map_or(Ok(()), Err)?;
         self.control().check()?;
@@ -81,6 +79,50 @@ impl Context {
             false if side.has_expired.load(Ordering::Relaxed) => SideEnd::Expired,
             false => SideEnd::Finished(inner.board.clone()),
         })
+    }
+
+    /// What `checked` would buy, for a quote.
+    pub async fn quote_aside(&self, checked: &Arc<Checked>, given: HashMap<NodeId, Outputs>) -> Estimate {
+        self.execute_aside(checked, given, RowId(0), None).await.quote().total
+    }
+
+    async fn execute_aside(
+        &self,
+        checked: &Arc<Checked>,
+        given: HashMap<NodeId, Outputs>,
+        id: RowId,
+        patience: Option<Patience>,
+    ) -> Arc<Run> {
+        let course = Course { focus: None, fresh: self.is_fresh(), ..self.inner_course() };
+        let side = Some(SideRun { id, patience, halt: Mutex::default(), has_expired: false.into() });
+        let inner = self.inner_run(course, checked, Caller { cx: self.clone(), given, side });
+        inner.execute().await;
+        inner
+    }
+
+    /// Fails where a call that was made aside under `id`, by the workflow of this `name`, may or may not have had its
+    /// effect.
+    pub async fn require_known_outcomes(&self, id: RowId, name: &str) -> Result<(), Unanswered> {
+        let Some(run) = self.run_id() else { return Ok(()) };
+        let (store, path) = (self.run.library.store.clone(), self.path_aside(id));
+        match blocking(move || store.has_unknown_effect_within(run, &path)).await.map_err(Halt::from)? {
+            true => Err(Unanswered::unknown(run, &format!("A call that \"{name}\" made had no clear answer."))),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn path_aside(&self, id: RowId) -> String {
+        format!("{}/{:x}", self.path(), id.0)
+    }
+
+    /// Whether a resumed run may go on with the node's work. A capability never waits, and is called anew.
+    pub(super) fn may_be_resumed(&self) -> bool {
+        self.side_run().is_none_or(|side| side.patience.is_some())
+    }
+
+    /// Nobody is shown the tables of a run aside, so it keeps only those that it will need itself.
+    pub(super) fn saves_its_tables(&self) -> bool {
+        self.side_run().is_none() || self.may_be_resumed() && self.state().looks_back
     }
 
     /// The call of an agent's tool that the node is inside, if it is inside one.

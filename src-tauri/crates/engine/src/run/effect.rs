@@ -69,7 +69,7 @@ impl Unanswered {
         Ok(Tally { done: 1, failed: 0 })
     }
 
-    fn unknown(run: RunId, reason: &str) -> Unanswered {
+    pub(super) fn unknown(run: RunId, reason: &str) -> Unanswered {
         Unanswered::Unknown(format!(
             "Outcome unknown. {reason} See whether the call took effect, and if it did not, resume run {run} and \
              choose to send it again (--resend)."

@@ -27,7 +27,7 @@ impl Context {
     }
 
     /// Makes `queries` known to `finder`.
-    pub async fn find_passages(&self, finder: &Arc<Finder>, queries: Vec<String>) -> Result<(), Halt> {
+    async fn find_passages(&self, finder: &Arc<Finder>, queries: Vec<String>) -> Result<(), Halt> {
         if queries.is_empty() || !self.bring_up_to_date(finder).await? {
             return Ok(());
         }
@@ -59,11 +59,20 @@ impl Context {
         .await
     }
 
-    /// Saves with the run, if this is one, all that `finder` knows.
-    pub async fn keep_passages(&self, finder: &Arc<Finder>) -> Result<(), Halt> {
+    /// As `find_passages`, where a run that is resumed keeps those that it had. Otherwise an edit to a document would
+    /// have it buy its answers again, ask for approvals anew, and start its agents over.
+    pub async fn find_lasting_passages(&self, finder: &Arc<Finder>, queries: Vec<String>) -> Result<(), Halt> {
+        if !self.may_be_resumed() {
+            return self.find_passages(finder, queries).await;
+        }
+        if let Some(run) = self.resumes() {
+            let (store, node) = (self.run.library.store.clone(), self.path());
+            blocking(move || store.run_passages(run, &node)).await?.inspect(|kept| finder.recall(kept));
+        }
+        self.find_passages(finder, queries.clone()).await?;
         let Some(run) = self.run_id() else { return Ok(()) };
         let (store, node, finder) = (self.run.library.store.clone(), self.path(), finder.clone());
-        Ok(blocking(move || store.save_run_passages(run, &node, &finder.recollection())).await?)
+        Ok(blocking(move || store.save_run_passages(run, &node, &finder.recollection_of(&queries))).await?)
     }
 
     /// False where that is more than a preview or a quote should take on.

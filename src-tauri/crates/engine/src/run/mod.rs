@@ -113,6 +113,8 @@ pub(crate) struct Frozen {
     pub identity: String,
     /// The code of each saved function that it calls.
     pub functions: IndexMap<String, String>,
+    /// How many fields each table of records that it reads had.
+    pub field_counts: IndexMap<String, usize>,
     pub access: Access,
     pub run_on: Option<RunOn>,
     pub up_to: Option<NodeId>,
@@ -124,8 +126,8 @@ pub(crate) struct Frozen {
 impl Frozen {
     /// For a run of the whole workflow, just as it is.
     pub fn of(workflow: Workflow, identity: String, access: Access) -> Frozen {
-        let (called, functions, run_on, up_to, fresh) = Default::default();
-        Frozen { workflow, called, identity, functions, access, run_on, up_to, fresh, firing: None }
+        let (called, functions, field_counts, run_on, up_to, fresh) = Default::default();
+        Frozen { workflow, called, identity, functions, field_counts, access, run_on, up_to, fresh, firing: None }
     }
 }
 

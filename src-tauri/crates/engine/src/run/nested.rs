@@ -93,7 +93,7 @@ impl Context {
         match &self.run.caller {
             None => self.node.to_string(),
             Some(Caller { cx, side: None, .. }) => format!("{}/{}", cx.path(), self.node),
-            Some(Caller { cx, side: Some(side), .. }) => format!("{}/{:x}/{}", cx.path(), side.id.0, self.node),
+            Some(Caller { cx, side: Some(side), .. }) => format!("{}/{}", cx.path_aside(side.id), self.node),
         }
     }
 

@@ -24,6 +24,7 @@ impl Context {
 
     /// What the node gave before its run was resumed.
     pub fn earlier_rows(&self) -> Result<Option<Table>> {
+        self.state().looks_back = true;
         let Some(run) = self.resumes() else { return Ok(None) };
         Ok(self.run.library.store.saved_outputs(run, &self.path().as_str().into())?.swap_remove(MAIN))
     }

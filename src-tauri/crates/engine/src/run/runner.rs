@@ -157,7 +157,7 @@ fn close(cx: &Context, outcome: Result<Outputs, Halt>) -> Option<Outputs> {
     }
 
     let record = complete_record(cx, ending, unrouted.as_ref(), &shown);
-    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored && cx.side_run().is_none()) {
+    if let Some(id) = run.id.filter(|_| run.course.focus.is_none() && !is_restored && cx.saves_its_tables()) {
         tracing::info!(run = %id, %node, ?ending, counts = ?record.counts, "a node ended");
         let (path, events) = (cx.path().as_str().into(), cx.closing_events(&record, &shown));
         if let Err(error) = run.library.store.save_node(id, &path, &record, &shown, &events, &run.saved_parts) {

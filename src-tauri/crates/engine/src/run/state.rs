@@ -72,6 +72,8 @@ pub(super) struct NodeState {
     pub inner: Option<Arc<Run>>,
     pub has_unfinished_inside: bool,
     pub has_incomplete_inside: bool,
+    /// Whether it asks, when its run is resumed, for the rows that it gave.
+    pub looks_back: bool,
     pub has_called_attention: bool,
     pub dispatch: Option<Arc<Dispatch>>,
 }

@@ -4,14 +4,27 @@ use jiff::Timestamp;
 use rowmill_llm::Usd;
 
 use super::Conduct;
-use crate::ai::Estimate;
 use crate::ai::estimate::{Estimator, Size, Terms};
 use crate::ai::step::{AiStep, Limits};
+use crate::ai::survey::Job;
+use crate::ai::{Estimate, Subject};
+use crate::run::Context;
 
 /// What a step and the results of its calls may add to every later prompt.
 const TOKENS_ADDED_BY_A_STEP: u64 = 1000;
 
 impl Conduct {
+    /// Raises the top of the node's quote by what its tools would buy, were each called once for each of `jobs`.
+    pub(in crate::ai) async fn quote_tools(&self, step: &AiStep, subject: &Subject, jobs: &[Job], cx: &Context) {
+        let rows = subject.seen.pick(jobs.iter().flat_map(|job| subject.seen_rows(job.row)));
+        let inputs = subject.inputs.with_main(&rows).without(&step.labels);
+        for offer in self.tools.offers() {
+            if let Some(Estimate { high_usd, .. }) = offer.tool.quote(cx, &inputs).await {
+                cx.tally(Estimate { high_usd, ..std::iter::empty().sum() }, 0, Usd::ZERO);
+            }
+        }
+    }
+
     /// `once` is the estimate were each row a single call, and `sizes` are those of the rows' first prompts. So many
     /// `repeats` have been worked on before, and cost nothing if their tools give what they gave then.
     pub(in crate::ai) fn quote(

@@ -149,6 +149,8 @@ impl<'a> Session<'a> {
             Err(refusal) => Err(Setback::Refused(refusal)),
             Ok(offer) => {
                 if offer.acts {
+                    // Reused steps send no request, and a status that came after the actions would overwrite theirs.
+                    cx.mark_dispatched(self.job.rows().map(|row| subject.rows.ids()[row]).collect()).await?;
                     // Were the step that chose this lost in a crash, the model might choose otherwise the second time.
                     cx.library().journal.flush().await?;
                 }

@@ -8,6 +8,7 @@ use rowmill_table::{RowId, Table, counted};
 use serde_json::Value;
 
 use super::crew::Crew;
+use crate::ai::Estimate;
 use crate::ai::survey::Job;
 use crate::journal::Expense;
 use crate::kind::Inputs;
@@ -20,6 +21,11 @@ pub trait Tool: Send + Sync {
     /// `arguments` fit the tool's schema. After a crash it may be called again with the same visit, and must then not
     /// repeat what it has changed.
     async fn call(&self, arguments: Value, visit: &Visit<'_>) -> Result<Done, Setback>;
+
+    /// What it would buy, were it called once for each of these rows. None where it asks no model of its own.
+    async fn quote(&self, _cx: &Context, _inputs: &Inputs) -> Option<Estimate> {
+        None
+    }
 }
 
 /// What a tool is called for.

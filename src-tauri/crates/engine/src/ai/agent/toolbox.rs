@@ -68,6 +68,10 @@ impl Toolbox {
         Ok(())
     }
 
+    pub(super) fn offers(&self) -> impl Iterator<Item = &Offer> {
+        self.0.iter().map(|(offer, _)| offer)
+    }
+
     pub fn can_act(&self) -> bool {
         self.0.iter().any(|(offer, _)| offer.acts)
     }

@@ -88,7 +88,9 @@ impl Kind for RecordsFind {
         let matched = self.on.iter().map(Pair::field).filter(|field| !field.is_empty()).collect();
         let (tested, matched) = (known("where", self.tests.keys().collect()), known("on", matched));
         let chosen = known("fields", self.fields.iter().collect())?;
-        let own = records.names().take(if chosen.is_empty() { usize::MAX } else { BUILT_IN_COLUMNS });
+        let late = scope.late_fields("table", &self.table)?;
+        let own = records.names().filter(|name| !late.iter().any(|field| field == name));
+        let own = own.take(if chosen.is_empty() { usize::MAX } else { BUILT_IN_COLUMNS });
         let shown = Vec::from_iter(IndexSet::<String>::from_iter(own.map(str::to_owned).chain(chosen)));
         let named = [shown.clone(), tested?, matched?].concat();
         let query = Query {
@@ -103,7 +105,10 @@ impl Kind for RecordsFind {
         let Some(input) = scope.inputs()?.at(MAIN).cloned() else {
             predict(&find.as_source(&find.shape, scope.node()), scope);
             return plain(move |cx, _| {
-                let found = find.as_source(&find.read(cx)?, cx.node());
+                let found = match cx.earlier_rows()? {
+                    Some(earlier) => earlier,
+                    None => find.as_source(&find.read(cx)?, cx.node()),
+                };
                 cx.note(format!("Found {} in {}.", counted(found.len(), "record"), find.table));
                 Ok(outputs(found))
             });

@@ -45,6 +45,23 @@ fn changed_cells(column: &Column, inputs: &Inputs) -> Option<Column> {
     rows.clone().any(|row| row.is_some()).then(|| column.gathered(rows, Cell::Missing))
 }
 
+/// The rows that changed nothing before the run was resumed, and are as they were then. The log has no trace of them,
+/// and to save them now would overwrite whatever has happened to their records since.
+fn idle_before(input: &Table, cx: &Context) -> Result<HashMap<usize, Saved>, Halt> {
+    let Some(earlier) = cx.earlier_rows()? else { return Ok(HashMap::default()) };
+    let rows_then: HashMap<_, usize> = earlier.ids().iter().zip(0..).collect();
+    let outcomes = earlier.field(cx.node().as_str(), SAVED);
+    let pairs = Vec::from_iter(input.columns().iter().map(|now| (now, earlier.column(now.name()))));
+    let idle = |row: usize| {
+        let before = *rows_then.get(&input.ids()[row])?;
+        let word = outcomes?.cell(before).text();
+        let saved = [Saved::Unchanged, Saved::Skipped].into_iter().find(|saved| saved.word() == word)?;
+        let is_same = pairs.iter().all(|(now, then)| then.is_some_and(|then| then.cell(before) == now.cell(row)));
+        is_same.then_some((row, saved))
+    };
+    Ok((0..input.len()).filter_map(idle).collect())
+}
+
 impl Save {
     /// With what its `templates` came to.
     pub fn upsert(&self, inputs: &Inputs, rendered: [Option<Cells>; 3]) -> Result<Upsert, String> {
@@ -94,8 +111,13 @@ impl Step for Save {
         let input = inputs.main();
         let results = Arc::new(results_for(&input, cx.node()));
         let (save, context, shared) = (self.clone(), cx.clone(), results.clone());
-        let (upsert, rows) = blocking(move || save.prepare(&context, &inputs, &shared)).await?;
+        let prepare =
+            move || Ok::<_, Halt>((save.prepare(&context, &inputs, &shared)?, idle_before(&inputs.main(), &context)?));
+        let ((upsert, mut rows), idle) = blocking(prepare).await?;
         let (upsert, mut by_outcome) = (Arc::new(upsert), Saved::ALL.map(|_| Vec::new()));
+        for row in rows.extract_if(.., |row| idle.contains_key(row)) {
+            by_outcome[idle[&row] as usize].push(row);
+        }
         // With no row to save, the table is still made.
         for some in rows.chunks(ROWS_PER_COMMIT).chain(rows.is_empty().then_some(&[][..])) {
             cx.control().check()?;
