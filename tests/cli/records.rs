@@ -124,3 +124,17 @@ fn deleted_records_and_tables_come_back_whole() {
     desk.rowmill("records restore contacts").exits(0);
     assert_eq!(desk.records("contacts_2", "name"), ["Ada", "Cy", "Another"]);
 }
+
+#[test]
+fn an_email_address_is_one_key_in_any_letter_case_and_an_id_is_not() {
+    let desk = Desk::bare();
+    desk.write("contacts.csv", "key,status\nAda@x.test,unsubscribed\naB1,lead\n");
+    desk.rowmill("records import contacts contacts.csv --key key").exits(0);
+    desk.write("in.csv", "key\nada@X.test\nAb1\nADA@x.test\n");
+    let find = ("find", "records.find", json!({ "table": "contacts" }));
+    let keep = ("keep", "records.save", json!({ "table": "contacts" }));
+    desk.workflow(&[read("in.csv"), find, keep, save("out.csv")], &["in>find", "find>keep", "keep>save"]);
+    desk.run("--trust").exits(3).says(&["Row 1 has the same key"]);
+    assert_eq!(desk.column("out.csv", "status"), ["unsubscribed", "", "unsubscribed"]);
+    assert_eq!(desk.records("contacts", "key"), ["Ada@x.test", "aB1", "Ab1"]);
+}

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::RecordTable;
-use super::record::{COLUMNS, Change, Record, RecordId};
+use super::record::{COLUMNS, Change, Record, RecordId, folded_key};
 use crate::run::RunId;
 use crate::store::sql::{self, Json, RowExt, Word, row_id};
 use crate::{Error, Result};
@@ -78,8 +78,12 @@ impl<'a> Clerk<'a> {
     }
 
     pub fn find(&self, key: &str) -> Result<Option<(RecordId, Record)>> {
-        let query = format!("SELECT {COLUMNS} FROM records WHERE record_table = ? AND key = ? AND NOT deleted");
-        Ok(self.db.prepare_cached(&query)?.query_row(params![self.table.id, key.trim()], Record::read).optional()?)
+        let query = format!("SELECT {COLUMNS} FROM records WHERE record_table = ? AND folded_key = ? AND NOT deleted");
+        Ok(self
+            .db
+            .prepare_cached(&query)?
+            .query_row(params![self.table.id, folded_key(key)], Record::read)
+            .optional()?)
     }
 
     /// The next number that is no record's key.
@@ -115,7 +119,8 @@ impl<'a> Clerk<'a> {
     /// Writes `new` in place of `old`, unless they are alike.
     pub fn put(&mut self, old: Option<&(RecordId, Record)>, new: &Record) -> Result<()> {
         let changes = new.changes_from(old.map(|(_, old)| old));
-        let takes_key = old.is_some_and(|(_, old)| !new.deleted && (old.deleted || old.key != new.key));
+        let takes_key =
+            old.is_some_and(|(_, old)| !new.deleted && (old.deleted || folded_key(&old.key) != folded_key(&new.key)));
         if takes_key && self.find(&new.key)?.is_some() {
             return Err(self.key_is_taken(&new.key));
         }

@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::record::{COLUMNS, Record, RecordId, label};
+use super::record::{COLUMNS, Record, RecordId, folded_key, label};
 use super::{STATUS, TAGS};
 use crate::error::unknown;
 use crate::store::sql::{self, Json, RowExt, row_id};
@@ -128,9 +128,10 @@ impl RecordTable {
 
     /// The one that has this key or, where none has, the latest that had it and was deleted.
     pub(crate) fn record_with_key(&self, db: &Connection, key: &str) -> Result<RecordId> {
-        let query = "SELECT coalesce((SELECT id FROM records WHERE record_table = ?1 AND key = ?2 AND NOT deleted),
-                     (SELECT max(id) FROM records WHERE record_table = ?1 AND key = ?2 AND deleted = 1))";
-        let found: Option<RecordId> = db.query_one(query, params![self.id, key.trim()], |row| row.get(0))?;
+        let query =
+            "SELECT coalesce((SELECT id FROM records WHERE record_table = ?1 AND folded_key = ?2 AND NOT deleted),
+                     (SELECT max(id) FROM records WHERE record_table = ?1 AND folded_key = ?2 AND deleted = 1))";
+        let found: Option<RecordId> = db.query_one(query, params![self.id, folded_key(key)], |row| row.get(0))?;
         found.ok_or_else(|| self.lacks(key))
     }
 

@@ -22,7 +22,7 @@ pub use history::RecordChange;
 pub(crate) use history::changes;
 pub use layout::{RecordField, RecordTable, RecordTableId};
 pub use query::Query;
-pub(crate) use record::{RecordId, label};
+pub(crate) use record::{RecordId, folded_key, label};
 pub(crate) use snapshot::{Snapshots, column as record_column};
 pub(crate) use undo::Deed;
 pub use undo::{RunChanges, Undone};

@@ -2,11 +2,11 @@
 
 use rowmill_table::{Column, Table};
 
-use super::record::{is_alike, tags_in};
+use super::record::{folded_key, is_alike, tags_in};
 use super::{STATUS, TAGS};
 use crate::kind::plain::column;
 
-/// A record must pass every test that is given. Except in the key, letter case is ignored.
+/// A record must pass every test that is given. Except in a key that is no email address, letter case is ignored.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Query {
     pub key: Option<String>,
@@ -30,7 +30,7 @@ impl Query {
             rows.retain(|&row| passes(&column.cell(row).flat_text()));
         };
         if let Some(key) = &self.key {
-            keep(&records.columns()[0], &|text| text == key.trim());
+            keep(&records.columns()[0], &|text| folded_key(text) == folded_key(key));
         }
         if !self.statuses.is_empty() {
             keep(column(records, STATUS)?, &|text| self.statuses.iter().any(|status| is_alike(status, text)));

@@ -1,5 +1,6 @@
 //! One record, and the parts of it that can change.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rowmill_table::{RowId, thousands};
@@ -58,6 +59,12 @@ pub fn label(what: &str, text: &str) -> Result<String> {
         }
         text => Ok(text.to_owned()),
     }
+}
+
+/// A key as it is compared, which the column `folded_key` also works out. Two ids may differ only in their letter case,
+/// but two email addresses do not.
+pub fn folded_key(key: &str) -> Cow<'_, str> {
+    if key.contains('@') { key.trim().to_ascii_lowercase().into() } else { key.trim().into() }
 }
 
 pub fn is_alike(a: &str, b: &str) -> bool {

@@ -5,7 +5,7 @@ use rowmill_table::{Cell, Cells, Column, Heading, RowId, Table};
 use rusqlite::{Connection, Params, params};
 
 use super::layout::Slot;
-use super::record::{COLUMNS, Record, RecordId};
+use super::record::{COLUMNS, Record, RecordId, folded_key};
 use super::{Query, RecordTable};
 use crate::store::{Store, sql};
 use crate::{Error, Result};
@@ -127,7 +127,12 @@ impl Store {
             Some(key) => {
                 let db = self.db();
                 let head = RecordTable::named(&db, name)?;
-                load(&db, &head, "record_table = ? AND key = ? AND NOT deleted", params![head.id, key.trim()])?
+                load(
+                    &db,
+                    &head,
+                    "record_table = ? AND folded_key = ? AND NOT deleted",
+                    params![head.id, folded_key(key)],
+                )?
             }
         };
         query.select(&records).map_err(Error::Refused)

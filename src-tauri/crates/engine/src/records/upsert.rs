@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Slot;
-use super::record::{Record, tags_in};
+use super::record::{Record, folded_key, tags_in};
 use super::{Clerk, RecordTable};
 use crate::{Error, Result};
 
@@ -54,7 +54,7 @@ pub fn faulty_keys(key: &Column, rows: impl Iterator<Item = usize>) -> impl Iter
     let mut firsts = HashMap::default();
     rows.filter_map(move |row| match (key.cell(row).text().trim(), key.name()) {
         ("", name) => Some((row, format!("Its {name} is empty, and a record needs a key."))),
-        (text, name) => match firsts.entry(text) {
+        (text, name) => match firsts.entry(folded_key(text)) {
             Entry::Occupied(first) => {
                 Some((row, format!("Row {} has the same {name}, \"{text}\".", thousands(*first.get() + 1))))
             }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::kind::plain::column;
+use crate::records::folded_key;
 use crate::workflow::NodeId;
 
 pub const FOUND: &str = "found";
@@ -54,11 +55,11 @@ impl Match {
     }
 }
 
-/// The texts of a row in some columns, each with whether it must match exactly. None where any is empty.
+/// The texts of a row in some columns, each with whether it is a key. None where any is empty.
 fn texts(columns: &[(&Column, bool)], row: usize) -> Option<Vec<String>> {
-    let text = |&(column, is_exact): &(&Column, bool)| {
+    let text = |&(column, is_key): &(&Column, bool)| {
         let text = Some(column.cell(row).text().trim()).filter(|text| !text.is_empty())?;
-        Some(if is_exact { text.to_owned() } else { text.to_lowercase() })
+        Some(if is_key { folded_key(text).into_owned() } else { text.to_lowercase() })
     };
     columns.iter().map(text).collect()
 }

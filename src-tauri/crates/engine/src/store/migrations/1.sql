@@ -296,6 +296,7 @@ CREATE TABLE record_tables (
 -- In lower case. A table still answers to its earlier names, until another takes them.
 CREATE TABLE record_names (name TEXT PRIMARY KEY, record_table INTEGER NOT NULL) STRICT;
 
+-- `folded_key` is the key as it is compared, in which an email address has no letter case.
 CREATE TABLE records (
     id INTEGER PRIMARY KEY,
     record_table INTEGER NOT NULL,
@@ -303,10 +304,11 @@ CREATE TABLE records (
     status TEXT NOT NULL,
     tags TEXT NOT NULL,
     cells TEXT NOT NULL,
-    deleted INTEGER NOT NULL
+    deleted INTEGER NOT NULL,
+    folded_key TEXT AS (iif(instr(key, '@'), lower(key), key))
 ) STRICT;
 CREATE INDEX records_in_order ON records (record_table, deleted);
-CREATE UNIQUE INDEX records_by_key ON records (record_table, key) WHERE NOT deleted;
+CREATE UNIQUE INDEX records_by_key ON records (record_table, folded_key) WHERE NOT deleted;
 
 -- Who changed records, and when. `place` is a hash of a node's path, a row, a step and what was asked for there, and
 -- `outcome` is what that run is told if it asks again.
