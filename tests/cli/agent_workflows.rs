@@ -1,4 +1,4 @@
-//! The workflows that an Agent runs.
+//! The workflows that an Agent runs or reads.
 
 use scripted_provider::{Response, Site};
 use serde_json::{Value, json};
@@ -74,4 +74,18 @@ fn the_quote_allows_for_each_row_to_run_the_workflow_once() {
     };
     // Ten more calls, of at least a hundred more tokens each, at $2 a million.
     assert!(highest(1000) - highest(1) >= 0.002, "{} and {}", highest(1000), highest(1));
+}
+
+#[test]
+fn it_reads_a_workflows_categories_and_none_of_their_examples() {
+    let desk = Desk::new();
+    let categories = json!([{ "name": "billing", "examples": ["Grace paid twice"] }]);
+    desk.workflow(&[ai("sort", "ai.classify", json!({ "categories": categories }))], &[]);
+    desk.rowmill("import flow.json --trust").exits(0);
+    desk.tickets(1);
+    desk.agent(json!({ "grants": { "library": true } }));
+    desk.take_steps(vec![vec![("read_workflows", json!({ "workflow": "Flow" }))]]);
+    desk.run("--trust").exits(0);
+    let (_, told) = desk.tool_calls().remove(0);
+    assert!(told.contains("billing") && !told.contains("Grace"), "{told}");
 }
