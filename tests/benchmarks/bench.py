@@ -55,8 +55,8 @@ class Desk:
         (self.folder / name).write_text(json.dumps(workflow))
         return name
 
-    def rowmill(self, *arguments):
-        """Runs the command, which must succeed. Gives what it printed, its seconds and its peak megabytes."""
+    def rowmill(self, *arguments, exits=0):
+        """Runs the command, which must exit so. Gives what it printed, its seconds and its peak megabytes."""
         environment = {**os.environ, "ROWMILL_HOME": str(self.home)}
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
             began = time.perf_counter()
@@ -66,7 +66,7 @@ class Desk:
             _, status, usage = os.wait4(child.pid, 0)
             seconds = time.perf_counter() - began
             output.seek(0), errors.seek(0)
-            if status:
+            if os.waitstatus_to_exitcode(status) != exits:
                 raise RuntimeError(f"rowmill {arguments} failed: {errors.read()[-600:]} {output.read()[-600:]}")
             return output.read(), seconds, usage.ru_maxrss / 1024
 

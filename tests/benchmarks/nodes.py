@@ -1,11 +1,13 @@
 """Times each kind of node on tables of five shapes: nodes.py [PATTERN for cases [PATTERN for shapes]]."""
 
+import itertools
+import math
 import re
 import sys
 import tempfile
 from pathlib import Path
 
-from bench import SHAPES, chain, desk, print_head, print_row, write_table
+from bench import ROOT, SHAPES, chain, desk, print_head, print_row, write_table
 
 TEXT = {"text": "{{ row.text }}", "runOn": "all"}
 CONTEXT = {"context": "{{ row.text }}", "runOn": "all"}
@@ -22,6 +24,7 @@ SETTINGS = {
     "flow.if": {"condition": "row.status == 'paid' and row.price > 50"},
     "flow.switch": {"value": "{{ row.status }}", "cases": ["Paid", "/^op/"]},
     "flow.variables": {"set": {"total": "{{ rows | map(attribute='qty') | sum }}"}},
+    "records.save": {"table": "orders", "key": "id", "columns": ["customer", "price", "text"]},
     "code.js": {"code": "return { total: row.price * row.qty };", "columns": ["total"]},
     "ai.prompt": {"prompt": "Answer this: {{ row.text }}", "runOn": "all"},
     "ai.classify": {**TEXT, "categories": ["Delivery", "Billing", "Access"]},
@@ -33,7 +36,11 @@ SETTINGS = {
     "ai.ask": {**CONTEXT, "question": "Is a refund asked for?"},
     "ai.decision": {**CONTEXT, "branches": BRANCHES},
     "ai.route": {**CONTEXT, "task": "summarize", "preset": "category", "routes": ["support", "sales"], "prompt": "Sort it."},
+    "ai.brain": {"goal": "Check the order.", "runOn": "all"},
+    "ai.agent": {"assignment": "Say what to do.", "runOn": "all"},
 }
+# Past these, a case would take many minutes. The AI kinds share one path, for which ai.classify stands at a million.
+MOST_ROWS = {r"ai\.(?!classify)|http": 100_000, "knowledge": 2000, "folder": 100_000}
 
 
 def cases(read):
@@ -58,6 +65,20 @@ def cases(read):
     def fetch(at):
         return run(("http.request", {"url": at.url + "/published?id={{ row.id }}"}))(at)
 
+    def wait(at):
+        return at.rowmill("run", at.save("flow.json", chain(read, ("flow.approval", {}))), exits=4)
+
+    def search(at):
+        at.rowmill("knowledge", "add", "policies", *(ROOT / "workflows").glob("*/policies"))
+        return run(("knowledge.search", {"knowledge": "policies", "query": "{{ row.text }}"}))(at)
+
+    def read_folder(at):
+        (at.folder / "texts").mkdir()
+        with open(read[1]["path"]) as lines:
+            for number, line in enumerate(itertools.islice(lines, 1, None)):
+                (at.folder / f"texts/{number}.txt").write_text(line)
+        return at.run(at.save("flow.json", chain(("folder.read", {"path": "texts"}))))
+
     def quote(at):
         return at.rowmill("quote", at.save("flow.json", chain(read, classify)), "--trust", "--budget", "none")
 
@@ -71,7 +92,12 @@ def cases(read):
         "table.join": run(join, edges=[("n0", "n1"), ("n0", "n1.right")]),
         "flow.merge": run(condition, ("flow.merge", {}), edges=[("n0", "n1"), ("n1.true", "n2"), ("n1.false", "n2")]),
         "flow.call": call,
+        "flow.approval, until it waits": wait,
+        "flow.approval, approving all": after(wait, lambda at: at.rowmill("inbox", "approve", 1, "--rest")),
+        "folder.read, a file a row": read_folder,
         "http.request": fetch,
+        "knowledge.search": search,
+        "records.find": after(run(("records.save", SETTINGS["records.save"])), run(("records.find", {"table": "orders", "key": "id"}))),
         **{kind: run((kind, settings)) for kind, settings in SETTINGS.items()},
         "ai.classify, its quote": quote,
         "ai.classify, fully reused": after(run(classify), run(classify)),
@@ -81,14 +107,16 @@ def cases(read):
 def main(wanted="", wanted_shapes=""):
     shapes = {name: shape for name, shape in SHAPES.items() if re.search(wanted_shapes, name)}
     with tempfile.TemporaryDirectory() as folder:
-        columns = []
+        titles, columns = [], []
         for name, shape in shapes.items():
             path = Path(folder, f"{name}.csv")
             write_table(path, **shape)
-            columns.append((f"{name} ({path.stat().st_size / 1e6:.0f} MB)", cases(("file.read", {"path": str(path)}))))
-        print_head("Seconds, and peak MB", *(title for title, _ in columns))
+            titles.append(f"{name} ({path.stat().st_size / 1e6:.0f} MB)")
+            columns.append((shape["rows"], cases(("file.read", {"path": str(path)}))))
+        print_head("Seconds, and peak MB", *titles)
         for case in filter(re.compile(wanted).search, columns[0][1]):
-            print_row(case, *(measure(column[case]) for _, column in columns))
+            most = next((rows for pattern, rows in MOST_ROWS.items() if re.match(pattern, case)), math.inf)
+            print_row(case, *(measure(column[case]) if rows <= most else "" for rows, column in columns))
 
 
 def measure(case):

@@ -18,7 +18,9 @@ function median(runs, figure) {
 
 call(`${harness}/install.sh`, "node", ...new Set(cases.map(peerAt)));
 
-console.log("| Case | Peer | Peer s | Rowmill s | Times faster | Peer MB | Rowmill MB |\n|---|---|--:|--:|--:|--:|--:|");
+console.log(
+  "| Case | Peer | Peer s | Rowmill s | Times faster | Peer MB | Rowmill MB |\n|---|---|--:|--:|--:|--:|--:|",
+);
 for (const name of cases) {
   const [theirs, ours] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
@@ -28,5 +30,7 @@ for (const name of cases) {
   }
   const seconds = [theirs, ours].map((runs) => median(runs, "wall_s"));
   const megabytes = [theirs, ours].map((runs) => median(runs, "peak_rss_mb"));
-  console.log(`| ${[name, peerAt(name), ...seconds, (seconds[0] / seconds[1]).toFixed(1), ...megabytes].join(" | ")} |`);
+  console.log(
+    `| ${[name, peerAt(name), ...seconds, (seconds[0] / seconds[1]).toFixed(1), ...megabytes].join(" | ")} |`,
+  );
 }

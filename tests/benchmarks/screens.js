@@ -28,7 +28,8 @@ function watchFor(css, pattern) {
     await frame();
     window.timed = `${Math.round(last - timeStamp)}, ${Math.round(longest)}`;
   }
-  for (const event of ["pointerdown", "keydown"]) addEventListener(event, begin, { capture: true, signal: listening.signal });
+  for (const event of ["pointerdown", "keydown"])
+    addEventListener(event, begin, { capture: true, signal: listening.signal });
 }
 
 /** The milliseconds until `act` has brought the text on screen, and those of the longest frame meanwhile. */

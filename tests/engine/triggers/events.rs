@@ -169,3 +169,12 @@ async fn a_run_is_kept_while_its_event_waits_and_erasing_its_workflow_switches_t
     let status = editor.trigger(id);
     assert_eq!((status.is_on, status.queued, editor.count("events")), (false, 0, 0));
 }
+
+#[tokio::test]
+async fn the_map_shows_a_workflow_that_an_agent_may_run() {
+    let editor = Editor::new(1, json!({})).await;
+    let inner = editor.another("Inner", &[("in", "table.inline", json!({ "rows": [] }))], &[]);
+    editor.add("agent", "ai.agent", json!({ "assignment": "Help.", "grants": { "workflows": ["Inner"] } }), Some("in"));
+    let links = editor.engine.map(second(0)).unwrap().links;
+    assert_eq!(Vec::from_iter(links.iter().map(|link| (link.from, link.to))), [(editor.id, inner)]);
+}

@@ -6,11 +6,12 @@ use ts_rs::TS;
 
 use super::{Engine, TriggerStatus};
 use crate::Result;
-use crate::kind::{Kind, Widget};
+use crate::kind::Kind;
 use crate::nodes::EventTrigger;
+use crate::share::{Need, needs_of};
 use crate::store::{Shelf, WorkflowId};
 use crate::trigger::{Cue, EventKind, Subscription};
-use crate::workflow::{Graph, MAIN, Node, Workflow};
+use crate::workflow::{Bundle, Graph, MAIN, Node, Workflow};
 
 /// The workflows that have a trigger or a link.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -41,7 +42,7 @@ pub struct Link {
 impl Engine {
     /// It reads only settings. A trigger that is on is shown as it was switched on.
     pub fn map(&self, now: Timestamp) -> Result<WorkflowMap> {
-        let (store, mut links) = (self.store(), Vec::new());
+        let (store, nothing, mut links) = (self.store(), Bundle::default(), Vec::new());
         let read = |head: crate::store::WorkflowHead| Ok((head.id, store.workflow(head.id)?.enabled().into_owned()));
         let mut all: Vec<(WorkflowId, Workflow)> =
             store.workflows(Shelf::Ready)?.into_iter().map(read).collect::<Result<_>>()?;
@@ -54,7 +55,8 @@ impl Engine {
                 let branch =
                     sources.find(|wire| wire.port == MAIN && wire.from.port != MAIN).map(|wire| &wire.from.port);
                 let call = |to| Link { from: *id, node: node.title(), branch: branch.cloned(), event: None, to };
-                links.extend(node.texts(Widget::Workflow).filter_map(|(_, name)| named(name)).map(call));
+                let called = |(_, need)| if let Need::Workflow(name) = need { named(&name) } else { None };
+                links.extend(needs_of(node, &nothing, &nothing).into_iter().filter_map(called).map(call));
             }
             let subscription = match store.trigger(*id)?.filter(|trigger| trigger.is_on).map(|trigger| trigger.cue) {
                 Some(Cue::Event(subscription)) => Some(subscription),
