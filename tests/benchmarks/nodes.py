@@ -66,10 +66,10 @@ def cases(read):
         return run(("http.request", {"url": at.url + "/published?id={{ row.id }}"}))(at)
 
     def wait(at):
-        return at.rowmill("run", at.save("flow.json", chain(read, ("flow.approval", {}))), exits=4)
+        return at.rowmill("run", at.save("flow.json", chain(read, ("flow.approval", {}))), "--trust", exits=4)
 
     def search(at):
-        at.rowmill("knowledge", "add", "policies", *(ROOT / "workflows").glob("*/policies"))
+        at.rowmill("knowledge", "add", "policies", ROOT / "workflows/answer-from-policies/documents")
         return run(("knowledge.search", {"knowledge": "policies", "query": "{{ row.text }}"}))(at)
 
     def read_folder(at):
@@ -97,7 +97,7 @@ def cases(read):
         "folder.read, a file a row": read_folder,
         "http.request": fetch,
         "knowledge.search": search,
-        "records.find": after(run(("records.save", SETTINGS["records.save"])), run(("records.find", {"table": "orders", "key": "id"}))),
+        "records.find": after(run(("records.save", SETTINGS["records.save"])), run(("records.find", {"table": "orders", "on": [{"column": "id", "field": "id"}]}))),
         **{kind: run((kind, settings)) for kind, settings in SETTINGS.items()},
         "ai.classify, its quote": quote,
         "ai.classify, fully reused": after(run(classify), run(classify)),

@@ -42,6 +42,7 @@ mod real_models;
 mod records;
 mod records_in_runs;
 mod records_undo;
+mod releases;
 mod replies;
 mod reuse;
 mod scripts;
