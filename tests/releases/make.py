@@ -4,6 +4,7 @@ A folder that is here is never changed. `printed.json` holds what the release pr
 """
 
 import json
+import os
 import sqlite3
 import sys
 from pathlib import Path
@@ -36,6 +37,8 @@ PRINTED += ["provider list", "function list", "secret list", "budget", "export T
 def main(version):
     folder = HERE / version
     folder.mkdir()
+    # A run records the home folder, as the place for files that name no other.
+    os.environ["HOME"] = "/home/user"
     workflow = {
         "rowmill": 1,
         "name": "Tickets",
