@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { story } from "../window/support/app.js";
+import { node, story } from "../window/support/app.js";
 import { eventually } from "../window/support/wait.js";
 
 const SHAPES = { "1,000": 1000, "100,000": 100_000, "1,000,000": 1_000_000, Wide: 10_000, Long: 2000 };
@@ -73,14 +73,15 @@ step("the editor", async () => {
     const quote = new RegExp(`Run ${rows.toLocaleString("en")} rows`);
     note("Open, to the rows and their price", await time(click(workflow.name), "header", quote));
 
+    await app.click(node("in"));
     await app.click("Menu of column id");
     const [first, last] = ["[role=rowgroup] [role=row]", new RegExp(String(10 ** 7 + rows - 1))];
     note("Sort", await time(click("Sort largest first"), first, last));
     await app.fill("Search", "Order 1000077");
     await app.shows(/10000779/, { css: first });
     note("Search", await time(() => app.type("7:"), first, /10000777/));
-    await app.click({ css: '.react-flow__node[data-id="sort"]' });
-    note("The node view", await time(() => app.press("Enter"), "[aria-label=Input] [role=grid]", /Order 10000000/));
+    await app.click(node("sort"));
+    note("The node view", await time(() => app.press("Enter"), "[aria-label=Input] [role=grid]", /1\d{7}/));
     await app.click("Back to the canvas");
   }
   printRow("Milliseconds, and the longest frame", ...Object.keys(SHAPES));
