@@ -178,3 +178,20 @@ async fn the_map_shows_a_workflow_that_an_agent_may_run() {
     let links = editor.engine.map(second(0)).unwrap().links;
     assert_eq!(Vec::from_iter(links.iter().map(|link| (link.from, link.to))), [(editor.id, inner)]);
 }
+
+#[tokio::test]
+async fn an_event_after_an_approval_carries_the_rows_that_were_released_early_and_late() {
+    let editor = Editor::new(2, json!({})).await;
+    editor.add("review", "flow.approval", json!({}), Some("ask"));
+    editor.add("then", "ai.sentiment", json!({ "runOn": "all" }), Some("review.approved"));
+    let listener = listening(&editor, "Listener", json!({ "node": "then", "event": "ai.agent.requested" })).await;
+    editor.run().await;
+    let (request, mut scheduler, mut runs) = (editor.engine.inbox().unwrap()[0].id, editor.scheduler(), Vec::new());
+    for row in [1, 2] {
+        let start = i64::from(row) * 100;
+        editor.engine.decide(request, Some(vec![row]), Some(Decision::Approved), second(start)).unwrap();
+        editor.engine.release(request, second(start)).unwrap();
+        runs.extend(runs_during(&mut scheduler, start..start + 50).await);
+    }
+    assert_eq!(rows_heard(&editor, &runs, listener, "id"), [["0", "1"]]);
+}

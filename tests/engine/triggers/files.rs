@@ -14,14 +14,6 @@ fn watching(editor: &Editor, name: &str, folder: &str, saves_as: &str) -> Workfl
     editor.another(name, &nodes, &["file>ask", "ask>save"])
 }
 
-async fn runs_during(scheduler: &mut Scheduler, seconds: std::ops::Range<i64>) -> Vec<RunReport> {
-    let mut runs = Vec::new();
-    for now in seconds.step_by(5) {
-        runs.extend(runs_at(scheduler, second(now)).await);
-    }
-    runs
-}
-
 #[tokio::test]
 async fn a_file_that_is_still_being_written_is_not_read_until_it_has_settled() {
     let editor = Editor::new(0, json!({})).await;

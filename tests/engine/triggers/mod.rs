@@ -44,6 +44,14 @@ async fn runs_at(scheduler: &mut Scheduler, now: Timestamp) -> Vec<RunReport> {
     settle(scheduler, now).await.into_iter().filter_map(report).collect()
 }
 
+async fn runs_during(scheduler: &mut Scheduler, seconds: std::ops::Range<i64>) -> Vec<RunReport> {
+    let mut runs = Vec::new();
+    for now in seconds.step_by(5) {
+        runs.extend(runs_at(scheduler, second(now)).await);
+    }
+    runs
+}
+
 fn prompt(id: &'static str, text: &str) -> (&'static str, &'static str, Value) {
     (id, "ai.prompt", json!({ "prompt": text, "runOn": "all" }))
 }

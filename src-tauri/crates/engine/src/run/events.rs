@@ -16,11 +16,13 @@ impl Context {
         run.id.is_some() && self.mode() == Mode::Real && run.caller.is_none() && run.checked.nodes[&self.node].asks
     }
 
-    /// It blocks.
+    /// It blocks. The event comes only once, so it waits for any rows that are with a person.
     pub(super) fn publish_request(&self, inputs: &Inputs) -> Result<()> {
         let has_rows = self.reach().statuses_in(&inputs.main()).any(RowStatus::is_ok);
         match (self.run.id, self.about_input(EventKind::Requested, None)) {
-            (Some(run), Some(request)) if has_rows => self.run.library.store.publish(run, &self.node, &request),
+            (Some(run), Some(request)) if has_rows && !self.run.has_rows_to_come(&self.node) => {
+                self.run.library.store.publish(run, &self.node, &request)
+            }
             _ => Ok(()),
         }
     }
