@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
 WORDS = "order parcel late broken refund invoice thanks login colour size wrong twice please today never again".split()
+MOST_PRINTED = 2_000_000
 SHAPES = {
     "1,000": {"rows": 1000},
     "100,000": {"rows": 100_000},
@@ -68,7 +69,8 @@ class Desk:
             output.seek(0), errors.seek(0)
             if os.waitstatus_to_exitcode(status) != exits:
                 raise RuntimeError(f"rowmill {arguments} failed: {errors.read()[-600:]} {output.read()[-600:]}")
-            return output.read(), seconds, usage.ru_maxrss / 1024
+            # A child's peak is never less than this process's, which must therefore stay small.
+            return output.read(MOST_PRINTED), seconds, usage.ru_maxrss / 1024
 
     def run(self, workflow, *options):
         report, seconds, megabytes = self.rowmill("run", workflow, "--json", "--trust", "--budget", "none", *options)
