@@ -5,6 +5,12 @@ const whole = new Intl.NumberFormat(LOCALE);
 const cents = new Intl.NumberFormat(LOCALE, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const fine = new Intl.NumberFormat(LOCALE, { minimumFractionDigits: 2, maximumFractionDigits: 4 });
 const moment = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });
+const nearMoment = new Intl.DateTimeFormat(LOCALE, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 export function count(value: number): string {
   return whole.format(value);
@@ -68,6 +74,11 @@ export function megabytes(bytes: number): string {
 
 export function dateTime(timestamp: string): string {
   return moment.format(new Date(timestamp));
+}
+
+/** Without its year, for a time that is never far off. */
+export function nearTime(timestamp: string): string {
+  return nearMoment.format(new Date(timestamp));
 }
 
 /** A calendar date such as "2026-03-09", which belongs to no time zone. */

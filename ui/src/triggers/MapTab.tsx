@@ -5,7 +5,7 @@ import { Button } from "@/components/Button";
 import { EmptyState } from "@/components/EmptyState";
 import { Message, Status } from "@/components/Status";
 import { openWorkflow } from "@/editor/navigation";
-import { count, dateTime, facts } from "@/lib/format";
+import { count, facts, nearTime } from "@/lib/format";
 import { askToSwitchOn, switchOff } from "./actions";
 import { CARD, howOf, isLinked, LABEL, layOut } from "./mapLayout";
 import { triggerLook } from "./wording";
@@ -126,7 +126,7 @@ function Card({ id, name, trigger }: MappedWorkflow): ReactNode {
             {facts(
               trigger.isBehind && "edits not in use",
               trigger.queued > 0 && `${count(trigger.queued)} queued`,
-              trigger.nextAt && dateTime(trigger.nextAt),
+              trigger.nextAt && nearTime(trigger.nextAt),
             )}
           </span>
           <Button variant="quiet" aria-label={`${verb} ${name}`} onClick={toggle}>
