@@ -88,6 +88,10 @@ fn every_ai_kind_gives_valid_output_or_a_clear_failure() {
             .replace("row.review", "row.text");
         let mut config: serde_json::Value = serde_json::from_str(&config).unwrap();
         config["maxOutputTokens"] = 150.into();
+        // So small a model tends to go round in circles.
+        if kind["schema"]["properties"]["maxSteps"].is_object() {
+            config["maxSteps"] = 4.into();
+        }
         desk.workflow(&[read("in.csv"), ("it", kind["kind"].as_str().unwrap(), config)], &["in>it"]);
         let outcome = desk.rowmill("run flow.json");
         eprintln!("{}\n{}", kind["kind"], outcome.stdout);
@@ -98,7 +102,9 @@ fn every_ai_kind_gives_valid_output_or_a_clear_failure() {
             match row.get("_status").and_then(|status| status.strip_prefix("failed: it: ")) {
                 Some(reason) => assert!(
                     !has_answer
-                        && ["malformed", "truncated", "required field"].iter().any(|cause| reason.contains(cause)),
+                        && ["malformed", "truncated", "required field", "limit of 4 steps"]
+                            .iter()
+                            .any(|cause| reason.contains(cause)),
                     "{row:?}"
                 ),
                 None => assert!(has_answer, "{row:?}"),
